@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from genfunc.api.formula import formula
     from genfunc.api.loading import formats, load
     from genfunc.api.odds import odds
-    from genfunc.checking.claims.claim import ClaimCheck
+    from genfunc.checking.claim.claim import ClaimCheck
     from genfunc.checking.worksheet.report import WorksheetCheck
+    from genfunc.content import Content
+    from genfunc.deckspace.results import Comparison, Deck, Validation
     from genfunc.display import Table
     from genfunc.draws.results import Odds, OddsTable, Policy
     from genfunc.errors import (
@@ -26,8 +28,7 @@ if TYPE_CHECKING:
         UnboundedError,
     )
     from genfunc.model import Card, Format
-    from genfunc.research.results import Comparison, Deck, Validation
-    from genfunc.series import Series, copies, markers
+    from genfunc.powerseries.series import Series, copies, markers
     from genfunc.symbolic.derivation import Derivation
     from genfunc.symbolic.explanation import Explanation
     from genfunc.symbolic.formula import Formula
@@ -39,6 +40,7 @@ __all__ = [
     "Card",
     "ClaimCheck",
     "Comparison",
+    "Content",
     "Deck",
     "Derivation",
     "Explanation",
@@ -83,14 +85,15 @@ _MODULES = {
     "api.formula": "formula",
     "api.loading": "formats load",
     "api.odds": "odds",
-    "checking.claims.claim": "ClaimCheck",
+    "checking.claim.claim": "ClaimCheck",
     "checking.worksheet.report": "WorksheetCheck",
+    "content": "Content",
     "display": "Table",
     "draws.results": "Odds OddsTable Policy",
     "errors": "GenfuncError GenfuncNote GenfuncWarning InputError LimitError UnboundedError",
     "model": "Card Format",
-    "research.results": "Comparison Deck Validation",
-    "series": "Series copies markers",
+    "deckspace.results": "Comparison Deck Validation",
+    "powerseries.series": "Series copies markers",
     "symbolic.derivation": "Derivation",
     "symbolic.explanation": "Explanation",
     "symbolic.formula": "Formula",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from genfunc import values
 from genfunc.errors import InputError, raise_together
-from genfunc.text import attribute_name, fold, nearest
+from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Doubt, Number, Value, number_text, shown
 
 __all__ = [
@@ -154,7 +154,7 @@ def repeated_keys(cards: Iterable[Card], key: str) -> list[InputError]:
     errors = []
     for card in cards:
         own = key_of(card, key)
-        identity = (own is None, fold(card.name if own is None else own))
+        identity = (own is None, normalize(card.name if own is None else own))
         if identity in seen:
             first = seen[identity].origin
             errors.append(
@@ -198,7 +198,7 @@ def choice_of(name: str, given: object) -> Choice:
         raise InputError(f"{what} has no options, so there could be no deck. List at least one.")
     seen: set[Number | str] = set()
     for option in options:
-        same = fold(option) if isinstance(option, str) else option
+        same = normalize(option) if isinstance(option, str) else option
         if same in seen:
             raise InputError(f"{what} lists {shown(option)} twice. Keep one.")
         seen.add(same)
@@ -210,9 +210,11 @@ def check_declared(names: Iterable[tuple[str, str]]) -> None:
     taken = dict.fromkeys(("all", "size", "and", "or", "not", "implies"), "a word of the rules")
     errors = []
     for kind, name in names:
-        if fold(name) in taken:
-            errors.append(InputError(f"The {kind} `{name}` is {taken[fold(name)]}. Rename it."))
-        taken.setdefault(fold(name), f"already the name of a {kind}")
+        if normalize(name) in taken:
+            errors.append(
+                InputError(f"The {kind} `{name}` is {taken[normalize(name)]}. Rename it.")
+            )
+        taken.setdefault(normalize(name), f"already the name of a {kind}")
     raise_together(errors)
 
 

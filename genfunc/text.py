@@ -1,4 +1,4 @@
-"""How names and text match: without regard to case, Unicode form or curly quotes."""
+"""Text as people type and read it: when two spellings match, and how wide text is."""
 
 import re
 import unicodedata
@@ -7,8 +7,14 @@ from collections.abc import Iterable
 _QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
 
 
-def fold(text: str) -> str:
-    """The form in which two spellings of one name are equal."""
+def normalize(text: str) -> str:
+    """The form in which two spellings of one name are equal.
+
+    It ignores letter case, Unicode form, curly quotes and extra spaces.
+
+    >>> normalize("  Urza’s   TOWER ")
+    "urza's tower"
+    """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
         text = text.translate(_QUOTES)
@@ -17,12 +23,32 @@ def fold(text: str) -> str:
 
 def attribute_name(heading: str) -> str:
     """The attribute that a column or key gives: `Mana Value` is `mana_value`. Dots stay."""
-    return re.sub(r"[^\w.]+", " ", fold(heading)).strip().replace(" ", "_")
+    return re.sub(r"[^\w.]+", " ", normalize(heading)).strip().replace(" ", "_")
 
 
-def nearest(word: str, known: Iterable[str], limit: int = 3) -> list[str]:
-    """The known words that `word` is likeliest a misspelling of, in their own spelling."""
+def nearest(word: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The known words that `word` is likeliest a misspelling of, in their own spelling.
+
+    `cutoff` is the least similarity, from 0 to 1, that counts as a match.
+
+    >>> nearest("figther", ["Fighter", "Shaman"])
+    ['Fighter']
+    """
     from difflib import get_close_matches
 
-    spelling = {fold(each): each for each in known}
-    return [spelling[match] for match in get_close_matches(fold(word)[:200], spelling, limit)]
+    spelling = {normalize(each): each for each in known}
+    matches = get_close_matches(normalize(word)[:200], spelling, limit, cutoff)
+    return [spelling[match] for match in matches]
+
+
+def width(text: str) -> int:
+    """The columns that the text takes on a terminal.
+
+    >>> width("Fox"), width("狐")
+    (3, 2)
+    """
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

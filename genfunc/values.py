@@ -68,6 +68,11 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
+def whole(number: Number) -> Number:
+    """The number, as an `int` if it is whole."""
+    return number.numerator if number.denominator == 1 else number
+
+
 def exact(value: object, what: str) -> Number:
     """The number that was meant: the float 0.1 is one tenth."""
     if not is_number(value):

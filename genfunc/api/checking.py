@@ -10,7 +10,7 @@ from genfunc.model import FilePath, Format
 from genfunc.values import shown
 
 if TYPE_CHECKING:
-    from genfunc.checking.claims.claim import ClaimCheck
+    from genfunc.checking.claim.claim import ClaimCheck
     from genfunc.checking.worksheet.report import WorksheetCheck
     from genfunc.symbolic.derivation import Derivation
     from genfunc.symbolic.explanation import Explanation
@@ -57,10 +57,10 @@ def check(
         return _check_derivation(source, text)
     if text is not None:
         raise InputError("`text` is a derivation, and `claim` goes with a format. Give only one.")
-    from genfunc.checking.claims.causes import check_claim
-    from genfunc.checking.claims.claim import read_claim
-    from genfunc.research.clash import note_clash
-    from genfunc.research.counting import count_format
+    from genfunc.checking.claim.causes import check_claim
+    from genfunc.checking.claim.claim import read_claim
+    from genfunc.deckspace.clash import note_clash
+    from genfunc.deckspace.count import count_format
 
     claimed, format = read_claim(claim), load(source, **options)
     count = count_format(format, limits)

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, overload
 from genfunc import rules, values
 from genfunc.api import sweeping
 from genfunc.api.loading import FormatOptions, load
+from genfunc.deckspace.count import Rows, count_format, count_rows
 from genfunc.errors import InputError, LimitError, listening, note, warn
 from genfunc.limits import Limits, machine_memory
 from genfunc.model import FilePath, Format
-from genfunc.problem import Weighting
-from genfunc.research.counting import Rows, count_format, count_rows
+from genfunc.problem.types import Weighting
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from genfunc.checking.verify import Verification
     from genfunc.display import Key, Table
     from genfunc.files.options import Caps, Size
+    from genfunc.recount.verify import Verification
 
 Source = Format | FilePath | None
 Amount = int | str | None
@@ -177,7 +177,7 @@ def impact(
 
     `table.row(rule)` also holds the `factor` by which the rule divides the count.
     """
-    from genfunc.research.impact import impact
+    from genfunc.deckspace.impact import impact
 
     limits = Limits.of(max_memory, max_work)
     return impact(load(format, **options), limits)
@@ -212,7 +212,7 @@ def answer(
     counts = _counts(question)
     verification = _verified(question, counts) if verify else None
     if not any(counts.values()):
-        from genfunc.research.clash import note_clash
+        from genfunc.deckspace.clash import note_clash
 
         note_clash(format, limits)
     return Counted(_breakdown(question, counts) if by else counts[()], format, verification)
@@ -240,7 +240,7 @@ def _counts(question: Question) -> Rows:
 
 def _verified(question: Question, counts: Rows) -> "Verification":
     """Recount by the second method. A disagreement is an error."""
-    from genfunc.checking.verify import verify
+    from genfunc.recount.verify import verify
 
     format, by, weighting, limits, _ = question
     verification = verify(format, counts if by else counts[()], by, weighting, limits=limits)
@@ -265,8 +265,8 @@ def _breakdown(question: Question, counts: Rows) -> "Table":
 def _sweep(
     question: Question, swept: sweeping.Swept, jobs: int, executor: "Executor | None"
 ) -> "Table":
+    from genfunc.deckspace.sweep import sweep
     from genfunc.display import COUNT, Table
-    from genfunc.research.sweeps import sweep
 
     settings = sweeping.grid(swept)
     if len(settings) > _PROBED:

@@ -8,15 +8,15 @@ from typing import Any, Unpack
 
 from genfunc import values
 from genfunc.api.loading import FormatOptions, load
+from genfunc.deckspace.catalogue import Catalogue, listing
+from genfunc.deckspace.results import Comparison, Deck, Decks, Validation
 from genfunc.display import Table
 from genfunc.errors import InputError, LimitError
+from genfunc.kernels.digits import from_text, to_text, with_separators
 from genfunc.limits import Limits
 from genfunc.model import Decklist, FilePath, Format
-from genfunc.research.decks import Catalogue, listing
-from genfunc.research.results import Comparison, Deck, Decks, Validation
 from genfunc.rules.cells import spellings
-from genfunc.series.digits import from_text, to_text, with_separators
-from genfunc.text import fold
+from genfunc.text import normalize
 
 Source = Format | FilePath | None
 Amount = int | str | None
@@ -39,7 +39,7 @@ def sample(
     **options: Unpack[FormatOptions],
 ) -> Decks:
     """`n` legal decks, each drawn exactly uniformly. The same `seed` gives the same decks."""
-    from genfunc.research.decks import sample
+    from genfunc.deckspace.catalogue import sample
 
     n, limits = whole_number(n, "-n"), Limits.of(max_memory, max_work)
     if n > MAX_SAMPLE:
@@ -73,7 +73,7 @@ def catalogue(format: Format, limits: Limits, start: int) -> Catalogue:
     """The format's decks by number, if one has the number `start` or there is none at all."""
     found = Catalogue(format, limits)
     if not found.count:
-        from genfunc.research.clash import note_clash
+        from genfunc.deckspace.clash import note_clash
 
         note_clash(format, limits)
     elif start >= found.count:
@@ -97,7 +97,7 @@ def validate(
     `{card: copies}` or `{zone: {card: copies}}`. `index` asks for a legal deck's number in the
     order of `decks`.
     """
-    from genfunc.research.validate import referee_of
+    from genfunc.deckspace.validate import referee_of
 
     limits = Limits.of(max_memory, max_work)
     if not isinstance(index, bool):
@@ -114,7 +114,7 @@ def usage(
     **options: Unpack[FormatOptions],
 ) -> Table:
     """By card, the share of legal decks that hold it. `table.row(card)` has its `mean` too."""
-    from genfunc.research.usage import usage
+    from genfunc.deckspace.usage import usage
 
     limits = Limits.of(max_memory, max_work)
     return usage(load(format, **options), limits)
@@ -132,7 +132,7 @@ def compare(
 
     The options apply to both formats; a parameter, to each that has it.
     """
-    from genfunc.research.compare import compare
+    from genfunc.deckspace.compare import compare
 
     limits = Limits.of(max_memory, max_work)
     given = options.pop("parameters", None)
@@ -142,10 +142,10 @@ def compare(
         for name, value in options.items()
     }
     formats = [load(first, **shared), load(second, **shared)]
-    declared = [{*map(fold, (*each.parameters, *each.choices))} for each in formats]
+    declared = [{*map(normalize, (*each.parameters, *each.choices))} for each in formats]
     for at, format in enumerate(formats):
         foreign = declared[1 - at] - declared[at]
-        own = {name: value for name, value in settings.items() if fold(name) not in foreign}
+        own = {name: value for name, value in settings.items() if normalize(name) not in foreign}
         formats[at] = load(format, parameters=own)
     return compare(formats[0], formats[1], limits)
 

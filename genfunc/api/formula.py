@@ -7,7 +7,7 @@ from genfunc.api.loading import FormatOptions, load
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import FilePath, Format
-from genfunc.text import fold
+from genfunc.text import normalize
 
 if TYPE_CHECKING:
     from genfunc.symbolic.formula import Formula
@@ -32,9 +32,9 @@ def formula(
         raise InputError('formula needs a variable: formula(format, variable="size").')
     variable = values.word(variable, "The formula's variable")
     limits = Limits.of(max_memory, max_work)
-    if options.get("caps") is not None and fold(variable) != "size":
+    if options.get("caps") is not None and normalize(variable) != "size":
         # `caps` has no parameters but those that are set, and this one needs no value.
         given = values.table(options.get("parameters") or {}, "`parameters`")
-        if fold(variable) not in map(fold, given):
+        if normalize(variable) not in map(normalize, given):
             options["parameters"] = {variable: 1, **given}
     return formula(load(format, **options), variable, limits)

@@ -18,7 +18,7 @@ from genfunc.draws.sweeps import Sweep, tabulate, target_of
 from genfunc.errors import GenfuncWarning, InputError, listening, tell
 from genfunc.limits import Limits
 from genfunc.model import Format
-from genfunc.text import fold, nearest
+from genfunc.text import nearest, normalize
 
 Path = str | os.PathLike[str]
 CardList = Path | Mapping[str, int | str]
@@ -144,12 +144,16 @@ def _check_used(parameters: Parameters, setup: Setup, sources: Sources) -> None:
     """A parameter that nothing reads is a misspelling, and would give a flat curve."""
     if parameters:
         texts = (setup.event, setup.given, setup.keep, *setup.by, *setup.bottom, sources.words)
-        words = set(re.findall(r"[^\W\d]\w*", fold(" ".join(filter(None, texts)))))
+        words = set(re.findall(r"[^\W\d]\w*", normalize(" ".join(filter(None, texts)))))
         for name in parameters:
-            if fold(name) not in words:
+            if normalize(name) not in words:
                 near = nearest(name, words, 1)
-                option = fold(name) in ("turn", "draws")
-                hint = f"Use --{fold(name)}." if option else f'Use it, as in --deck "{name} Land".'
+                option = normalize(name) in ("turn", "draws")
+                hint = (
+                    f"Use --{normalize(name)}."
+                    if option
+                    else f'Use it, as in --deck "{name} Land".'
+                )
                 hint = f"Did you mean {near[0]}?" if near and not option else hint
                 raise InputError(
                     f"--set {name}: neither the deck nor the question reads it. {hint}"

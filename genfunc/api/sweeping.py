@@ -13,7 +13,7 @@ from genfunc.errors import InputError, LimitError
 from genfunc.model import CardChoice, FilePath, Format, Number, key_of
 from genfunc.rules import parse
 from genfunc.rules.syntax import walk
-from genfunc.text import attribute_name, fold
+from genfunc.text import attribute_name, normalize
 from genfunc.values import table
 
 Setting = Number | str
@@ -53,13 +53,13 @@ def load_swept(
 
 def _is_known(known: Callable[[str], set[str]], name: str, text: str) -> bool:
     """Whether the text is known, perhaps with the number of a kind after it."""
-    return not known(name).isdisjoint((fold(text), re.sub(r" [0-9]+$", "", fold(text))))
+    return not known(name).isdisjoint((normalize(text), re.sub(r" [0-9]+$", "", normalize(text))))
 
 
 def _known_texts(format: Format, name: str) -> set[str]:
     """The texts that a choice can pick, or that a text parameter could be compared with."""
-    declared = {fold(n): v for n, v in (*format.parameters.items(), *format.choices.items())}
-    setting = declared.get(fold(name))
+    declared = {normalize(n): v for n, v in (*format.parameters.items(), *format.choices.items())}
+    setting = declared.get(normalize(name))
     texts: list[object] = []
     if isinstance(setting, tuple):
         texts += setting
@@ -73,7 +73,7 @@ def _known_texts(format: Format, name: str) -> set[str]:
         for card in format.cards:
             for value in (card.name, card.tags, *map(card.attributes.get, read)):
                 texts += value if isinstance(value, tuple) else [value]
-    return {fold(text) for text in set(texts) if isinstance(text, str)}
+    return {normalize(text) for text in set(texts) if isinstance(text, str)}
 
 
 def split(
@@ -115,7 +115,7 @@ def values(
         raise InputError(f"{option} is given no value to sweep.")
     distinct: dict[Setting, Setting] = {}
     for value in first:
-        distinct.setdefault(fold(value) if isinstance(value, str) else value, value)
+        distinct.setdefault(normalize(value) if isinstance(value, str) else value, value)
     return tuple(distinct.values())
 
 

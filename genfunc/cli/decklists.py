@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from genfunc.cli.output import data, print_json
-from genfunc.research.results import Deck
+from genfunc.deckspace.results import Deck
 
 
 def print_decks(decks: Iterable[tuple[str, Deck]], fields: Mapping[str, object] | None) -> None:

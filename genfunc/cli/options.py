@@ -8,7 +8,7 @@ import click
 
 from genfunc.cli.output import Output
 from genfunc.errors import InputError
-from genfunc.text import fold
+from genfunc.text import normalize
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -39,7 +39,7 @@ def parse_settings(settings: Iterable[str]) -> dict[str, str]:
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not (name and equals):
             raise InputError(f"--set takes NAME=VALUE, as in --set boxes=1, not {setting!r}.")
-        if fold(name) in map(fold, found):
+        if normalize(name) in map(normalize, found):
             raise InputError(f"--set gives {name} twice. To sweep it, write --set {name}=A,B.")
         found[name] = value
     return found

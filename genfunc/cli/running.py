@@ -20,7 +20,7 @@ def status_of(error: errors.GenfuncError) -> int:
         return PAST_LIMIT
     if isinstance(error, errors.InputError):
         return BAD_INPUT
-    from genfunc.checking.verify import Disagreement
+    from genfunc.recount.verify import Disagreement
 
     return SLIP if isinstance(error, Disagreement) else FAULT
 

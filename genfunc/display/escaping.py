@@ -21,14 +21,3 @@ def spreadsheet_text(text: str) -> str:
     """The text as a CSV cell that no spreadsheet runs as a formula."""
     text = plain(text)
     return "'" + text if text.lstrip()[:1] in ("=", "+", "-", "@") else text
-
-
-def width(text: str) -> int:
-    """The columns that the text takes on a terminal."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-        if unicodedata.category(c) not in ("Mn", "Me", "Cf")
-    )

@@ -6,8 +6,8 @@ from fractions import Fraction
 from genfunc.display.escaping import spreadsheet_text
 from genfunc.display.numbers import exact, exponent, fixed, scientific
 from genfunc.display.table import Cell, Row, Table
+from genfunc.kernels.digits import fraction_text
 from genfunc.model import Number
-from genfunc.series.digits import fraction_text
 
 _DIGITS = 15
 """As many as a spreadsheet keeps."""

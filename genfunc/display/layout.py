@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.display.escaping import plain, width
+from genfunc.display.escaping import plain
 from genfunc.display.numbers import exact, percent, rounded, scientific
 from genfunc.display.table import Cell, Measure, Row, Table
+from genfunc.kernels.digits import with_separators
 from genfunc.model import Number
-from genfunc.series.digits import with_separators
+from genfunc.text import width
 
 WIDEST_GRID = 200
 LONGEST_CELL = 10**40

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
 from genfunc.model import Number
-from genfunc.series.digits import fraction_text, magnitude, to_text, with_separators
 
 LONG = 10**15
 """From here on, a number is hard to take in without its magnitude."""

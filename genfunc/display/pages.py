@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from genfunc.display.escaping import width
 from genfunc.display.layout import footnotes, lay_out, widths
 from genfunc.display.table import Table
+from genfunc.text import width
 
 
 def aligned(lines: Sequence[Sequence[str]], left: Collection[int] = ()) -> list[str]:

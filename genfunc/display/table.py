@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from genfunc.errors import GenfuncError, InputError
 from genfunc.model import Number
-from genfunc.text import fold
+from genfunc.text import normalize
 
 Key = tuple[Number | str, ...]
 Cell = Number | float | str | None
@@ -184,4 +184,4 @@ def _comparable(part: object) -> object:
 
 
 def _folded(key: tuple[object, ...]) -> tuple[object, ...]:
-    return tuple(fold(part) if isinstance(part, str) else part for part in key)
+    return tuple(normalize(part) if isinstance(part, str) else part for part in key)

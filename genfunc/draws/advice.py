@@ -9,7 +9,7 @@ from genfunc.draws.best import Decision, Opening
 from genfunc.draws.boxes import Box, Boxes, Feature
 from genfunc.draws.mulligans import Mulligans
 from genfunc.draws.results import OTHERS, Advice, Policy
-from genfunc.draws.rewriting import bits
+from genfunc.problem.traversal import bits
 
 MOST_ROWS = 100
 """Of one kind, for one number of mulligans. Past it, the rarest hands are left out."""

@@ -14,7 +14,7 @@ from genfunc.draws.shuffled import Round, Shuffled
 from genfunc.draws.stages import MOST_DRAWN, Timeline
 from genfunc.errors import InputError, LimitError, warn
 from genfunc.limits import Limits
-from genfunc.problem import AllOf
+from genfunc.problem.types import AllOf
 
 
 class Span(NamedTuple):

@@ -2,8 +2,8 @@
 
 from genfunc.draws.answering import Answer, Question, Span
 from genfunc.draws.decks import Deck
+from genfunc.kernels.digits import with_separators
 from genfunc.rules.syntax import listed
-from genfunc.series.digits import with_separators
 
 _MEANING = {
     "redraw": "shuffle the hand back and draw as many",

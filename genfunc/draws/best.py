@@ -11,7 +11,7 @@ from genfunc.draws.mulligans import Mulligans, Order, allow_listing, at_level, b
 from genfunc.draws.shuffled import Shuffled
 from genfunc.draws.stages import Timeline
 from genfunc.draws.zones import EngineFuture
-from genfunc.problem import Condition
+from genfunc.problem.types import Condition
 
 
 class Opening(NamedTuple):

@@ -9,14 +9,15 @@ from genfunc.draws.decks import Deck, Parameters
 from genfunc.draws.mulligans import Mulligans
 from genfunc.draws.options import Setup
 from genfunc.draws.piles import Pile, Piles, counting
-from genfunc.draws.rewriting import Tree, trend
 from genfunc.draws.stages import ASIDE, END, HAND, MOST_DRAWN, MOVING
+from genfunc.draws.trend import trend
 from genfunc.errors import InputError, warn
 from genfunc.model import Cards, Format, Number, changed_format
-from genfunc.problem import TRUE, Condition, Quantity
+from genfunc.problem.traversal import Tree
+from genfunc.problem.types import TRUE, Condition, Quantity
 from genfunc.rules.syntax import Node, pointing, walk
 from genfunc.rules.words import suggestion
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import shown
 
 _DEADLINES = ("after", "turn", "aside")
@@ -146,13 +147,13 @@ def bind(setup: Setup, plan: Mulligans, deck: Deck, parameters: Parameters) -> B
 def _check_parameters(texts: Sequence[rules.Question], deck: Deck, parameters: Parameters) -> None:
     """A parameter wins over a word, so one named like a card would hide it."""
     if parameters:
-        words = {fold(word): word for card in deck.cards for word in (card.name, *card.tags)}
+        words = {normalize(word): word for card in deck.cards for word in (card.name, *card.tags)}
         trees = (rules.parse(each.text, each.place) for each in texts)
         bare = {node.value for tree in trees for node in walk(tree) if node.kind == "word"}
         for name in parameters:
-            if fold(name) in words and fold(name) in bare:
+            if normalize(name) in words and normalize(name) in bare:
                 raise InputError(
-                    f"--set {name}: the deck has a card or tag {shown(words[fold(name)])}, and the "
+                    f"--set {name}: the deck has a card or tag {shown(words[normalize(name)])}, and the "
                     "event could mean either. Give the parameter another name."
                 )
 
@@ -160,13 +161,16 @@ def _check_parameters(texts: Sequence[rules.Question], deck: Deck, parameters: P
 def _check_names(question: rules.Question, deck: Deck, parameters: Parameters) -> None:
     """`name = X` that picks no card is a mistyped card, which must not pass for a chance of 0."""
     text, place = question.text, question.place
-    for node in walk(rules.parse(text, place)) if "name" in fold(text) else ():
+    for node in walk(rules.parse(text, place)) if "name" in normalize(text) else ():
         if node.kind != "compare" or node.operators[0] not in ("=", "!=", "in", "not in"):
             continue
         left, right = node.children[:2]
         if (left.kind, left.value) == ("word", "name"):
             names = [card.name for card in deck.cards]
-            known = {"word": {*map(fold, (*names, *parameters))}, "text": {*map(fold, names)}}
+            known = {
+                "word": {*map(normalize, (*names, *parameters))},
+                "text": {*map(normalize, names)},
+            }
             for item in right.children if right.kind == "list" else [right]:
                 if item.kind in known and item.value not in known[item.kind]:
                     message = f"The deck has no card of this name.{suggestion(item.value, names)}"
@@ -212,7 +216,7 @@ def _keeps(setup: Setup, parameters: Parameters) -> tuple[list[rules.Question], 
 
 def _settles_at(tree: Node, parameters: Parameters) -> int | None:
     """The mulligans from which on a condition stays the same, if a glance can tell."""
-    numbers = {fold(name): n for name, n in parameters.items() if not isinstance(n, str)}
+    numbers = {normalize(name): n for name, n in parameters.items() if not isinstance(n, str)}
 
     def reads(node: Node) -> bool:
         return node.kind == "word" and node.value == "mulligans"

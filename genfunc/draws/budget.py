@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from genfunc.errors import LimitError
+from genfunc.kernels.digits import magnitude, with_separators
 from genfunc.limits import Limits, machine_memory, show_bytes
-from genfunc.series.digits import magnitude, with_separators
 
 WORK_PER_HAND = 5_000
 WORK_PER_CHOICE = 100

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from math import comb
 from operator import itemgetter, sub
 
-from genfunc.draws.rewriting import bits
 from genfunc.draws.stages import Stage, Timeline
 from genfunc.draws.terms import EVERY, Node, Term, Terms, enough
 from genfunc.model import Number
+from genfunc.problem.traversal import bits
 
 Hand = tuple[int, ...]
 """Copies of each pile."""

@@ -10,7 +10,7 @@ from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.files.decklists import parse_decklist, parse_inline, read_decklist
 from genfunc.files.names import Names
 from genfunc.model import Card, Decklist, Format, Number, trusted_card
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import shown
 
 Parameters = Mapping[str, Number | str]
@@ -71,12 +71,12 @@ class Source:
             if not self._given.strip() and self._option != "--deck":
                 return Decklist({}, origin=self._option)
             return parse_inline(self._given, parameters, origin=self._option, format=self._pool)
-        named = {fold(name): value for name, value in parameters.items()}
+        named = {normalize(name): value for name, value in parameters.items()}
         main: dict[str, int] = {}
         tags: dict[str, tuple[str, ...]] = {}
         for text, copies in self._given.items():
             name, *own = re.split(r"\s+#(?=[^\W\d])", text)
-            copies = named.get(fold(copies), copies) if isinstance(copies, str) else copies
+            copies = named.get(normalize(copies), copies) if isinstance(copies, str) else copies
             number = values.amount(copies, f"The copies of {shown(name)} in {self._option}")
             if isinstance(number, str):
                 raise InputError(f"{self._option}: {shown(number)} is no number or parameter.")
@@ -141,10 +141,10 @@ class Sources:
             except InputError as error:
                 errors.append(InputError(f"{place}: {error}"))
                 continue
-            same, before = found.get(fold(card.name), (card, 0))
+            same, before = found.get(normalize(card.name), (card, 0))
             tags = tuple(dict.fromkeys(same.tags + card.tags))
             merged = trusted_card(same.name, 1, 0, None, tags, same.attributes, same.origin)
-            found[fold(card.name)] = merged, before + copies
+            found[normalize(card.name)] = merged, before + copies
         raise_together(errors)
         return [card for card, _ in found.values()], [copies for _, copies in found.values()]
 
@@ -157,7 +157,7 @@ class Sources:
         if match is None:
             raise InputError(f"the pool has no card {shown(name)}.{_hint(names, name)}")
         card, own = cards[match.card], names.spelling(match)
-        others = [each for each in (name, card.name) if fold(each) != fold(own)]
+        others = [each for each in (name, card.name) if normalize(each) != normalize(own)]
         return trusted_card(
             own, 1, 0, None, (*card.tags, *tags, *others), card.attributes, card.origin
         )
@@ -209,7 +209,7 @@ def _hint(names: Names, name: str) -> str:
 
 
 def _unused_name(cards: Sequence[Card]) -> str:
-    taken = {fold(word) for card in cards for word in (card.name, *card.tags)}
+    taken = {normalize(word) for card in cards for word in (card.name, *card.tags)}
     name = "other"
     while name in taken:
         name += "_"

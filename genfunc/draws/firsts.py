@@ -10,7 +10,7 @@ from genfunc.draws.shuffled import Round, Shuffled
 from genfunc.draws.stages import Timeline
 from genfunc.draws.terms import EVERY, Node, Term
 from genfunc.model import Number
-from genfunc.problem import AllOf, Condition, Quantity
+from genfunc.problem.types import AllOf, Condition, Quantity
 
 NEVER = "never"
 When = tuple[Number | str, ...]

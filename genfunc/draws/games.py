@@ -9,7 +9,7 @@ from genfunc import values
 from genfunc.draws.mulligans import KINDS
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.files.reading import read_toml
-from genfunc.text import fold, nearest
+from genfunc.text import nearest, normalize
 from genfunc.values import shown
 
 VERSION = 1
@@ -51,9 +51,9 @@ def whole(given: object, what: str) -> int:
 
 def kind_of(given: object, what: str) -> str:
     """The name of a kind of mulligan."""
-    if not isinstance(given, str) or fold(given) not in KINDS:
+    if not isinstance(given, str) or normalize(given) not in KINDS:
         raise InputError(f"{what} must be redraw, shrink, london or swap, not {shown(given)}.")
-    return fold(given)
+    return normalize(given)
 
 
 def _most(given: object, what: str) -> int | None:
@@ -82,8 +82,8 @@ def load_game(given: object) -> Game:
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"--game must be a game's name or a file's path, not {shown(given)}.")
     name = os.fspath(given)
-    if isinstance(given, str) and fold(name) in bundled_games():
-        return _bundled(fold(name))
+    if isinstance(given, str) and normalize(name) in bundled_games():
+        return _bundled(normalize(name))
     if not os.path.exists(name) and not name.lower().endswith(".toml"):
         near = nearest(name, bundled_games(), 1)
         raise InputError(

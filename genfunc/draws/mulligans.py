@@ -11,7 +11,7 @@ from genfunc.draws.dealing import Hand, hands, without
 from genfunc.draws.shuffled import Round, Shuffled
 from genfunc.draws.stages import Timeline
 from genfunc.errors import InputError
-from genfunc.problem import TRUE, Condition
+from genfunc.problem.types import TRUE, Condition
 
 KINDS = ("redraw", "shrink", "london", "swap")
 MOST_MULLIGANS = 1000

@@ -8,7 +8,7 @@ from genfunc.draws.games import Game, Seat, kind_of, load_game, whole
 from genfunc.draws.mulligans import MOST_MULLIGANS, Mulligans
 from genfunc.draws.stages import MOST_DRAWN
 from genfunc.errors import InputError, LimitError, note, warn
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import shown
 
 _PIECE = r"""(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|“[^”]*”|‘[^’]*’|."""
@@ -150,7 +150,7 @@ def _with_mulligans(setup: Setup, mulligan: object, mulligans: object, free: obj
         raise InputError(f"--free is for london and shrink: a {kind} costs no card. Leave it out.")
     if setup.bottom and kind != "london":
         raise InputError(f"--bottom is for london: a {kind} puts no card there. Leave it out.")
-    keep = None if setup.keep is None or fold(setup.keep) == "best" else setup.keep
+    keep = None if setup.keep is None or normalize(setup.keep) == "best" else setup.keep
     if most is None and keep is None:
         note(
             "With unlimited mulligans, the best policy redraws until the hand could not be better."
@@ -159,7 +159,7 @@ def _with_mulligans(setup: Setup, mulligan: object, mulligans: object, free: obj
 
 
 def _most(given: object) -> int | None:
-    if isinstance(given, str) and fold(given) == "unlimited":
+    if isinstance(given, str) and normalize(given) == "unlimited":
         return None
     return number(given, "--mulligans, unless `unlimited`,")
 

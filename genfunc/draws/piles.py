@@ -8,19 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from genfunc.draws.rewriting import (
+from genfunc.model import Number
+from genfunc.problem.intervals import IntSet, contains
+from genfunc.problem.traversal import (
     Leaf,
-    T,
+    SomeTree,
     Tree,
     bits,
     leaves,
-    moved,
-    outside,
     readings,
+    remapped_leaf,
     with_leaves,
 )
-from genfunc.model import Number
-from genfunc.problem import Breaks, Copies, Linear, Quantity, Selection, Spans, Zones
+from genfunc.problem.types import Breaks, Copies, Linear, Quantity, Selection, Zones
 
 
 class Pile(NamedTuple):
@@ -75,7 +75,7 @@ class Piles:
                 totals = sum(copies[c] for c in cards), sum(held[c] for c in cards)
                 self.piles.append(Pile(1, *totals, cards, each in profiles))
 
-    def rewrite(self, tree: T) -> T:
+    def rewrite(self, tree: SomeTree) -> SomeTree:
         """The tree over piles."""
         return with_leaves(tree, self._leaf)
 
@@ -84,19 +84,19 @@ class Piles:
         return frozenset(pile for each, _ in selection for pile in self._of_class[each])
 
     def _leaf(self, leaf: Leaf) -> Tree:
-        changed = moved(leaf, self._of_class.__getitem__, lambda zones: zones)
+        changed = remapped_leaf(leaf, self._of_class.__getitem__, lambda zones: zones)
         if not (isinstance(leaf, Breaks) and isinstance(changed, Breaks)):
             return changed
-        absent = sum(self._absent[each] * outside(0, spans) for each, _, spans in leaf.tests)
+        absent = sum(self._absent[each] * (not contains(spans, 0)) for each, _, spans in leaf.tests)
         return self._linear(changed.tests, absent)
 
-    def _linear(self, tests: Sequence[tuple[int, Zones, Spans]], constant: int) -> Quantity:
+    def _linear(self, tests: Sequence[tuple[int, Zones, IntSet]], constant: int) -> Quantity:
         """On cards of one copy, a test of each card is a constant plus a multiple of the copies."""
         weights: list[tuple[int, int, Number]] = []
         for pile, zones, spans in tests:
             if pile in self._singles:
-                constant += self.piles[pile].copies * outside(0, spans)
-                step = outside(1, spans) - outside(0, spans)
+                constant += self.piles[pile].copies * (not contains(spans, 0))
+                step = (not contains(spans, 1)) - (not contains(spans, 0))
                 weights += [(pile, zone, step) for zone in bits(zones) if step]
         rest = tuple(test for test in tests if test[0] not in self._singles)
         parts: list[Quantity] = [Copies(tuple(weights))] if weights else []

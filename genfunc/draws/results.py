@@ -11,7 +11,7 @@ from genfunc.display.escaping import plain
 from genfunc.display.numbers import LONG, brief_count, exponent, fixed, percent
 from genfunc.display.pages import aligned
 from genfunc.errors import InputError
-from genfunc.series.digits import fraction_text
+from genfunc.kernels.digits import fraction_text
 
 OTHERS = "other cards"
 """In a policy: the cards that the question does not read."""

@@ -10,17 +10,13 @@ from genfunc import progress
 from genfunc.draws.budget import Budget
 from genfunc.draws.dealing import Future, Hand, Key, hands, replaced_hands, without
 from genfunc.draws.piles import Pile
-from genfunc.draws.rewriting import seen_by, trend, zones_read
 from genfunc.draws.stages import HAND, MOST_DRAWN, Stage, Timeline
 from genfunc.draws.terms import Terms
+from genfunc.draws.trend import trend
 from genfunc.draws.zones import EngineFuture
 from genfunc.limits import Limits
-from genfunc.problem import (
-    TRUE,
-    AllOf,
-    Condition,
-    Quantity,
-)
+from genfunc.problem.traversal import remapped, zones_read
+from genfunc.problem.types import TRUE, AllOf, Condition, Quantity
 
 FEW_DEALS = 3000
 """Up to this many deals by pile, the recursion beats the engine: see tests/benchmarks/odds.py."""
@@ -150,4 +146,4 @@ def _assured(condition: Condition, keep: Condition, timeline: Timeline) -> bool:
         return False
     if timeline.aside and zones_read(condition) & timeline.seeing_aside():
         return False
-    return all(seen_by(part, lambda views: HAND) in shown for part in wanted)
+    return all(remapped(part, zones=lambda views: HAND) in shown for part in wanted)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from genfunc.draws.rewriting import bits
+from genfunc.problem.traversal import bits
 
 HAND, END, MOVING = 1, 2, 4
 """The views of `--keep`, of the event, and of the condition in `first(...)`."""

@@ -19,7 +19,7 @@ from genfunc.draws.mulligans import Mulligans
 from genfunc.draws.shuffled import Round, Shuffled
 from genfunc.draws.stages import Timeline
 from genfunc.errors import InputError, LimitError
-from genfunc.problem import Condition
+from genfunc.problem.types import Condition
 
 LARGEST_HAND = 200
 _PRODUCTS_PER_CHOICE = 40

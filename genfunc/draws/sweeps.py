@@ -16,7 +16,7 @@ from genfunc.draws.assumptions import assumptions
 from genfunc.draws.decks import Parameters
 from genfunc.draws.results import Mean, OddsTable
 from genfunc.errors import GenfuncError, InputError
-from genfunc.series.digits import fraction_text
+from genfunc.kernels.digits import fraction_text
 from genfunc.values import shown
 
 _MOST_LINES = 20

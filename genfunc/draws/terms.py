@@ -11,9 +11,11 @@ from functools import lru_cache
 from typing import Any
 
 from genfunc.draws.budget import Budget
-from genfunc.draws.rewriting import Tree, bits
 from genfunc.model import Number
-from genfunc.problem import (
+from genfunc.problem.evaluation import COMPARISONS
+from genfunc.problem.intervals import IntSet, copy_ranges
+from genfunc.problem.traversal import Tree, bits
+from genfunc.problem.types import (
     AllOf,
     AnyOf,
     Breaks,
@@ -27,9 +29,7 @@ from genfunc.problem import (
     Not,
     Selection,
     Separate,
-    Spans,
 )
-from genfunc.rules.evaluate import COMPARISONS
 
 EVERY = -1
 """The mask of all piles, or of all views."""
@@ -163,12 +163,16 @@ class Terms:
         held = self._sum(0, (), [(1, each) for each in conditions])
         return self._call("test", (">=", needed), (held,))
 
-    def _broken(self, groups: Iterable[tuple[Selection, Spans]]) -> Term:
+    def _broken(self, groups: Iterable[tuple[Selection, IntSet]]) -> Term:
         """How many selections have copies outside their spans."""
         broken = []
         for selection, spans in groups:
-            steps = [(-1, self._has(selection, low)) for low, _ in spans]
-            steps += [(1, self._has(selection, high + 1)) for _, high in spans if high is not None]
+            steps = [(-1, self._has(selection, low)) for low, _ in copy_ranges(spans)]
+            steps += [
+                (1, self._has(selection, high + 1))
+                for _, high in copy_ranges(spans)
+                if high is not None
+            ]
             broken.append((1, self._call("test", (">=", 1), (self._sum(1, (), steps),))))
         return self._sum(0, (), broken)
 

@@ -15,9 +15,9 @@ from genfunc.draws.piles import Pile
 from genfunc.draws.stages import HAND
 from genfunc.errors import InputError, listening
 from genfunc.model import Number
-from genfunc.problem import Copies
+from genfunc.problem.types import Copies
 from genfunc.rules.syntax import Node, quote, spell
-from genfunc.text import fold
+from genfunc.text import normalize
 
 _SELECTING = ("count", "distinct", "each", "only", "separate")
 _MOST_JOINED = 8
@@ -101,9 +101,9 @@ def _name(
 
 def _card(card: int, deck: Deck) -> str:
     name = deck.cards[card].name
-    if any(fold(tag) == fold(name) for each in deck.cards for tag in each.tags):
+    if any(normalize(tag) == normalize(name) for each in deck.cards for tag in each.tags):
         return f"name = {quote(name)}"
-    return quote(name) if fold(name) in ("all", "size") else spell(name)
+    return quote(name) if normalize(name) in ("all", "size") else spell(name)
 
 
 def _by_attribute(cards: Sequence[int], deck: Deck) -> str | None:
@@ -123,7 +123,7 @@ def _mentioned(
     texts = [text for text in (setup.event, setup.keep) if text]
     spelt = [each[n.start : n.end] for each in texts for n in _atoms(rules.parse(each))]
     format, found = drawn_format(deck, parameters), {}
-    for text in {fold(text): text for text in [*spelt, *setup.bottom]}.values():
+    for text in {normalize(text): text for text in [*spelt, *setup.bottom]}.values():
         quantity = text if text.lower().startswith("sum(") else f"count({text})"
         try:
             with listening(lambda remark: None):

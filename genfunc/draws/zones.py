@@ -5,9 +5,9 @@ from math import comb, prod
 
 from genfunc.draws.budget import Budget
 from genfunc.draws.dealing import Hand, Key, deals
-from genfunc.draws.rewriting import T, seen_by, zones_read
 from genfunc.draws.stages import Stage, zones_of
-from genfunc.problem import (
+from genfunc.problem.traversal import SomeTree, remapped, zones_read
+from genfunc.problem.types import (
     Breakdown,
     Breaks,
     CardClass,
@@ -70,8 +70,8 @@ class EngineFuture:
         if unseen or not stages:
             stages.append(Stage(0, unseen))
 
-        def staged(tree: T) -> T:
-            return seen_by(tree, lambda views: zones_of(views, stages))
+        def staged(tree: SomeTree) -> SomeTree:
+            return remapped(tree, zones=lambda views: zones_of(views, stages))
 
         rules = [Rule("the event", staged(self._condition))]
         for zone, stage in enumerate(stages):

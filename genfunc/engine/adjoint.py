@@ -17,11 +17,11 @@ from genfunc.engine.run import Run, card_key
 from genfunc.engine.solve import DEFAULT_LIMITS
 from genfunc.engine.splits import unsettled
 from genfunc.engine.walk import kept_run
+from genfunc.kernels.kronecker import Implied, grouped, multiply
+from genfunc.kernels.layouts import measured_layout
+from genfunc.kernels.poly import Axis, Big, Key, Poly, Terms, picker, widener
 from genfunc.limits import Limits
-from genfunc.problem import Problem
-from genfunc.series.kronecker import Implied, grouped, multiply
-from genfunc.series.layouts import measured_layout
-from genfunc.series.poly import Axis, Big, Key, Poly, Terms, picker, widener
+from genfunc.problem.types import Problem
 
 SPARSER = 8
 """A factor with this many times fewer terms than the adjoint has its own worked out one by one."""

@@ -10,9 +10,9 @@ from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
-from genfunc.engine import intsets
-from genfunc.engine.intsets import Bound, Interval, IntSet
 from genfunc.engine.network import Copy, Formula, Junction, Network, NoDeck, Tally, Test
+from genfunc.problem import intervals
+from genfunc.problem.intervals import Endpoint, Interval, IntSet
 
 PASSES = 3
 """Passes that only tighten finite bounds; those that make a bound finite are not counted."""
@@ -23,10 +23,10 @@ CASES = 2_000
 class Reach(NamedTuple):
     """A tally in legal decks: its value, and the sums of its negative and its positive terms."""
 
-    low: Bound
-    high: Bound
-    losses: Bound
-    gains: Bound
+    low: Endpoint
+    high: Endpoint
+    losses: Endpoint
+    gains: Endpoint
 
 
 class Capacity(NamedTuple):
@@ -43,7 +43,7 @@ class Bounds:
         self.network = network
         zones = range(len(network.problem.zones))
         self.kinds = [cards.kinds for cards in network.problem.classes]
-        self.caps: dict[Copy, Bound] = {}
+        self.caps: dict[Copy, Endpoint] = {}
         """The most copies of one card."""
         for cards, limits in enumerate(network.passing):
             if not all(limits.values()):
@@ -79,12 +79,12 @@ class Bounds:
         case._propagate()
         return case
 
-    def most(self, gains: list[tuple[Copy, int]]) -> Bound:
+    def most(self, gains: list[tuple[Copy, int]]) -> Endpoint:
         """An upper bound on Σ gain × copies, where each gain is positive."""
-        best: Bound = sum([gain * self.totals[copy] for copy, gain in gains])
+        best: Endpoint = sum([gain * self.totals[copy] for copy, gain in gains])
         for holders in self._holders if len(gains) > 1 else ():
-            free: Bound = 0
-            shares: dict[Capacity, tuple[Bound, int]] = {}
+            free: Endpoint = 0
+            shares: dict[Capacity, tuple[Endpoint, int]] = {}
             for copy, gain in gains:
                 holder, alone = holders.get(copy), gain * self.totals[copy]
                 if holder is None:
@@ -111,7 +111,7 @@ class Bounds:
                 return
             self._progress = self._breakthrough = False
             for tally in reversed(tallies):
-                if self.wanted[tally] is not intsets.EVERYTHING and tally.join is None:
+                if self.wanted[tally] is not intervals.EVERYTHING and tally.join is None:
                     self._push(tally)
             if not self._progress:
                 return
@@ -144,7 +144,7 @@ class Bounds:
                 if sign * weight < 0:
                     continue
                 each += sign * weight * self.kinds[cards]
-                if not intsets.contains(passing, 0):
+                if not intervals.contains(passing, 0):
                     flat += sign * weight * self.kinds[cards]
                     continue
                 # A card needs a copy to break this, so each copy gains at most the weight.
@@ -157,7 +157,7 @@ class Bounds:
     def child_parts(self, tally: Tally) -> list[Interval]:
         """What each child can add to the tally."""
         return [
-            intsets.scaled(weight, function.span(*self.reach[child][:2]))
+            intervals.scaled(weight, function.span(*self.reach[child][:2]))
             for (child, function), weight in tally.children
         ]
 
@@ -169,7 +169,7 @@ class Bounds:
         for least, most in self.child_parts(tally):
             low, high = low + least, high + most
             losses, gains = losses + min(least, 0), gains + max(most, 0)
-        values = intsets.clipped(self.wanted[tally], low, high)
+        values = intervals.clipped(self.wanted[tally], low, high)
         if not values:
             raise NoDeck
         low, high = values[0][0], values[-1][1]
@@ -185,11 +185,11 @@ class Bounds:
         for i, ((child, function), weight) in enumerate(tally.children):
             least, most = low - gains - highs[i], high - losses - lows[i]
             if least > parts[i][0] or most < parts[i][1]:
-                results = intsets.EVERYTHING
+                results = intervals.EVERYTHING
                 for operator, end in ((">=", least), ("<=", most)):
                     if abs(end) < inf:
-                        results = intsets.meet(
-                            results, intsets.solutions(weight, operator, int(end))
+                        results = intervals.intersection(
+                            results, intervals.solutions(weight, operator, int(end))
                         )
                 arguments = function.preimage(results)
                 if arguments is not None:
@@ -197,14 +197,14 @@ class Bounds:
 
     def _want(self, tally: Tally, values: IntSet) -> None:
         before = self.wanted[tally]
-        after = intsets.meet(before, values)
+        after = intervals.intersection(before, values)
         if not after:
             raise NoDeck
         if after != before:
             self.wanted[tally], self._progress = after, True
             self._breakthrough |= _open_ends(after) < _open_ends(before)
 
-    def _limit_cards(self, tally: Tally, gains: Bound, losses: Bound) -> None:
+    def _limit_cards(self, tally: Tally, gains: Endpoint, losses: Endpoint) -> None:
         """Apply the room that the tally's positive terms, and its negative ones, have."""
         if gains < 0 or losses < 0:
             raise NoDeck
@@ -221,7 +221,7 @@ class Bounds:
                     if zones >> zone & 1:
                         self._limit(Copy(cards, zone), cap, cap * self.kinds[cards])
 
-    def _limit(self, copy: Copy, cap: Bound, total: Bound) -> None:
+    def _limit(self, copy: Copy, cap: Endpoint, total: Endpoint) -> None:
         if total < self.totals[copy] or cap < self.caps[copy]:
             self._progress = True
             self._breakthrough |= self.totals[copy] == inf
@@ -268,8 +268,8 @@ def _open_ends(values: IntSet) -> int:
     return (values[0][0] == -inf) + (values[-1][1] == inf)
 
 
-def _sums_without(values: list[Bound]) -> list[Bound]:
+def _sums_without(values: list[Endpoint]) -> list[Endpoint]:
     """The sum without each value in turn, then the whole sum. Infinities have one sign."""
-    before: list[Bound] = [0, *accumulate(values)]
-    after: list[Bound] = [*[0, *accumulate(reversed(values))][-2::-1], 0]
+    before: list[Endpoint] = [0, *accumulate(values)]
+    after: list[Endpoint] = [*[0, *accumulate(reversed(values))][-2::-1], 0]
     return [x + y for x, y in zip(before, after, strict=True)]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from gmpy2 import comb, fac
 
-from genfunc.engine import intsets
 from genfunc.engine.bounds import Bounds
-from genfunc.engine.intsets import IntSet
 from genfunc.engine.network import Copy, NoDeck, Tally
 from genfunc.engine.variables import Variable
-from genfunc.problem import Weighting, Zones
+from genfunc.problem import intervals
+from genfunc.problem.intervals import IntSet
+from genfunc.problem.types import Weighting, Zones
 
 Copies = tuple[int, ...]
 """One card's copies in each zone."""
@@ -32,7 +32,7 @@ class Term(NamedTuple):
         """The exponent of the variable, before it settles."""
         value = sum([weight * n for weight, n in zip(self.weights, copies, strict=True)])
         for zones, passing, weight in self.breaks:
-            if not intsets.contains(passing, held(copies, zones)):
+            if not intervals.contains(passing, held(copies, zones)):
                 join = variable.tally.join
                 value = value + weight if join is None else join(value, weight)
         return value
@@ -52,7 +52,7 @@ class Options(NamedTuple):
         """An upper bound on the number of options."""
         zones = [cap for cap in self.caps if cap]
         if len(zones) <= 1:
-            return intsets.cardinality(self.totals)
+            return intervals.cardinality(self.totals)
         most = int(self.totals[-1][1])
         return min(prod([cap + 1 for cap in zones]), int(comb(most + len(zones), len(zones))))
 
@@ -66,11 +66,11 @@ class Options(NamedTuple):
             starts = [(*s, n) for s in starts for n in range(min(cap, most - sum(s)) + 1)]
         for start in starts:
             used = sum(start)
-            for total in intsets.members(
-                intsets.clipped(self.totals, used, used + self.caps[last])
+            for total in intervals.members(
+                intervals.clipped(self.totals, used, used + self.caps[last])
             ):
                 copies = (*start[:last], total - used, *start[last + 1 :])
-                if all(intsets.contains(ok, held(copies, zones)) for zones, ok in self.limits):
+                if all(intervals.contains(ok, held(copies, zones)) for zones, ok in self.limits):
                     yield copies
 
     def weight(self, copies: Copies, weighting: Weighting, scale: int) -> int:
@@ -124,7 +124,7 @@ class CardType:
                 if term.breaks:
                     return None
                 direction[variable] = term.weights[zones[0]]
-            elif all(passing == intsets.ZERO for _, passing, _ in term.breaks):
+            elif all(passing == intervals.ZERO for _, passing, _ in term.breaks):
                 mark = term.at(one, variable)
                 marks[variable] = mark if variable.tally.join else 1
             else:
@@ -168,8 +168,8 @@ def _options(index: int, bounds: Bounds) -> Options:
     limits = []
     for zones, passing in bounds.network.passing[index].items():
         if zones & open_zones == open_zones:
-            totals = intsets.meet(totals, passing)
-        elif not intsets.covers(passing, 0, held(tuple(caps), zones)):
+            totals = intervals.intersection(totals, passing)
+        elif not intervals.covers(passing, 0, held(tuple(caps), zones)):
             if not zones & open_zones:  # A copy is needed where none fits.
                 raise NoDeck
             limits.append((zones & open_zones, passing))
@@ -188,8 +188,8 @@ def _term(
     kept = []
     for zones, passing, weight in breaks:
         most = min(held(options.caps, zones), int(options.totals[-1][1]))
-        passing = intsets.clipped(passing, 0, most)
-        if most == 1 and passing == intsets.ZERO and to.tally.join is None:
+        passing = intervals.clipped(passing, 0, most)
+        if most == 1 and passing == intervals.ZERO and to.tally.join is None:
             weights = [w + weight * (zones >> zone & 1) for zone, w in enumerate(weights)]
         elif passing != ((0, most),):
             kept.append((zones, passing, weight))

@@ -4,10 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import inf
 
-from genfunc import problem as p
-from genfunc.engine import intsets
 from genfunc.engine.feeds import IDENTITY, Indicator
-from genfunc.engine.intsets import IntSet
 from genfunc.engine.network import (
     Atom,
     Child,
@@ -23,6 +20,9 @@ from genfunc.engine.quantities import compared_form, form_of, unwrapped
 from genfunc.engine.tallies import Form, Tallies, primitive
 from genfunc.errors import LimitError
 from genfunc.model import Number
+from genfunc.problem import intervals
+from genfunc.problem import types as p
+from genfunc.problem.intervals import IntSet
 
 MOST_OVERLAPS = 1_023
 """Sets of overlapping selectors in one `separate`: each is a condition."""
@@ -57,9 +57,9 @@ def _plain_count_length(condition: p.Condition) -> float:
 
 
 def _test(tally: Tally, values: IntSet) -> Formula:
-    if intsets.covers(values, *tally.natural):
+    if intervals.covers(values, *tally.natural):
         return True
-    return Test(tally, values) if intsets.clipped(values, *tally.natural) else False
+    return Test(tally, values) if intervals.clipped(values, *tally.natural) else False
 
 
 def _junction(every: bool, parts: Iterable[Formula]) -> Formula:
@@ -74,9 +74,9 @@ def _junction(every: bool, parts: Iterable[Formula]) -> Formula:
             elif (before := tests.get(part.tally)) is None:
                 tests[part.tally] = part.values
             elif every:
-                tests[part.tally] = intsets.meet(before, part.values)
+                tests[part.tally] = intervals.intersection(before, part.values)
             else:
-                tests[part.tally] = intsets.union(before + part.values)
+                tests[part.tally] = intervals.union(before + part.values)
     merged = [*[_test(tally, values) for tally, values in tests.items()], *others]
     if any(part is (not every) for part in merged):
         return not every
@@ -94,9 +94,11 @@ def _implied(formula: Formula) -> dict[Tally, IntSet]:
     for other in rest:
         if formula.every:
             for tally, values in other.items():
-                found[tally] = intsets.meet(found.get(tally, intsets.EVERYTHING), values)
+                found[tally] = intervals.intersection(
+                    found.get(tally, intervals.EVERYTHING), values
+                )
         else:
-            found = {t: intsets.union(v + other[t]) for t, v in found.items() if t in other}
+            found = {t: intervals.union(v + other[t]) for t, v in found.items() if t in other}
     return found
 
 
@@ -106,7 +108,7 @@ class _Reducer:
         self.alternatives: list[Junction] = []
         everywhere = (1 << len(problem.zones)) - 1
         self.passing: list[dict[p.Zones, IntSet]] = [
-            {everywhere: intsets.union([(cards.min, inf if cards.max is None else cards.max)])}
+            {everywhere: intervals.union([(cards.min, inf if cards.max is None else cards.max)])}
             for cards in problem.classes
         ]
 
@@ -140,9 +142,9 @@ class _Reducer:
     def _comparison(self, form: Form, operator: str, bound: Number) -> Formula:
         constant, atoms = self.tallies.narrowed(form)
         if not atoms:
-            return intsets.contains(intsets.solutions(1, operator, bound - constant), 0)
+            return intervals.contains(intervals.solutions(1, operator, bound - constant), 0)
         scale, weights = primitive(atoms)
-        return self._within(weights, intsets.solutions(scale, operator, bound - constant))
+        return self._within(weights, intervals.solutions(scale, operator, bound - constant))
 
     def _within(self, weights: dict[Atom, int], values: IntSet) -> Formula:
         if len(weights) == 1 and isinstance(only := next(iter(weights)), Child):
@@ -190,14 +192,14 @@ class _Reducer:
                 continue
             assert isinstance(test, Test)
             tally, values = test
-            values = intsets.complement(values) if formula.every else values
-            if tally.rising and intsets.clipped(values, 0, inf) == intsets.POSITIVE:
+            values = intervals.complement(values) if formula.every else values
+            if tally.rising and intervals.clipped(values, 0, inf) == intervals.POSITIVE:
                 witnesses.update(dict.fromkeys(tally.atoms, 1))
             else:
                 witnesses[Child(tally, Indicator(values))] = 1
         if not witnesses:
             return formula.every
-        return self._within(witnesses, intsets.ZERO if formula.every else intsets.POSITIVE)
+        return self._within(witnesses, intervals.ZERO if formula.every else intervals.POSITIVE)
 
     def _require(self, formula: Formula) -> None:
         if isinstance(formula, bool):
@@ -215,22 +217,22 @@ class _Reducer:
             self._require(self._as_test(formula))
 
     def _restrict(self, tally: Tally, values: IntSet) -> None:
-        tally.allowed = intsets.meet(tally.allowed, values)
-        possible = intsets.clipped(tally.allowed, *tally.natural)
+        tally.allowed = intervals.intersection(tally.allowed, values)
+        possible = intervals.clipped(tally.allowed, *tally.natural)
         if not possible:
             raise NoDeck
-        if not tally.rising or possible != intsets.ZERO:
+        if not tally.rising or possible != intervals.ZERO:
             if len(possible) == 1 and possible[0][0] == possible[0][1]:
                 self.tallies.fix(tally, int(possible[0][0]))
             return
         # Every term must be 0, which trims the cards: `only` and `each` need no variable.
-        arguments = [child.function.preimage(intsets.ZERO) for child, _ in tally.children]
+        arguments = [child.function.preimage(intervals.ZERO) for child, _ in tally.children]
         if None in arguments:
             return
-        tally.allowed = intsets.EVERYTHING
-        limits = [(cards, 1 << zone, intsets.ZERO) for (cards, zone), _ in tally.copies]
+        tally.allowed = intervals.EVERYTHING
+        limits = [(cards, 1 << zone, intervals.ZERO) for (cards, zone), _ in tally.copies]
         for cards, zones, passing in [*limits, *[atom for atom, _ in tally.breaks]]:
-            before = self.passing[cards].get(zones, intsets.EVERYTHING)
-            self.passing[cards][zones] = intsets.meet(before, passing)
+            before = self.passing[cards].get(zones, intervals.EVERYTHING)
+            self.passing[cards][zones] = intervals.intersection(before, passing)
         for (child, _), zeros in zip(tally.children, arguments, strict=True):
-            self._restrict(child.tally, zeros or intsets.NOTHING)
+            self._restrict(child.tally, zeros or intervals.NOTHING)

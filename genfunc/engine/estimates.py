@@ -8,10 +8,10 @@ from operator import le
 from genfunc.engine.folding import Pruner
 from genfunc.engine.nodes import HUGE, Fold, Node, Stock, TooLarge, size
 from genfunc.engine.variables import Variable
-from genfunc.series.costs import Operand, multiset_bits
-from genfunc.series.kronecker import Implied
-from genfunc.series.layouts import echelon, implied_by
-from genfunc.series.poly import Key, widener
+from genfunc.kernels.costs import Operand, multiset_bits
+from genfunc.kernels.kronecker import Implied
+from genfunc.kernels.layouts import echelon, implied_by
+from genfunc.kernels.poly import Key, widener
 
 LISTING_AT_ONCE, LISTING_IN_ALL = 200_000, 2_500_000
 """Microseconds for listing joined states, in a step and in a plan. Past these they are counted."""

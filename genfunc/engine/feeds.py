@@ -8,8 +8,8 @@ repeats on arguments that are not negative (`cycle`).
 from bisect import bisect_right
 from math import gcd, inf
 
-from genfunc.engine import intsets
-from genfunc.engine.intsets import Bound, Interval, IntSet
+from genfunc.problem import intervals
+from genfunc.problem.intervals import Endpoint, Interval, IntSet
 
 
 class Function:
@@ -28,7 +28,7 @@ class Function:
     def at(self, value: int) -> int:
         raise NotImplementedError
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         raise NotImplementedError
 
     def preimage(self, results: IntSet) -> IntSet | None:
@@ -46,19 +46,19 @@ class Indicator(Function):
         self.values = values
 
     def at(self, value: int) -> int:
-        return int(intsets.contains(self.values, value))
+        return int(intervals.contains(self.values, value))
 
-    def span(self, low: Bound, high: Bound) -> Interval:
-        always = intsets.covers(self.values, low, high)
-        return int(always), int(always or bool(intsets.clipped(self.values, low, high)))
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
+        always = intervals.covers(self.values, low, high)
+        return int(always), int(always or bool(intervals.clipped(self.values, low, high)))
 
     def preimage(self, results: IntSet) -> IntSet:
-        ones = self.values if intsets.contains(results, 1) else ()
-        zeros = intsets.complement(self.values) if intsets.contains(results, 0) else ()
-        return intsets.union(ones + zeros)
+        ones = self.values if intervals.contains(results, 1) else ()
+        zeros = intervals.complement(self.values) if intervals.contains(results, 0) else ()
+        return intervals.union(ones + zeros)
 
     def cycle(self) -> tuple[int, int]:
-        return intsets.constant_from(self.values), 1
+        return intervals.constant_from(self.values), 1
 
 
 class Floor(Function):
@@ -71,21 +71,21 @@ class Floor(Function):
     def at(self, value: int) -> int:
         return (self.factor * value + self.offset) // self.divisor
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         a, b = (self.factor * end if abs(end) == inf else self.at(int(end)) for end in (low, high))
         return min(a, b), max(a, b)
 
     def preimage(self, results: IntSet) -> IntSet:
         found: list[Interval] = []
         for low, high in results:
-            part = intsets.EVERYTHING
+            part = intervals.EVERYTHING
             if low > -inf:
-                part = intsets.solutions(self.factor, ">=", int(low) * self.divisor - self.offset)
+                part = intervals.solutions(self.factor, ">=", int(low) * self.divisor - self.offset)
             if high < inf:
                 limit = (int(high) + 1) * self.divisor - self.offset
-                part = intsets.meet(part, intsets.solutions(self.factor, "<", limit))
+                part = intervals.intersection(part, intervals.solutions(self.factor, "<", limit))
             found += part
-        return intsets.union(found)
+        return intervals.union(found)
 
 
 IDENTITY = Floor(1, 0, 1)
@@ -101,7 +101,7 @@ class Remainder(Function):
     def at(self, value: int) -> int:
         return (self.factor * value + self.offset) % self.divisor
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         if abs(low) < inf and abs(high) < inf:
             a, b = self.at(int(low)), self.at(int(high))
             if b - a == self.factor * (high - low):  # No wrap lies between the ends.
@@ -122,7 +122,7 @@ class Lookup(Function):
     def at(self, value: int) -> int:
         return self.values[value]
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         ranks = (int(low), min(int(low) + 1, int(high)), int(high))
         ends = [self.values[rank] for rank in ranks]
         return min(ends), max(ends)
@@ -142,7 +142,7 @@ class CoverSize(Function):
     def at(self, value: int) -> int:
         return bisect_right(self.ends, (~value & (value + 1)).bit_length() - 1)
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         """`low` is a set of failures so far, and `high` holds all that can come."""
         return self.at(int(low)), self.at(int(high))
 
@@ -153,6 +153,6 @@ class Members(Function):
     def at(self, value: int) -> int:
         return value.bit_count()
 
-    def span(self, low: Bound, high: Bound) -> Interval:
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
         """`low` is a set so far, and `high` holds all that can come."""
         return self.at(int(low)), self.at(int(high))

@@ -10,12 +10,12 @@ the card only moves away from its limit, keeps the first half of this.
 from collections.abc import Callable
 from math import inf, lcm
 
-from genfunc.engine import intsets
 from genfunc.engine.bounds import Bounds
 from genfunc.engine.network import Copy, NoDeck
 from genfunc.engine.sizes import listed
 from genfunc.engine.variables import cycles_of, live_tallies
 from genfunc.errors import LimitError, UnboundedError, UnprovenError
+from genfunc.problem import intervals
 
 SEARCH = 60
 """The least cap under which a legal deck is looked for, where caps alone cannot decide."""
@@ -60,7 +60,7 @@ def _repetition(bounds: Bounds) -> tuple[int, int, list[Copy], bool]:
     read = {child.tally for tally in live for child, _ in tally.children}
     tests = [passing for index in classes for passing in bounds.network.passing[index].values()]
     tests += [atom.passing for tally in live for atom, _ in tally.breaks if atom.cards in classes]
-    start, period, decides = max(map(intsets.constant_from, tests), default=0), 1, True
+    start, period, decides = max(map(intervals.constant_from, tests), default=0), 1, True
     for tally in live:
         for copy, weight in [(copy, weight) for copy, weight in tally.copies if copy in free]:
             if tally in cycles:

@@ -3,11 +3,9 @@
 from math import inf
 from operator import add
 
-from genfunc.engine import intsets
-from genfunc.engine.intsets import Bound
 from genfunc.engine.nodes import Fold, Node
 from genfunc.engine.variables import Share, Variable
-from genfunc.series.poly import (
+from genfunc.kernels.poly import (
     Axes,
     Axis,
     Key,
@@ -18,6 +16,8 @@ from genfunc.series.poly import (
     settled,
     summed_over,
 )
+from genfunc.problem import intervals
+from genfunc.problem.intervals import Endpoint
 
 _NONE = Share(0, 0, 0)
 
@@ -53,7 +53,7 @@ class Pruner:
             parents = {feed.parent for feed in pending.pop().feeds} - above
             above |= parents
             pending += parents
-        self.useful = any(variable.allowed is not intsets.EVERYTHING for variable in above)
+        self.useful = any(variable.allowed is not intervals.EVERYTHING for variable in above)
         if len(node.joined) == 1 and node.joined[0].overflows:  # Its axis does the pruning.
             self.useful = False
         self.watched = sorted(above.union(node.joined), key=lambda variable: variable.tally.index)
@@ -66,11 +66,11 @@ class Pruner:
             low, high = self._range(variable, known.get(variable))
             more_low, more_high = changes.get(variable, (0, 0))
             low, high = low + more_low, high + more_high
-            if not intsets.clipped(variable.allowed, low, high):
+            if not intervals.clipped(variable.allowed, low, high):
                 return False
             for parent, function, weight, least, most in variable.feeds:
                 if high < inf:
-                    new_low, new_high = intsets.scaled(weight, function.span(low, high))
+                    new_low, new_high = intervals.scaled(weight, function.span(low, high))
                     more_low, more_high = changes.get(parent, (0, 0))
                     changes[parent] = (
                         more_low + int(max(new_low - least, 0)),
@@ -78,7 +78,7 @@ class Pruner:
                     )
         return True
 
-    def _range(self, variable: Variable, exponent: int | None) -> tuple[Bound, Bound]:
+    def _range(self, variable: Variable, exponent: int | None) -> tuple[Endpoint, Endpoint]:
         axis = self._axes.get(variable, Axis(0, 0))
         low, high = (axis.low, axis.high) if exponent is None else (exponent, exponent)
         if variable.tally.join is not None:
@@ -127,7 +127,7 @@ class Folder:
         """Whether the source's axes have done all the testing, and nothing is fed."""
         axes = dict(zip(self.fold.source.variables, self.fold.source.axes, strict=True))
         return not (self._pruner.useful or self.fold.source.unsettled) and all(
-            not v.feeds and intsets.covers(v.allowed, *axes[v][:2]) for v in self.fold.closing
+            not v.feeds and intervals.covers(v.allowed, *axes[v][:2]) for v in self.fold.closing
         )
 
     def _terms(self, source: Terms) -> Terms:
@@ -156,7 +156,7 @@ class Folder:
         values = dict(zip(self._closed, closed, strict=True))
         for variable in self.fold.closing:
             value = Axis(0, 0, variable.cycle).settle(values.pop(variable, 0))
-            if not intsets.contains(variable.allowed, value):
+            if not intervals.contains(variable.allowed, value):
                 return None
             for parent, function, weight, _, _ in variable.feeds:
                 values[parent] = values.get(parent, 0) + weight * function.at(value)

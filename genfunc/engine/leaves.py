@@ -2,15 +2,15 @@
 
 from math import log2, prod
 
-from genfunc.engine import intsets
 from genfunc.engine.cards import CardType
 from genfunc.engine.estimates import Estimator
 from genfunc.engine.network import NoDeck
 from genfunc.engine.nodes import HUGE, Card, Pile, Power, Stock, size
 from genfunc.engine.variables import SHORT, Share, Variable
-from genfunc.problem import Weighting
-from genfunc.series import costs
-from genfunc.series.poly import Axis, Key
+from genfunc.kernels import costs
+from genfunc.kernels.poly import Axis, Key
+from genfunc.problem import intervals
+from genfunc.problem.types import Weighting
 
 LISTED_OPTIONS = 2_000
 """The most options of one card that planning goes through."""
@@ -97,7 +97,7 @@ def euler_exponents(cards: CardType, weighting: Weighting) -> dict[int, int] | N
         return {1: -offered, 2: offered}
     if weighting is not Weighting.DECKS or len(totals) > 1:
         return None
-    count = intsets.cardinality(totals)
+    count = intervals.cardinality(totals)
     return {1: -1, count: 1} if count > 1 else {}
 
 
@@ -175,11 +175,11 @@ def _choose_recurrence(node: Pile, weighting: Weighting) -> None:
 def power(base: Card, estimator: Estimator) -> Power | None:
     """The class of a card by Miller's recurrence, if no copy is the corner of its polynomial."""
     cards = base.cards
-    if not intsets.contains(cards.options.totals, 0) or any(axis.low for axis in base.axes):
+    if not intervals.contains(cards.options.totals, 0) or any(axis.low for axis in base.axes):
         return None
     tests = [passing for _, passing in cards.options.limits]
     tests += [passing for term in cards.terms.values() for _, passing, _ in term.breaks]
-    if not all(intsets.contains(passing, 0) for passing in tests):
+    if not all(intervals.contains(passing, 0) for passing in tests):
         return None
     if not all(axis.plain for axis in base.axes) or any(lo for lo, _ in cards.ranges.values()):
         return None

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from genfunc.engine import intsets
 from genfunc.engine.feeds import Function
-from genfunc.engine.intsets import Interval, IntSet
 from genfunc.model import Number
-from genfunc.problem import Problem, Zones
+from genfunc.problem import intervals
+from genfunc.problem.intervals import Interval, IntSet
+from genfunc.problem.types import Problem, Zones
 
 
 class NoDeck(Exception):
@@ -56,7 +56,7 @@ class Tally:
         self.copies = [(atom, w) for atom, w in atoms.items() if type(atom) is Copy]
         self.breaks = [(atom, w) for atom, w in atoms.items() if type(atom) is Break]
         self.children = [(atom, w) for atom, w in atoms.items() if type(atom) is Child]
-        self.allowed = intsets.EVERYTHING
+        self.allowed = intervals.EVERYTHING
         """The values that the rules accept, whatever the other tallies are."""
         self.kept = False
         """Whether the count is broken down by it."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from genfunc.engine.cards import CardType
 from genfunc.engine.network import NoDeck
 from genfunc.engine.variables import Share, Variable
-from genfunc.series.costs import multiset_bits
-from genfunc.series.dot import Window
-from genfunc.series.kronecker import Layout
-from genfunc.series.poly import Axis, Key
+from genfunc.kernels.costs import multiset_bits
+from genfunc.kernels.dot import Window
+from genfunc.kernels.kronecker import Layout
+from genfunc.kernels.poly import Axis, Key
 
 HUGE = 1e100
 """Estimates are floats, which stop growing here. Of them, only copies below 2^53 bound an axis."""

@@ -12,7 +12,7 @@ from genfunc.engine.nodes import Node, TooLarge, in_order, size
 from genfunc.engine.steps import Steps
 from genfunc.engine.sweeps import MANY_STATES
 from genfunc.engine.variables import Variable
-from genfunc.series import costs
+from genfunc.kernels import costs
 
 FEW = 8
 """Factors so few that every pair is compared, and equal groups so few that they go one by one."""

@@ -12,8 +12,8 @@ from genfunc.engine.estimates import Estimator, values_of
 from genfunc.engine.nodes import Node, TooLarge, size
 from genfunc.engine.steps import Steps
 from genfunc.engine.variables import Variable, variables_of
-from genfunc.problem import Weighting
-from genfunc.series import costs
+from genfunc.kernels import costs
+from genfunc.problem.types import Weighting
 
 SCALED = (Weighting.ORDERED, Weighting.REPLACEMENT)
 """Weightings whose coefficients are kept whole by scaling with the factorials of the lengths."""

@@ -10,13 +10,13 @@ from itertools import accumulate, combinations
 from math import comb, lcm
 from operator import or_
 
-from genfunc import problem as p
-from genfunc.engine import intsets
 from genfunc.engine.feeds import CoverSize, Function, Lookup, Members
 from genfunc.engine.network import Atom, Break, Child
 from genfunc.engine.tallies import Form, Tallies, combined
 from genfunc.errors import LimitError
 from genfunc.model import Number
+from genfunc.problem import intervals
+from genfunc.problem import types as p
 
 MOST_SETS = 100_000
 """Sets of values that one `cover` or `values` may track."""
@@ -142,6 +142,6 @@ def _joined(
 ) -> Child:
     atoms: dict[Atom, int] = {}
     for cards, zones, weight in weighted:
-        atom = Break(cards, zones, intsets.ZERO)
+        atom = Break(cards, zones, intervals.ZERO)
         atoms[atom] = join(atoms.get(atom, 0), weight)
     return Child(tallies.tally(atoms, f"what is present for {tallies.reader}", join), function)

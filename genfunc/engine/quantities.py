@@ -3,12 +3,12 @@
 from fractions import Fraction
 from math import floor, lcm
 
-from genfunc import problem as p
-from genfunc.engine import intsets, presence
+from genfunc.engine import presence
 from genfunc.engine.feeds import Floor, Remainder
 from genfunc.engine.network import Break, Child, Copy
 from genfunc.engine.tallies import Form, Tallies, combined, primitive
 from genfunc.model import Number
+from genfunc.problem import types as p
 
 
 def form_of(tallies: Tallies, quantity: p.Quantity) -> Form:
@@ -19,7 +19,7 @@ def form_of(tallies: Tallies, quantity: p.Quantity) -> Form:
         case p.Linear(constant, terms):
             return combined(constant, [(factor, form_of(tallies, q)) for factor, q in terms])
         case p.Breaks(tests):
-            return tallies.summed((Break(c, zs, intsets.of_spans(ok)), 1) for c, zs, ok in tests)
+            return tallies.summed((Break(c, zs, ok), 1) for c, zs, ok in tests)
         case p.GroupBreaks(groups):
             return combined(0, [(1, tallies.broken(*group)) for group in groups])
         case p.Largest():

@@ -8,17 +8,17 @@ from math import prod
 from gmpy2 import divexact, fac, mpq, mpz
 
 from genfunc import progress
-from genfunc.engine import intsets
 from genfunc.engine.cards import Copies
 from genfunc.engine.folding import Folder, product_key, settled_key
 from genfunc.engine.nodes import Card, Dot, Fold, Node, Pile, Power, Product, Sweep, in_order
 from genfunc.engine.planner import SCALED, Plan
-from genfunc.series import costs
-from genfunc.series.dot import grid_dot, line_dot
-from genfunc.series.kronecker import Layout, multiply
-from genfunc.series.poly import Big, Grid, Key, Poly, Terms, collected, settled
-from genfunc.series.recurrence import euler_product, miller, miller_terms
-from genfunc.series.rows import Rows, sweep
+from genfunc.kernels import costs
+from genfunc.kernels.dot import grid_dot, line_dot
+from genfunc.kernels.kronecker import Layout, multiply
+from genfunc.kernels.poly import Big, Grid, Key, Poly, Terms, collected, settled
+from genfunc.kernels.recurrence import euler_product, miller, miller_terms
+from genfunc.kernels.rows import Rows, sweep
+from genfunc.problem import intervals
 
 
 def card_key(node: Card, copies: Copies) -> Key:
@@ -113,7 +113,7 @@ class Run:
         start = node.first if kinds == 1 else fewest
         base = [
             (n, mpz(options.weight((n,), self.weighting, self.scale)))
-            for n in intsets.members(intsets.clipped(options.totals, start, fewest + degree))
+            for n in intervals.members(intervals.clipped(options.totals, start, fewest + degree))
         ]
         if kinds == 1 or not base[0][1]:
             return base

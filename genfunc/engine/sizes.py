@@ -9,9 +9,9 @@ from genfunc.engine.nodes import Card, Dot, Fold, Node, Pile, Power, Product, Sw
 from genfunc.engine.planner import Plan
 from genfunc.engine.variables import Variable
 from genfunc.errors import LimitError
+from genfunc.kernels import costs
+from genfunc.kernels.digits import magnitude
 from genfunc.limits import Limits, machine_memory, show_bytes
-from genfunc.series import costs
-from genfunc.series.digits import magnitude
 
 BASE_MEMORY = 600_000
 """Python's and the allocator's own slack; a plan this small needs no look at the machine."""

@@ -19,7 +19,7 @@ from genfunc.engine.variables import SHORT
 from genfunc.errors import LimitError
 from genfunc.limits import Limits
 from genfunc.model import Number
-from genfunc.problem import Breakdown, Copies, Problem, Weighting
+from genfunc.problem.types import Breakdown, Copies, Problem, Weighting
 
 DEFAULT_LIMITS = Limits()
 _PROBE = Limits(work=3_000_000)

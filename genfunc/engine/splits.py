@@ -7,7 +7,7 @@ from operator import mul, sub
 from genfunc.engine.folding import product_key, settled_key
 from genfunc.engine.nodes import Node, Product
 from genfunc.engine.run import Run
-from genfunc.series.poly import Big, Key, flat_indexes, picker, strides_of, widener
+from genfunc.kernels.poly import Big, Key, flat_indexes, picker, strides_of, widener
 
 Split = tuple[Key, Key, Big, Big]
 """The left factor's key, the right one's, and their coefficients."""

@@ -3,17 +3,17 @@
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 
-from genfunc.engine import intsets
 from genfunc.engine.estimates import Estimator, operand
 from genfunc.engine.feeds import IDENTITY
 from genfunc.engine.folding import Pruner
 from genfunc.engine.nodes import Dot, Fold, Node, Product
 from genfunc.engine.variables import Share, Variable
-from genfunc.series import costs
-from genfunc.series.dot import Window
-from genfunc.series.kronecker import Implied
-from genfunc.series.layouts import cheapest
-from genfunc.series.poly import Axis
+from genfunc.kernels import costs
+from genfunc.kernels.dot import Window
+from genfunc.kernels.kronecker import Implied
+from genfunc.kernels.layouts import cheapest
+from genfunc.kernels.poly import Axis
+from genfunc.problem import intervals
 
 FEW_SUMS = 10
 """The most sums that one exponent may stand for in a product that is walked backwards."""
@@ -179,7 +179,7 @@ def _folded_vectors(
 
 def _interval(variable: Variable, axis: Axis) -> Window | None:
     """The sums that a finished variable accepts, if they are an interval and it feeds nothing."""
-    accepted = intsets.clipped(variable.allowed, axis.low, axis.high)
+    accepted = intervals.clipped(variable.allowed, axis.low, axis.high)
     if variable.feeds or len(accepted) != 1:
         return None
     low, high = map(int, accepted[0])

@@ -7,8 +7,8 @@ from genfunc.engine.estimates import Estimator, copies_within
 from genfunc.engine.nodes import Node, Sweep, size
 from genfunc.engine.steps import Steps
 from genfunc.engine.variables import Share, Variable
-from genfunc.series import costs
-from genfunc.series.poly import Axis
+from genfunc.kernels import costs
+from genfunc.kernels.poly import Axis
 
 MANY_STATES = 100
 """A factor with so many joined states goes first, and only small ones are multiplied into it."""

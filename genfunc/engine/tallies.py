@@ -6,11 +6,12 @@ from functools import reduce
 from math import gcd, lcm
 from typing import NamedTuple
 
-from genfunc import problem as p
-from genfunc.engine import intsets
 from genfunc.engine.feeds import Indicator
 from genfunc.engine.network import Atom, Break, Child, Copy, Tally
 from genfunc.model import Number
+from genfunc.problem import intervals
+from genfunc.problem import types as p
+from genfunc.problem.intervals import IntSet
 
 
 class Form(NamedTuple):
@@ -108,11 +109,11 @@ class Tallies:
                 atoms[atom] = atoms.get(atom, 0) + weight
         return Form(0, {atom: weight for atom, weight in atoms.items() if weight})
 
-    def broken(self, selection: p.Selection, spans: p.Spans) -> Form:
+    def broken(self, selection: p.Selection, spans: IntSet) -> Form:
         """1 if the selected copies are outside the spans."""
-        breaking = intsets.complement(intsets.of_spans(spans))
+        breaking = intervals.complement(spans)
         atoms = self.selected(selection).atoms
         if not atoms:
-            return Form(int(intsets.contains(breaking, 0)), {})
+            return Form(int(intervals.contains(breaking, 0)), {})
         group = self.tally(primitive(atoms)[1], f"a group of {self.reader}")
         return Form(0, {Child(group, Indicator(breaking)): 1})

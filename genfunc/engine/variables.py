@@ -6,12 +6,12 @@ from math import inf, lcm
 from operator import or_
 from typing import NamedTuple
 
-from genfunc.engine import intsets
 from genfunc.engine.bounds import Bounds
 from genfunc.engine.feeds import Function, Remainder
-from genfunc.engine.intsets import Bound
 from genfunc.engine.network import NoDeck, Tally
-from genfunc.series.poly import Axis
+from genfunc.kernels.poly import Axis
+from genfunc.problem import intervals
+from genfunc.problem.intervals import Endpoint
 
 SHORT, MANY_SHORT = 10, 5
 """Flags are kept as sparse states, not packed. So are variables that saturate this early, where
@@ -85,7 +85,7 @@ def live_tallies(bounds: Bounds) -> list[Tally]:
     read: set[Tally] = set()
     live = []
     for tally in reversed(tallies):
-        tested = tally.allowed is not intsets.EVERYTHING
+        tested = tally.allowed is not intervals.EVERYTHING
         if tally.kept or tally in read or (tested and not _is_idle(tally, size, bounds)):
             live.append(tally)
             read.update([child.tally for child, _ in tally.children])
@@ -96,9 +96,9 @@ def _is_idle(tally: Tally, size: Tally | None, bounds: Bounds) -> bool:
     """Whether the caps and the size keep a tally legal. Both are enforced without its help."""
     if tally is size or not tally.rising or len(tally.copies) < len(tally.atoms):
         return False
-    if not intsets.contains(tally.allowed, 0):
+    if not intervals.contains(tally.allowed, 0):
         return False
-    free: Bound = 0
+    free: Endpoint = 0
     held = filled = free
     for copy, weight in tally.copies:
         most = weight * bounds.caps[copy] * bounds.kinds[copy.cards]
@@ -107,13 +107,13 @@ def _is_idle(tally: Tally, size: Tally | None, bounds: Bounds) -> bool:
             filled = max(filled, weight * size.allowed[-1][1] // size.atoms[copy])
         else:
             free += most
-    return intsets.covers(tally.allowed, 0, free + min(held, filled))
+    return intervals.covers(tally.allowed, 0, free + min(held, filled))
 
 
 def cycles_of(live: list[Tally]) -> dict[Tally, tuple[int, int]]:
     """(start, period) for each sum whose readers cannot tell all large values apart."""
     readers: dict[Tally, list[tuple[int, int] | None]] = {
-        tally: [None if tally.kept or tally.join else (intsets.constant_from(tally.allowed), 1)]
+        tally: [None if tally.kept or tally.join else (intervals.constant_from(tally.allowed), 1)]
         for tally in live
     }
     for tally in live:
@@ -129,7 +129,7 @@ def cycles_of(live: list[Tally]) -> dict[Tally, tuple[int, int]]:
 
 def _only_wraps(tally: Tally, live: list[Tally]) -> bool:
     """Whether only remainders read a tally, so that negative values repeat too."""
-    return tally.allowed is intsets.EVERYTHING and all(
+    return tally.allowed is intervals.EVERYTHING and all(
         isinstance(child.function, Remainder)
         for parent in live
         for child, _ in parent.children

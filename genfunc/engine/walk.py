@@ -18,9 +18,9 @@ from genfunc.engine.sizes import admit
 from genfunc.engine.solve import DEFAULT_LIMITS, planned
 from genfunc.engine.splits import Split, splitter
 from genfunc.errors import InputError, LimitError
+from genfunc.kernels.poly import Big, Key, widener
 from genfunc.limits import Limits
-from genfunc.problem import Deck, Problem, Weighting
-from genfunc.series.poly import Big, Key, widener
+from genfunc.problem.types import DeckCopies, Problem, Weighting
 
 MOST_CARDS = 1_000_000
 """Different cards in one deck that is written out."""
@@ -84,7 +84,7 @@ class Walk:
             for member, start in zip(cards.members, starts, strict=False):
                 self._homes[member] = (node, twin, start)
 
-    def deck(self, index: int) -> Deck:
+    def deck(self, index: int) -> DeckCopies:
         """The deck with this number."""
         if not 0 <= index < self.count:
             raise InputError("There is no deck with that number.")
@@ -117,14 +117,14 @@ class Walk:
         member = bisect_right(starts, kind) - 1
         return cards.members[member], kind - starts[member]
 
-    def index(self, deck: Deck) -> int:
+    def index(self, deck: DeckCopies) -> int:
         """The number of a legal deck."""
         part = self._part_of(deck) if self.count else None
         if part is None:
             raise InputError("The deck is not legal, so it has no number.")
         return int(part.number)
 
-    def _part_of(self, deck: Deck) -> Part | None:
+    def _part_of(self, deck: DeckCopies) -> Part | None:
         placed = []
         for (member, kind), copies in deck.items():
             card, twin, start = self._homes[member]

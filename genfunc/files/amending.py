@@ -8,7 +8,7 @@ from typing import Any, cast
 from genfunc.errors import GenfuncError, InputError, raise_together, warn
 from genfunc.files.pools import Pool, nearly, open_pool
 from genfunc.model import Card, Cards, Format, changed_card, changed_format, key_of
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import shown
 
 _COPIES = r"(_?(copies|copy|count|qty|quantity|amount|number|per_deck|in_deck|allowed))?"
@@ -36,7 +36,7 @@ def _warn_of_lookalikes(pool: Pool, format: Format) -> None:
     """A cap must never be ignored, so a column that looks like one had better be read."""
     selectors = [getattr(choice, "selector", "") for choice in format.choices.values()]
     aliases = [name for names in format.database.aliases.values() for name in names]
-    read = re.sub(r"[\s_]+", "_", fold(" ".join([*format.rules, *selectors, *aliases])))
+    read = re.sub(r"[\s_]+", "_", normalize(" ".join([*format.rules, *selectors, *aliases])))
     for name, label in pool.headings.items():
         for key, pattern in _LOOKALIKES.items():
             if key in pool.headings or not re.fullmatch(pattern, name):
@@ -53,11 +53,11 @@ def _amended(pool: Pool, entries: Sequence[Card], key: str) -> Cards:
     cards, added = list(pool.cards), []
     named: dict[str, list[int]] = {}
     for index, card in enumerate(cards if key != "name" else ()):
-        named.setdefault(fold(card.name), []).append(index)
+        named.setdefault(normalize(card.name), []).append(index)
     errors: list[GenfuncError] = []
     for entry in entries:
         own = key_of(entry, key)
-        text = fold(entry.name if own is None else own)
+        text = normalize(entry.name if own is None else own)
         if own is None:
             matches = named.get(text, [])
         else:
@@ -89,7 +89,7 @@ def _amend(card: Card, entry: Card) -> Card:
 
 
 def _warn_of_near_misses(added: Sequence[Card], cards: Cards) -> None:
-    names = {fold(card.name): card.name for card in cards} if added else {}
+    names = {normalize(card.name): card.name for card in cards} if added else {}
     for entry in added[: max(_NEAR_MISSES_SOUGHT // max(len(names), 1), 20)]:
         if near := nearly(entry.name, names):
             warn(

@@ -14,7 +14,7 @@ from genfunc.files.reading import label_of
 from genfunc.files.sheets import check_totals, find_header, lenient_rows, no_header, read_delimited
 from genfunc.files.tables import first_line, is_json, read_content, without_collection
 from genfunc.model import CardChoice, FilePath, Format, changed_format
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import Doubt, shown
 
 _NAMES = ("simple_name", *NAME_COLUMNS)
@@ -93,7 +93,7 @@ def _added_up(
         cards = _told_apart(cards, columns, format)
     for row, (card, cell) in enumerate(zip(cards, cells, strict=True)):
         if card and type(cell) is int and cell >= 0:
-            copies[spelling.setdefault(fold(card), card)] += cell
+            copies[spelling.setdefault(normalize(card), card)] += cell
         elif len(errors) < 10:
             wrong = f"`{quantity}` must be a whole number from 0 up, not {shown(cell)}"
             problem = (

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any
 
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import CARD_KEYS, Doubt, Value, number_text, shown
 
 Column = Sequence[Value | None]
@@ -137,7 +137,7 @@ class Rekeyed(Aliased):
         if self.keys and columns:
             firsts: dict[tuple[str, ...], str] = {}
             self.keys = [
-                own and firsts.setdefault(tuple(fold(cell or "") for cell in cells), own)
+                own and firsts.setdefault(tuple(normalize(cell or "") for cell in cells), own)
                 for own, *cells in zip(self.keys, *columns, strict=True)
             ]
 

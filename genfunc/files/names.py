@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from genfunc.errors import InputError
 from genfunc.model import Card, Format, key_of
-from genfunc.text import fold, nearest
+from genfunc.text import nearest, normalize
 from genfunc.values import Doubt, number_text, shown
 
 _IDS = ("id", "dbfid", "passcode", "code")
@@ -30,7 +30,7 @@ class Match(NamedTuple):
 
 def loose(name: str) -> str:
     """The form in which `A/B`, `A / B` and `A // B` are equal too."""
-    folded = fold(name)
+    folded = normalize(name)
     return _SLASHES.sub("/", folded) if "/" in folded else folded
 
 
@@ -56,7 +56,7 @@ def _texts(card: Card, attributes: Iterable[str]) -> Iterator[str]:
 
 def _identifier(text: str) -> str:
     """Clients pad numeric ids with zeros, and databases do not."""
-    return text.lstrip("0") or "0" if text.isdecimal() else fold(text)
+    return text.lstrip("0") or "0" if text.isdecimal() else normalize(text)
 
 
 class Names:
@@ -149,7 +149,7 @@ class Names:
         return self._indexes[index].get(text, [])
 
     def _named(self, name: str) -> list[int]:
-        return self._lookup("name", lambda card: [fold(card.name)], fold(name))
+        return self._lookup("name", lambda card: [normalize(card.name)], normalize(name))
 
     def _literal(self, name: str) -> list[int]:
         """By name, by key, or as `Name (key)`."""
@@ -159,9 +159,9 @@ class Names:
         def keyed(card: Card) -> list[str]:
             key = key_of(card, self._key)
             spellings = [key, f"{card.name} ({key})"] if key else [f"{card.name} ({card.name})"]
-            return [fold(each) for each in (*spellings, *_texts(card, [f"all_{self._key}"]))]
+            return [normalize(each) for each in (*spellings, *_texts(card, [f"all_{self._key}"]))]
 
-        return self._lookup("key", keyed, fold(name))
+        return self._lookup("key", keyed, normalize(name))
 
     def _inexact(self, name: str) -> list[int]:
         if name.isdecimal():

@@ -8,7 +8,7 @@ from fractions import Fraction
 from genfunc import values
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.model import Card, CardChoice, Format, changed_format
-from genfunc.text import attribute_name, fold, nearest
+from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Number, number_text, shown
 
 Caps = str | int | Iterable[int | str | None]
@@ -23,7 +23,7 @@ def plain_format(caps: Caps, size: object, settings: Iterable[str]) -> Format:
         entries: Iterable[object] = re.split(r"\s*[,;]\s*", caps.strip())
     else:
         entries = [caps] if isinstance(caps, int) else values.listed(caps, "`caps`")
-    known = {fold(name): name for name in settings}
+    known = {normalize(name): name for name in settings}
     cards = []
     for index, entry in enumerate(entries):
         kinds, cap = _cap(entry, known)
@@ -31,7 +31,7 @@ def plain_format(caps: Caps, size: object, settings: Iterable[str]) -> Format:
     if not cards:
         raise InputError(f"--caps lists no cards. {_CAPS_HELP}")
     used = [each for card in cards for each in (card.kinds, card.max) if isinstance(each, str)]
-    ends = map(fold, size.split("..")) if isinstance(size, str) else ()
+    ends = map(normalize, size.split("..")) if isinstance(size, str) else ()
     used += [known[end] for end in ends if end in known]
     return Format(cards, parameters=dict.fromkeys(used, 0), origin="--caps")
 
@@ -40,7 +40,7 @@ def _cap(entry: object, known: Mapping[str, str]) -> tuple[int | str, int | str 
     """The kinds and the cap of one entry of `--caps`."""
     if not isinstance(entry, str):
         return 1, None if entry is None else values.amount(entry, "A cap")
-    text = fold(entry)
+    text = normalize(entry)
     splits = [(text[: x.start()], text[x.end() :]) for x in re.finditer(r" ?[x×*] ?", text[:2000])]
     for left, right in [("1", text), *splits]:
         kinds, cap = _whole(left, known), _whole(right, known)
@@ -56,7 +56,7 @@ def _whole(text: str, known: Mapping[str, str]) -> int | str | None:
     """A whole number, or the parameter that stands for one."""
     if text.isascii() and text.isdigit():
         return int(values.exact(Decimal(text), "A number in --caps or --size"))
-    return known.get(fold(text))
+    return known.get(normalize(text))
 
 
 def _letters(index: int) -> str:
@@ -68,7 +68,7 @@ def size_rule(size: Size, format: Format) -> str:
     """The rule that `--size` is short for."""
     ends: list[object] = [size]
     if isinstance(size, str):
-        known = {fold(name): name for name in format.parameters}
+        known = {normalize(name): name for name in format.parameters}
         ends = [_whole(end.strip(), known) for end in size.split("..")]
     elif isinstance(size, range) and size.step == 1:
         ends = [size.start, size.stop - 1]
@@ -89,7 +89,7 @@ def without_size_bound(format: Format) -> Format:
     first = re.escape(attribute_name(format.zones[0]))
     whole = "size|" if len(format.zones) == 1 else ""
     bound = rf"(?:{whole}{first}|count\({first}\)) ?<(?!.* (?:and|or|implies) ).*"
-    gone = [rule for rule in format.counting if re.fullmatch(bound, fold(rule))]
+    gone = [rule for rule in format.counting if re.fullmatch(bound, normalize(rule))]
     return changed_format(
         format,
         rules=tuple(rule for rule in format.rules if rule not in gone),
@@ -99,11 +99,11 @@ def without_size_bound(format: Format) -> Format:
 
 def with_settings(format: Format, settings: Mapping[str, object]) -> Format:
     """The format with parameters changed and picks fixed. Values may be text as typed."""
-    declared = {fold(name): name for name in (*format.parameters, *format.choices)}
+    declared = {normalize(name): name for name in (*format.parameters, *format.choices)}
     parameters, picks = dict(format.parameters), dict(format.picks)
     errors: list[GenfuncError] = []
     for given, value in settings.items():
-        name = declared.get(fold(given))
+        name = declared.get(normalize(given))
         try:
             if name is None:
                 raise _undeclared(given, format)
@@ -151,7 +151,7 @@ def _parameter(name: str, given: object, default: Number | str) -> Number | str:
 
 def _joined(text: str) -> str:
     """Databases write `DEMONHUNTER` for `Demon Hunter`."""
-    return re.sub("[ _']", "", fold(text))
+    return re.sub("[ _']", "", normalize(text))
 
 
 def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoice) -> Number | str:
@@ -163,7 +163,11 @@ def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoic
         return text
     number = typed_number(text, what)
     for option in choice:
-        if (fold(option) == fold(text)) if isinstance(option, str) else (option == number):
+        if (
+            (normalize(option) == normalize(text))
+            if isinstance(option, str)
+            else (option == number)
+        ):
             return option
     options = [each if isinstance(each, str) else number_text(each) for each in choice]
     alike = [each for each in choice if isinstance(each, str) and _joined(each) == _joined(text)]

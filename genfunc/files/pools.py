@@ -13,7 +13,7 @@ from genfunc.files.reading import label_of
 from genfunc.files.sheets import check_rows, no_header, read_delimited
 from genfunc.files.tables import first_line, is_json, read_content, without_collection
 from genfunc.model import Cards, Database, FilePath, paths_of, trusted_card
-from genfunc.text import attribute_name, fold, nearest
+from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Doubt, Value, shown
 
 NAME_COLUMNS = ("name", "card_name", "cardname", "card", "title")
@@ -62,7 +62,7 @@ def open_pool(paths: Sequence[str], key: str, database: Database) -> Pool:
             texts = _keys(file.columns, key, kept)
             if isinstance(rows, Rekeyed) and rows.keys:
                 texts = [rows.keys[start + row] or "" for row in kept]
-            indexes = [keys.setdefault(fold(text), len(keys)) for text in texts]
+            indexes = [keys.setdefault(normalize(text), len(keys)) for text in texts]
             for row, index in zip(kept, indexes, strict=True):
                 if index == len(firsts):
                     firsts.append(start + row)
@@ -114,10 +114,10 @@ def _kept_rows(columns: Columns, database: Database) -> Sequence[int]:
             if column is None:
                 continue
             texts = [text for value in listed for text in spellings(value)]
-            phrases = "|".join(re.escape(fold(text)) for text in texts) or "(?!)"
+            phrases = "|".join(re.escape(normalize(text)) for text in texts) or "(?!)"
             has = re.compile(rf"(?<!\w)(?:{phrases})(?!\w)").search
             hit = {
-                cell: cell is not None and any(map(has, map(fold, spellings(cell))))
+                cell: cell is not None and any(map(has, map(normalize, spellings(cell))))
                 for cell in set(column)
             }
             left = [row for row in rows if hit[column[row]] != skipping]
@@ -183,7 +183,7 @@ def nearly(text: str, folded: Iterable[str]) -> str | None:
     """The folded name that `text` could be a slip for. `Card 12` is no slip for `Card 13`."""
     from difflib import get_close_matches
 
-    text = fold(text)[:200]
+    text = normalize(text)[:200]
     digits = [c for c in text if c.isdigit()]
     close = (name for name in folded if abs(len(name) - len(text)) <= 4)
     matches = get_close_matches(text, close, 5, 0.8)
@@ -246,6 +246,6 @@ def _amounts(
 def _amount(cell: Value, name: str, place: str) -> int | str | None:
     if isinstance(cell, Doubt):
         raise InputError(cell.reason)
-    if name == "max" and isinstance(cell, str) and fold(cell) in _NO_LIMIT:
+    if name == "max" and isinstance(cell, str) and normalize(cell) in _NO_LIMIT:
         return None
     return values.amount(cell, f"{place}: the column `{name}`")

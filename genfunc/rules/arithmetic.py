@@ -5,10 +5,11 @@ from typing import NamedTuple, TypeVar
 
 from genfunc.errors import InputError
 from genfunc.model import Number
-from genfunc.rules.cells import is_number, shown, whole
+from genfunc.rules.cells import is_number, shown
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Scope, UnreadableError
 from genfunc.rules.syntax import Node
+from genfunc.values import whole
 
 _T = TypeVar("_T")
 Values = Mapping[str, Number]

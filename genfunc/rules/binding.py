@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from genfunc import problem as p
 from genfunc.errors import (
     GenfuncError,
     GenfuncNote,
@@ -12,6 +11,8 @@ from genfunc.errors import (
     tell,
 )
 from genfunc.model import Format
+from genfunc.problem import intervals
+from genfunc.problem import types as p
 from genfunc.rules import claims
 from genfunc.rules.conditions import condition
 from genfunc.rules.parser import MAX_LEVELS, parse
@@ -165,7 +166,7 @@ class Binding:
                 for group, selection in part.groups.selections(self.partition):
                     tests += [(c, group.spans) for c, _ in selection]
                 for index, spans in tests:
-                    if (cap := spans[-1][1] if spans else 0) is not None:
+                    if (cap := intervals.cap(spans) if spans else 0) is not None:
                         caps[index] = min(cap, caps.get(index, cap))
         return caps
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from genfunc.errors import InputError, note
 from genfunc.model import Format, Number
-from genfunc.problem import Problem, Weighting
+from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
 from genfunc.rules.binder import Binder, names_card
 from genfunc.rules.binding import Remarks
@@ -16,7 +16,7 @@ from genfunc.rules.parser import parse
 from genfunc.rules.picks import Block, Pick
 from genfunc.rules.stock import CardId
 from genfunc.rules.syntax import Node, listed, printable, walk
-from genfunc.text import fold
+from genfunc.text import normalize
 
 Key = tuple[Number | str, ...]
 _Template = tuple[Number | str | None, ...]
@@ -121,7 +121,9 @@ def cases(
 def _note_counting(format: Format, rule: str) -> None:
     """A legal deck may break a `counting` rule, so the result is not of all legal decks."""
     words = {node.value for node in walk(parse(rule)) if node.kind == "word"}
-    read = [f"{n} = {shown(value)}" for n, value in format.parameters.items() if fold(n) in words]
+    read = [
+        f"{n} = {shown(value)}" for n, value in format.parameters.items() if normalize(n) in words
+    ]
     given = f", where {listed(read)}" if read else ""
     note(f"To keep their number finite, only decks with `{printable(rule)}` are taken{given}.")
 

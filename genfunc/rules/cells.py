@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeGuard
 
+from genfunc.kernels.digits import fraction_text, to_text
 from genfunc.model import Doubt, Number, Value
 from genfunc.rules.syntax import printable
-from genfunc.series.digits import fraction_text, to_text
-from genfunc.text import fold
+from genfunc.text import normalize
 
 Cell = Value | None
 """None where the card lacks the attribute."""
@@ -16,11 +16,6 @@ Cell = Value | None
 def is_number(cell: Cell) -> TypeGuard[Number]:
     """Whether it is a number. True and false are not."""
     return type(cell) is int or type(cell) is Fraction
-
-
-def whole(number: Number) -> Number:
-    """The number, as an `int` if it is whole."""
-    return number.numerator if number.denominator == 1 else number
 
 
 def number_text(number: Number) -> str:
@@ -53,9 +48,9 @@ def spellings(cell: Cell) -> tuple[str, ...]:
 def elements(cell: Cell) -> tuple[str, ...]:
     """The cell's different values, folded so that equal values are equal text."""
     if isinstance(cell, str):
-        folded = fold(cell)
+        folded = normalize(cell)
         return (folded,) if folded else ()
-    return tuple(filter(None, dict.fromkeys(map(fold, spellings(cell)))))
+    return tuple(filter(None, dict.fromkeys(map(normalize, spellings(cell)))))
 
 
 def phrase_places(text: str, phrase: str) -> Iterator[int]:

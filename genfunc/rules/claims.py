@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, cast
 
-from genfunc import problem as p
-from genfunc.rules.cells import whole
-from genfunc.rules.evaluate import COMPARISONS
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import COMPARISONS
 from genfunc.rules.partition import Partition
 from genfunc.rules.rowsets import Mask
 from genfunc.rules.syntax import Node
 from genfunc.rules.tallies import Amount, CardTests, GroupTests, Tally, Weights, linear
+from genfunc.values import whole
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _Sign = Literal["=", "!=", "<", "<=", ">", ">="]

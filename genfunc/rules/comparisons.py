@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from genfunc.model import CardChoice, Doubt
+from genfunc.problem.evaluation import COMPARISONS
 from genfunc.rules.arithmetic import Reading, Term, Values, attributes_of, number_of, term
 from genfunc.rules.cells import elements, is_number, number_text, shown
-from genfunc.rules.evaluate import COMPARISONS
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Fault, Scope, UnreadableError
 from genfunc.rules.syntax import Node

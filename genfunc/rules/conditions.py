@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from genfunc.problem.evaluation import COMPARISONS
 from genfunc.rules.claims import (
     MIRRORED,
     NO,
@@ -16,7 +17,6 @@ from genfunc.rules.claims import (
 )
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
 from genfunc.rules.each import each, is_each
-from genfunc.rules.evaluate import COMPARISONS
 from genfunc.rules.misreadings import is_card_word, note_overlap, warn_of_or
 from genfunc.rules.quantities import LOOKS, USAGE, amount, arguments, counted, looking
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError

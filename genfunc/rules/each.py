@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from genfunc.problem import Spans, Zones
-from genfunc.rules import spans
+from genfunc.problem import intervals
+from genfunc.problem.intervals import IntSet
+from genfunc.problem.types import Zones
 from genfunc.rules.arithmetic import Reading, Values, attributes_of, term
 from genfunc.rules.claims import Each
 from genfunc.rules.comparisons import NEGATED, items_of
@@ -17,7 +18,7 @@ from genfunc.rules.syntax import Node
 from genfunc.rules.table import Column
 from genfunc.rules.tallies import CardTests, Group, GroupTests
 
-_Parts = list[tuple[Zones, Spans, Rows]]
+_Parts = list[tuple[Zones, IntSet, Rows]]
 
 
 def is_each(node: Node) -> bool:
@@ -31,7 +32,9 @@ def each(scope: Scope, call: Node, sign: str, bound: Node) -> Each:
     selection = pieces(scope, selected(scope, selector))
     if not by or by_card(scope, _by(scope, by[0])):
         parts = _allowed(scope, sign, bound, selection)
-        return Each(CardTests(part for part in parts if part[1] != spans.ANY), GroupTests([]))
+        return Each(
+            CardTests(part for part in parts if part[1] != intervals.NATURALS), GroupTests([])
+        )
     column = value_column(scope, _by(scope, by[0]), selection)
     valued = scope.leaf(column.where(bool)) if column.name != "name" else scope.table.all
     selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
@@ -52,7 +55,7 @@ def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> _Parts:
         fixed = passing({})
         return [(zones, fixed, rows) for zones, rows in selection]
     scope.columns.update(attributes)
-    parts: dict[tuple[Zones, Spans], list[int]] = {}
+    parts: dict[tuple[Zones, IntSet], list[int]] = {}
     for zones, mask in selection:
         reading = Reading(scope, bound, attributes, mask)
         for allowed, rows in reading.results(passing):
@@ -71,7 +74,7 @@ def _lacks(scope: Scope, attributes: tuple[str, ...], row: int) -> str:
 
 def _bound(
     scope: Scope, sign: str, bound: Node
-) -> tuple[tuple[str, ...], Callable[[Values], Spans]]:
+) -> tuple[tuple[str, ...], Callable[[Values], IntSet]]:
     """The attributes that a bound reads, and the copies that pass on a card that has them."""
     positive = NEGATED.get(sign, sign)
     if positive in ("has", "within"):
@@ -82,13 +85,15 @@ def _bound(
     ]
     known = [[end for end in item if end] for item in items if all(item)]
 
-    def passing(values: Values) -> Spans:
+    def passing(values: Values) -> IntSet:
         ends = [[end.value(values) for end in item] for item in known]
         if positive in ("in", "="):
-            found = spans.union(spans.between(item[0], item[-1]) for item in ends)
+            found = intervals.union(
+                part for item in ends for part in intervals.copies_between(item[0], item[-1])
+            )
         else:
-            found = spans.compared(positive, ends[0][0]) if ends else ()
-        return found if sign == positive else spans.complement(found)
+            found = intervals.copies_where(positive, ends[0][0]) if ends else ()
+        return found if sign == positive else intervals.other_copies(found)
 
     return attributes_of([end for item in items for end in item]), passing
 
@@ -96,20 +101,22 @@ def _bound(
 def _by_group(scope: Scope, column: Column, selection: Pieces, parts: _Parts) -> Each:
     """A group's copies must pass the bound of every card in it."""
     shared, alone = grouped(scope, column, selection)
-    allowed: dict[int, Spans] = {}
+    allowed: dict[int, IntSet] = {}
     for _, passing, rows in parts:
         allowed.update(dict.fromkeys(rows if isinstance(rows, list) else rows_of(rows), passing))
-    singles: dict[tuple[Zones, Spans], list[int]] = {}
+    singles: dict[tuple[Zones, IntSet], list[int]] = {}
     for zones, row in alone:
-        singles.setdefault((zones, allowed.get(row, spans.ANY)), []).append(row)
+        singles.setdefault((zones, allowed.get(row, intervals.NATURALS)), []).append(row)
     groups = []
     for value, members in shared.items():
-        bounds = {allowed.get(row, spans.ANY) for rows in members.values() for row in rows}
-        groups.append(Group(value, spans.intersection(bounds), members))
+        bounds = {allowed.get(row, intervals.NATURALS) for rows in members.values() for row in rows}
+        groups.append(Group(value, intervals.intersection(intervals.NATURALS, *bounds), members))
     return Each(
         CardTests(
-            (z, passing, rows) for (z, passing), rows in singles.items() if passing != spans.ANY
+            (z, passing, rows)
+            for (z, passing), rows in singles.items()
+            if passing != intervals.NATURALS
         ),
-        GroupTests([group for group in groups if group.spans != spans.ANY]),
+        GroupTests([group for group in groups if group.spans != intervals.NATURALS]),
         column.name,
     )

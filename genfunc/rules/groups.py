@@ -3,7 +3,7 @@
 from collections import Counter
 
 from genfunc.model import Doubt
-from genfunc.problem import Zones
+from genfunc.problem.types import Zones
 from genfunc.rules.rowsets import rows_of
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces

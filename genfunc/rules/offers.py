@@ -12,7 +12,7 @@ from genfunc.rules.selectors import selected
 from genfunc.rules.stocking import owned_copies
 from genfunc.rules.syntax import Node, listed, printable, walk
 from genfunc.rules.words import suggestion
-from genfunc.text import fold
+from genfunc.text import normalize
 
 
 def source_of(scope: Scope, name: str, choice: CardChoice) -> Source:
@@ -55,7 +55,7 @@ def _widest(scope: Scope, node: Node) -> Mask:
 def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
     """By folded choice: the indexes of its values, or the rows of its cards."""
     found: dict[str, list[int]] = {}
-    fixed = {fold(name): pick for name, pick in scope.format.picks.items()}
+    fixed = {normalize(name): pick for name, pick in scope.format.picks.items()}
     for name in fixed.keys() - scope.choices.keys():
         errors.append(InputError(f"There is no choice `{printable(name)}` to pick for."))
     for name, choice in scope.choices.items():
@@ -109,7 +109,7 @@ def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str)
     if not named and wanted in stock.numbered:
         named = 1 << stock.numbered[wanted]
     if not named and stock.key != "name":
-        named = mask_of([r for r in options if fold(stock.name(stock.card(r))) == wanted])
+        named = mask_of([r for r in options if normalize(stock.name(stock.card(r))) == wanted])
     rows = rows_of(named & mask_of(options))
     if len(rows) == 1 and stock.kinds[rows[0]] == 1:
         return rows[0]

@@ -9,10 +9,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from genfunc.errors import InputError, LimitError
+from genfunc.kernels.digits import from_text
 from genfunc.model import Number
 from genfunc.rules.syntax import KEYWORDS, Kind, Node, pointing, printable
-from genfunc.series.digits import from_text
-from genfunc.text import fold
+from genfunc.text import normalize
 
 MAX_LEVELS = 100
 _MAX_DIVISIONS = 2 * MAX_LEVELS
@@ -103,7 +103,7 @@ def _tokens(text: str) -> list[_Token]:
         start, at = match.span(kind)
         spelling = text[start:at]
         if kind == "word":
-            spelling = fold(spelling)
+            spelling = normalize(spelling)
             kind = spelling if spelling in KEYWORDS else kind
         elif kind == "sign" or spelling in _SIGNS:
             kind = _SIGNS.get(spelling, spelling)
@@ -135,7 +135,7 @@ def _quoted(text: str, start: int) -> tuple[str, int]:
         if letter == "\\" and following and following in "\\\"'":
             letter, at = following, at + 1
         elif letter in closers and not (letter == "’" and following.isalpha()):
-            return fold("".join(letters)), at + 1
+            return normalize("".join(letters)), at + 1
         letters.append(letter)
         at += 1
     advice = 'A name with an apostrophe takes double quotes: "Urza\'s Mine".'

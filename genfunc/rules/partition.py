@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate, compress
 
-from genfunc.problem import CardClass, Quantity
+from genfunc.problem.types import CardClass, Quantity
 from genfunc.rules.rowsets import Mask, flags_of, rows_of
 from genfunc.rules.stock import Bounds, CardId, Run, Stock
 

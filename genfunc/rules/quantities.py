@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from genfunc.errors import InputError
+from genfunc.kernels.digits import with_separators
 from genfunc.model import Number
-from genfunc.problem import Zones
-from genfunc.rules import spans
+from genfunc.problem import intervals
+from genfunc.problem.types import Zones
 from genfunc.rules.arithmetic import (
     OPERATIONS,
     Reading,
@@ -15,7 +16,6 @@ from genfunc.rules.arithmetic import (
     needed_term,
     number_of,
 )
-from genfunc.rules.cells import whole
 from genfunc.rules.groups import by_card, grouped, value_column
 from genfunc.rules.partition import Rows
 from genfunc.rules.rowsets import Mask, mask_of, rows_of
@@ -34,8 +34,8 @@ from genfunc.rules.tallies import (
     Weights,
 )
 from genfunc.rules.words import check_hyphens, is_word
-from genfunc.series.digits import with_separators
 from genfunc.text import nearest
+from genfunc.values import whole
 
 USAGE = {
     "count": "count(SELECTOR)",
@@ -181,7 +181,7 @@ def _count(scope: Scope, node: Node) -> Tally:
 
 def _distinct(scope: Scope, node: Node) -> Tally:
     selection = pieces(scope, selected(scope, *arguments(scope, node, 1, 1)))
-    return CardTests((zones, spans.NONE, rows) for zones, rows in selection)
+    return CardTests((zones, intervals.ZERO, rows) for zones, rows in selection)
 
 
 def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
@@ -241,14 +241,16 @@ def _largest(scope: Scope, node: Node) -> Tally:
 def _values(scope: Scope, node: Node) -> Tally:
     attribute, selection = _attribute_and_cards(scope, node)
     if by_card(scope, attribute):
-        return CardTests((zones, spans.NONE, rows) for zones, rows in selection)
+        return CardTests((zones, intervals.ZERO, rows) for zones, rows in selection)
     shared, alone = grouped(scope, value_column(scope, attribute, selection), selection)
     singles: dict[int, dict[Zones, list[int]]] = {}
     for (zones, row), values in alone.items():
         singles.setdefault(values, {}).setdefault(zones, []).append(row)
-    groups = GroupTests([Group(value, spans.NONE, members) for value, members in shared.items()])
+    groups = GroupTests(
+        [Group(value, intervals.ZERO, members) for value, members in shared.items()]
+    )
     tests = (
-        (values, CardTests((zones, spans.NONE, rows) for zones, rows in members.items()))
+        (values, CardTests((zones, intervals.ZERO, rows) for zones, rows in members.items()))
         for values, members in singles.items()
     )
     return Amount(0, [(1, groups), *tests])

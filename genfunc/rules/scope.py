@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from genfunc.errors import GenfuncNote, GenfuncWarning, InputError
 from genfunc.model import CardChoice, Doubt, Format, Number
-from genfunc.problem import Zones
+from genfunc.problem.types import Zones
 from genfunc.rules.cells import Cell, shown, spellings
 from genfunc.rules.rowsets import Mask
 from genfunc.rules.stock import Stock
 from genfunc.rules.syntax import Node, listed, pointing, printable, spell
 from genfunc.rules.table import Column
-from genfunc.text import attribute_name, fold, nearest
+from genfunc.text import attribute_name, nearest, normalize
 
 Looks = Callable[[str, Number | None], Zones]
 """The zones at which `after(K, ...)`, `turn(T, ...)` and `aside(...)` look."""
@@ -75,7 +75,9 @@ class Source(NamedTuple):
 def _zone_words(zones: tuple[str, ...]) -> tuple[str, ...]:
     """What rules call the zones: `Extra Deck` is `extra_deck`, unless another zone is so too."""
     words = [attribute_name(zone) for zone in zones]
-    return tuple(w if words.count(w) == 1 else fold(z) for z, w in zip(zones, words, strict=True))
+    return tuple(
+        w if words.count(w) == 1 else normalize(z) for z, w in zip(zones, words, strict=True)
+    )
 
 
 class Scope:
@@ -85,8 +87,8 @@ class Scope:
         self.format, self.stock, self.table = format, stock, stock.table
         self.picks = picks
         """By folded choice: the index of the picked value, or the picked card's row."""
-        self.parameters = {fold(name): value for name, value in format.parameters.items()}
-        self.choices = {fold(name): choice for name, choice in format.choices.items()}
+        self.parameters = {normalize(name): value for name, value in format.parameters.items()}
+        self.choices = {normalize(name): choice for name, choice in format.choices.items()}
         self.zones = _zone_words(format.zones)
         self.source = Source("", "")
         self.view: Zones = (1 << len(format.zones)) - 1

@@ -3,7 +3,7 @@
 from functools import reduce
 from operator import and_, or_
 
-from genfunc.problem import Zones
+from genfunc.problem.types import Zones
 from genfunc.rules.cells import elements, is_number
 from genfunc.rules.comparisons import compared_rows
 from genfunc.rules.rowsets import Mask

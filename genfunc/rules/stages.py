@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from genfunc import problem as p
 from genfunc.errors import GenfuncError, raise_together
 from genfunc.model import Format, Number, changed_format
+from genfunc.problem import types as p
 from genfunc.rules import claims
 from genfunc.rules.binding import Remarks, attempt, standing_faults
 from genfunc.rules.conditions import condition
@@ -17,7 +17,7 @@ from genfunc.rules.stock import Run
 from genfunc.rules.stocking import stock_of
 from genfunc.rules.syntax import Node
 from genfunc.rules.tallies import Tally, Weights
-from genfunc.text import fold
+from genfunc.text import normalize
 
 _T = TypeVar("_T")
 
@@ -60,7 +60,7 @@ def bind_stages(
     def bound(questions: Sequence[Question], bind: Callable[[Scope, Node], _T]) -> list[_T]:
         found = []
         for text, scope.view, constants, place in questions:
-            scope.parameters = parameters | {fold(name): v for name, v in constants.items()}
+            scope.parameters = parameters | {normalize(name): v for name, v in constants.items()}
             found.append(attempt(scope, Source(text, place), bind, errors))
         return [each for each in found if each is not None]
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from genfunc.kernels.digits import to_text
 from genfunc.model import key_of
 from genfunc.rules.rowsets import Mask
 from genfunc.rules.syntax import listed, printable
 from genfunc.rules.table import Table
-from genfunc.series.digits import to_text
-from genfunc.text import fold
+from genfunc.text import normalize
 
 CardId = tuple[int, int]
 """One card: the index of its entry in `cards`, and which of the entry's kinds, from 0."""
@@ -99,7 +99,7 @@ class Stock:
     def entry_name(self, entry: int) -> str:
         """What a decklist calls the entry: its name, with its key where the name is shared."""
         card = self.table.entries[entry]
-        if self.key != "name" and fold(card.name) in self.table.shared_names:
+        if self.key != "name" and normalize(card.name) in self.table.shared_names:
             return f"{card.name} ({key_of(card, self.key) or card.name})"
         return card.name
 

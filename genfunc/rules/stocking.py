@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import count, islice
 
 from genfunc.errors import GenfuncError, InputError
+from genfunc.kernels.digits import from_text
 from genfunc.model import Card, CardChoice, Format
 from genfunc.rules.arithmetic import needed_term
 from genfunc.rules.cells import shown
@@ -15,8 +16,7 @@ from genfunc.rules.stock import Amounts, Bounds, CardId, Stock
 from genfunc.rules.syntax import listed, printable, walk
 from genfunc.rules.table import Table, table_of
 from genfunc.rules.words import suggestion
-from genfunc.series.digits import from_text
-from genfunc.text import fold
+from genfunc.text import normalize
 
 
 def stock_of(format: Format, texts: Iterable[str], errors: list[GenfuncError]) -> Stock:
@@ -91,7 +91,7 @@ def _named_kinds(
 ) -> dict[str, CardId]:
     """The single kinds that the texts, parameters and picks name: `Hireling 2`."""
     values = (*format.picks.values(), *format.parameters.values())
-    names = {fold(value) for value in values if isinstance(value, str)}
+    names = {normalize(value) for value in values if isinstance(value, str)}
     for text in texts:
         if isinstance(text, str) and re.search(r"\d\s*[\"'“”’]", text):
             try:
@@ -102,7 +102,7 @@ def _named_kinds(
     if not matches:
         return {}
     stock = Stock(table_of(format.cards), format.key)
-    entries = {fold(stock.entry_name(entry)): entry for entry in several}
+    entries = {normalize(stock.entry_name(entry)): entry for entry in several}
     cards = {m[0]: (entries[m[1]], from_text(m[2]) - 1) for m in matches if m[1] in entries}
     return {name: card for name, card in cards.items() if card[1] < kinds[card[0]]}
 

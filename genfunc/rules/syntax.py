@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from genfunc.model import Number
+from genfunc.text import width
 
 Kind = Literal[
     "number",
@@ -105,7 +106,7 @@ def printable(text: str, limit: int = _SHOWN) -> str:
 def listed(items: list[str], total: int | None = None, last: str = "and") -> str:
     """`a, b and c`, or `a, b and 12 more` when there are `total` in all."""
     if total is not None and total > len(items):
-        from genfunc.series.digits import with_separators
+        from genfunc.kernels.digits import with_separators
 
         items = [*items, f"{with_separators(total - len(items))} more"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
@@ -116,13 +117,6 @@ def pointing(message: str, text: str, place: str, start: int, end: int) -> str:
     first = 0 if len(text) <= _SHOWN else max(min(start - _SHOWN // 3, len(text) - _SHOWN), 0)
     lead = "..." * (first > 0)
     line = printable(text[first:])
-    indent = len(lead) + _width(line[: start - first])
-    carets = "^" * max(_width(line[start - first : min(end - first, _SHOWN)]), 1)
+    indent = len(lead) + width(line[: start - first])
+    carets = "^" * max(width(line[start - first : min(end - first, _SHOWN)]), 1)
     return f"{place}{': ' * bool(place)}{message}\n    {lead}{line}\n    {' ' * indent}{carets}"
-
-
-def _width(text: str) -> int:
-    """The columns that a terminal gives to the text."""
-    from unicodedata import combining, east_asian_width
-
-    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)

@@ -13,7 +13,7 @@ from typing import TypeVar
 from genfunc.model import Card, Cards, Doubt
 from genfunc.rules.cells import Cell, elements, is_number, phrase_places, spellings
 from genfunc.rules.rowsets import Mask, mask_of, rows_of
-from genfunc.text import fold
+from genfunc.text import normalize
 
 _Key = TypeVar("_Key", bound=Hashable)
 _COMMON = 64
@@ -189,13 +189,13 @@ class Table:
         """The folded names that several entries have."""
         if len(self.names) == len(self.entries):
             return set()
-        names = Counter(fold(card.name) for card in self.entries)
+        names = Counter(normalize(card.name) for card in self.entries)
         return {name for name, times in names.items() if times > 1}
 
     @cached_property
     def names(self) -> dict[str, int]:
         """An entry for each folded name. It is far lighter than the column of names."""
-        return {fold(card.name): entry for entry, card in enumerate(self.entries)}
+        return {normalize(card.name): entry for entry, card in enumerate(self.entries)}
 
     def named(self, name: str) -> Mask:
         """The rows with this folded name."""
@@ -223,7 +223,7 @@ def _folded(cells: set[Cell]) -> set[str]:
     joined = "".join(texts)
     if joined.isascii() and joined.isprintable() and " " not in joined:
         return set(map(str.lower, texts)) - {""}
-    return set(map(fold, texts)) - {""}
+    return set(map(normalize, texts)) - {""}
 
 
 _tables: dict[tuple[int, tuple[tuple[int, int], ...]], Table] = {}

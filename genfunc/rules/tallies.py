@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from genfunc import problem as p
 from genfunc.model import Number
+from genfunc.problem import types as p
+from genfunc.problem.intervals import IntSet, contains
 from genfunc.rules.arithmetic import OPERATIONS
-from genfunc.rules.cells import whole
 from genfunc.rules.partition import Partition, Rows
 from genfunc.rules.rowsets import Mask, mask_of
-from genfunc.rules.spans import allows
+from genfunc.values import whole
 
 _T = TypeVar("_T")
 ZERO = p.Linear(0)
@@ -83,7 +83,7 @@ class Covering(_PerCard[frozenset[int]]):
         return p.Cover(sets) if sets else ZERO
 
 
-class CardTests(_PerCard[p.Spans]):
+class CardTests(_PerCard[IntSet]):
     """How many of the cards that can be played have copies outside their spans."""
 
     def lower(self, partition: Partition) -> p.Quantity:
@@ -92,7 +92,7 @@ class CardTests(_PerCard[p.Spans]):
 
     def needs_any_of(self, rows: Mask) -> bool:
         """Whether one of these rows fails with no copy."""
-        needed = (part for _, spans, part in self.parts if not allows(spans, 0))
+        needed = (part for _, spans, part in self.parts if not contains(spans, 0))
         return any(rows & (mask_of(part) if isinstance(part, list) else part) for part in needed)
 
 
@@ -100,7 +100,7 @@ class Group(NamedTuple):
     """The selected cards that have one value of an attribute."""
 
     value: str
-    spans: p.Spans
+    spans: IntSet
     members: dict[p.Zones, list[int]]
 
 
@@ -127,7 +127,7 @@ class GroupTests(Tally):
     def lower(self, partition: Partition) -> p.Quantity:
         groups = [(copies, group.spans) for group, copies in self.selections(partition)]
         playable = tuple(group for group in groups if group[0])
-        broken = sum(not copies and not allows(spans, 0) for copies, spans in groups)
+        broken = sum(not copies and not contains(spans, 0) for copies, spans in groups)
         return linear(broken, [(1, p.GroupBreaks(playable) if playable else ZERO)])
 
 

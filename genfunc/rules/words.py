@@ -9,7 +9,7 @@ from genfunc.rules.rowsets import Mask, first_row
 from genfunc.rules.scope import Scope
 from genfunc.rules.syntax import Node, listed, printable, spell
 from genfunc.rules.table import Column, Table
-from genfunc.text import fold, nearest
+from genfunc.text import nearest, normalize
 
 _FEW_VALUES = 5000
 """An attribute with more holds addresses or rules text, which no word is a misspelling of."""
@@ -48,7 +48,7 @@ def check_hyphens(scope: Scope, node: Node, is_value: Callable[[str], bool]) -> 
             start = right.start
             continue
         whole = Node("word", start, right.end)
-        if "word" in (left.kind, right.kind) and is_value(fold(scope.written(whole))):
+        if "word" in (left.kind, right.kind) and is_value(normalize(scope.written(whole))):
             advice = f'Write "{scope.written(whole)}" in quotes, or put spaces around the minus.'
             raise scope.error(whole, f"This could be a name or a subtraction. {advice}")
 

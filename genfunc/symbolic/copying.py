@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc import problem as p
 from genfunc.model import Number
-from genfunc.rules.evaluate import COMPARISONS, copies_in
-from genfunc.rules.spans import allows
+from genfunc.problem import intervals
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import COMPARISONS, copies_in
+from genfunc.problem.intervals import IntSet, contains
 from genfunc.symbolic.marks import OPPOSITE, Demand, as_sum, demands, zones_in
 
 Pile = tuple[int, int]
@@ -22,7 +23,7 @@ class Copying(NamedTuple):
     """One card's choices: at most `most[z]` copies in zone z, and every test passed."""
 
     most: tuple[int | None, ...]
-    tests: tuple[tuple[p.Zones, p.Spans], ...]
+    tests: tuple[tuple[p.Zones, IntSet], ...]
 
     def at_most(self) -> int:
         """An upper bound on the number of choices; every zone must have a limit."""
@@ -42,21 +43,20 @@ class Copying(NamedTuple):
                 )
             ]
         for copies in partial:
-            if all(allows(spans, copies_in(copies, zones)) for zones, spans in self.tests):
+            if all(contains(spans, copies_in(copies, zones)) for zones, spans in self.tests):
                 yield copies
 
 
-def top(spans: p.Spans) -> int | None:
+def top(spans: IntSet) -> int | None:
     """The most copies that the spans allow; -1 if they allow none."""
-    return spans[-1][1] if spans else -1
+    return intervals.cap(spans)
 
 
 def folded(problem: p.Problem) -> tuple[list[Copying], list[Demand], list[Demand]]:
     """Each class's choices, the demands that went into them, and the demands that are left."""
     everywhere = (1 << len(problem.zones)) - 1
-    tests: list[list[tuple[p.Zones, p.Spans]]] = [
-        [(everywhere, ((c.min, c.max),) if c.max is None or c.min <= c.max else ())]
-        for c in problem.classes
+    tests: list[list[tuple[p.Zones, IntSet]]] = [
+        [(everywhere, intervals.copies_between(c.min, c.max))] for c in problem.classes
     ]
     used, left = list[Demand](), list[Demand]()
     for demand in demands(problem):
@@ -69,7 +69,7 @@ def folded(problem: p.Problem) -> tuple[list[Copying], list[Demand], list[Demand
 
 def _card_tests(
     condition: p.Condition, problem: p.Problem
-) -> list[tuple[int, p.Zones, p.Spans]] | None:
+) -> list[tuple[int, p.Zones, IntSet]] | None:
     """The condition as tests that each card passes on its own, if it comes to that."""
     if not isinstance(condition, p.Compare):
         return None
@@ -88,7 +88,7 @@ def _card_tests(
     return None
 
 
-def _copying(tests: list[tuple[p.Zones, p.Spans]], zones: int) -> Copying:
+def _copying(tests: list[tuple[p.Zones, IntSet]], zones: int) -> Copying:
     most = []
     for zone in range(zones):
         caps = [top(spans) for looked_at, spans in tests if looked_at >> zone & 1]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from genfunc.series.digits import to_text, with_separators
+from genfunc.display.result import Result
+from genfunc.kernels.digits import to_text, with_separators
 from genfunc.symbolic.notation import Latex, Notation, latex_text
-from genfunc.symbolic.showing import Shown
 from genfunc.symbolic.sieve import Sieve, Term
 from genfunc.symbolic.wording import listed
 
@@ -28,7 +28,7 @@ _Paragraph = tuple[str, list[_Step]]
 
 
 @dataclass(frozen=True, repr=False)
-class Derivation(Shown):
+class Derivation(Result):
     """A count by inclusion–exclusion. `str` gives every step."""
 
     parts: tuple[Sieve, ...]
@@ -55,7 +55,7 @@ class Derivation(Shown):
             terms.pop()
         return tuple(terms)
 
-    def __str__(self) -> str:
+    def to_text(self) -> str:
         return "\n\n".join(
             "\n".join([words, *map(_plain_step, steps)])
             for words, steps in self._paragraphs(Notation())

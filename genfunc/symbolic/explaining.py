@@ -7,17 +7,17 @@ from typing import NamedTuple
 from genfunc import engine, rules
 from genfunc.display.numbers import exact
 from genfunc.errors import LimitError
+from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
-from genfunc.problem import Problem
-from genfunc.series.digits import with_separators
+from genfunc.problem.types import Problem
 from genfunc.symbolic.derivation import Derivation
 from genfunc.symbolic.explanation import Explanation
 from genfunc.symbolic.parts import NotPlain, Part, parts_of
 from genfunc.symbolic.plans import Plan
 from genfunc.symbolic.products import Product
 from genfunc.symbolic.sieve import sieve
-from genfunc.text import fold
+from genfunc.text import normalize
 
 _QUICK = 2_000_000
 """An explanation gives the count too if that takes no more work than this."""
@@ -57,7 +57,7 @@ def explanation(format: Format, limits: Limits) -> Explanation:
 
 
 def _explained(format: Format, picked: list[Picked], count: int | None) -> Explanation:
-    constants = {fold(name) for name in (*format.parameters, *format.choices)}
+    constants = {normalize(name) for name in (*format.parameters, *format.choices)}
     return Explanation(tuple(Product(*each, constants) for each in picked), count)
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from genfunc.display.escaping import plain
-from genfunc.series.digits import to_text, with_separators
+from genfunc.display.result import Result
+from genfunc.kernels.digits import to_text, with_separators
 from genfunc.symbolic.notation import Latex, Notation, Python, index_name, latex_text
 from genfunc.symbolic.products import PICK, Product, Requirement
-from genfunc.symbolic.showing import Shown
 
 _WIDEST_COLUMN = 52
 _FOLDED = "Folded into the factors, which leave out the numbers of copies that they forbid:"
@@ -18,7 +18,7 @@ _CUT = "A card with no cap stops at the most copies that the rules let it have."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Explanation(Shown):
+class Explanation(Result):
     """A generating function. `str` gives it as text, with its key."""
 
     products: tuple[Product, ...]
@@ -72,7 +72,7 @@ class Explanation(Shown):
             terms.append("*".join([*parts, *map(notation.factor, product.factors)]) or "1")
         return " + ".join(terms) or "0"
 
-    def __str__(self) -> str:
+    def to_text(self) -> str:
         blocks = []
         for turn, product in enumerate(self.products):
             name = "F" if len(self.products) == 1 else f"F{turn}"

@@ -7,7 +7,8 @@ from typing import Any
 import sympy
 
 from genfunc.errors import InputError, LimitError
-from genfunc.problem import Spans, Zones
+from genfunc.problem.intervals import IntSet, copy_ranges
+from genfunc.problem.types import Zones
 from genfunc.symbolic.factors import Factor, Monomial, Run
 from genfunc.symbolic.notation import index_name
 from genfunc.symbolic.products import PICK, Product
@@ -57,9 +58,9 @@ def _run(run: Run, symbols: list[Expression]) -> Expression:
 def _over_zones(factor: Factor, symbols: list[Expression]) -> Expression:
     index = {zone: sympy.Symbol(index_name(zone)) for zone in factor.zones}
 
-    def within(zones: Zones, spans: Spans) -> Expression:
+    def within(zones: Zones, spans: IntSet) -> Expression:
         copies = sympy.Add(*(each for zone, each in index.items() if zones >> zone & 1))
-        ends = ((copies >= low, high is None or copies <= high) for low, high in spans)
+        ends = ((copies >= low, high is None or copies <= high) for low, high in copy_ranges(spans))
         return sympy.Or(*(sympy.And(*both) for both in ends))
 
     term = sympy.Integer(1)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from genfunc.problem import Spans, Zones
-from genfunc.rules.spans import allows
+from genfunc.problem.intervals import IntSet, contains, copy_ranges
+from genfunc.problem.types import Zones
 from genfunc.symbolic.copying import Copying
 from genfunc.symbolic.marks import Feed
 
@@ -35,7 +35,7 @@ class Factor(NamedTuple):
     kinds: int
     most: tuple[int, ...]
     """The most copies in each zone."""
-    tests: tuple[tuple[Zones, Spans], ...]
+    tests: tuple[tuple[Zones, IntSet], ...]
     feeds: tuple[Feed, ...]
 
     @property
@@ -64,10 +64,10 @@ class Factor(NamedTuple):
         tests = [*self.tests, *(test for feed in self.feeds for test in feed.tests)]
         ends = {0, self.most[zone] + 1}
         for zones, spans in tests:
-            for low, high in spans if zones >> zone & 1 else ():
+            for low, high in copy_ranges(spans) if zones >> zone & 1 else ():
                 ends |= {low, low if high is None else high + 1}
         step = tuple((f.mark, f.weights[zone]) for f in self.feeds if f.weights.get(zone))
         for start, end in pairwise(sorted(end for end in ends if end <= self.most[zone] + 1)):
-            if all(allows(spans, start * (zones >> zone & 1)) for zones, spans in self.tests):
+            if all(contains(spans, start * (zones >> zone & 1)) for zones, spans in self.tests):
                 copies = tuple(start * (each == zone) for each in range(len(self.most)))
                 yield Run(self._term(copies), step, end - start)

@@ -15,7 +15,7 @@ from genfunc.model import CardChoice, Format, changed_format
 from genfunc.rules.syntax import Node, walk
 from genfunc.symbolic.formula_kinds import in_kinds, reads
 from genfunc.symbolic.formula_size import in_size
-from genfunc.text import fold, nearest
+from genfunc.text import nearest, normalize
 from genfunc.values import shown
 
 _RUN = 32
@@ -94,7 +94,7 @@ def formula(format: Format, variable: str, limits: Limits) -> Formula:
 def _declared(format: Format, variable: str) -> str:
     names = ["size", *(n for n, value in format.parameters.items() if not isinstance(value, str))]
     for name in names:
-        if fold(name) == fold(variable):
+        if normalize(name) == normalize(variable):
             return name
     near = nearest(variable, names, 1)
     hint = f"Did you mean {near[0]}?" if near else f"Here it takes {' or '.join(names)}."
@@ -153,7 +153,7 @@ def _conjuncts(node: Node) -> list[Node]:
 def _fixes_size(node: Node, format: Format, parameter: str | None) -> bool:
     if node.kind != "compare" or node.operators != ("=",):
         return False
-    whole = {"size", "all", *(map(fold, format.zones) if len(format.zones) == 1 else ())}
+    whole = {"size", "all", *(map(normalize, format.zones) if len(format.zones) == 1 else ())}
 
     def is_size(side: Node) -> bool:
         if side.kind == "call" and side.value == "count" and len(side.children) == 1:
@@ -162,9 +162,9 @@ def _fixes_size(node: Node, format: Format, parameter: str | None) -> bool:
 
     def is_value(side: Node) -> bool:
         if parameter is not None:
-            return side.kind == "word" and side.value == fold(parameter)
+            return side.kind == "word" and side.value == normalize(parameter)
         leaves = (leaf for leaf in walk(side) if not leaf.children and leaf.kind != "number")
-        known = set(map(fold, format.parameters))
+        known = set(map(normalize, format.parameters))
         return all(leaf.kind == "word" and leaf.value in known for leaf in leaves)
 
     left, right = node.children

@@ -11,7 +11,8 @@ from fractions import Fraction
 from genfunc import engine
 from genfunc.errors import InputError, UnboundedError
 from genfunc.limits import Limits
-from genfunc.problem import (
+from genfunc.problem.intervals import IntSet, copy_ranges
+from genfunc.problem.types import (
     TRUE,
     AllOf,
     AnyOf,
@@ -27,11 +28,10 @@ from genfunc.problem import (
     Quantity,
     Rule,
     Separate,
-    Spans,
     Zones,
 )
 
-Test = tuple[int, Zones, Spans]
+Test = tuple[int, Zones, IntSet]
 
 
 def most_copies(problem: Problem, growing: frozenset[int], name: str, limits: Limits) -> int:
@@ -159,6 +159,8 @@ class _Weakener:
 
     def _cap(self, place: int, zones: Zones) -> int | None:
         """The most copies of one card of a class in these zones."""
-        tested = (s[-1][1] for c, z, s in self.always if c == place and z & zones == zones)
+        tested = (
+            copy_ranges(s)[-1][1] for c, z, s in self.always if c == place and z & zones == zones
+        )
         caps = (self.problem.classes[place].max, *tested)
         return min((cap for cap in caps if cap is not None), default=None)

@@ -19,10 +19,10 @@ from genfunc import engine, errors, progress, rules
 from genfunc.errors import GenfuncError, InputError, LimitError
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format, key_of
-from genfunc.problem import Problem
+from genfunc.problem.types import Problem
 from genfunc.rules.syntax import Node, walk
 from genfunc.symbolic.formula_degree import most_copies
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import shown
 
 MAX_DEGREE = 500
@@ -67,13 +67,15 @@ def _at(format: Format, name: str, value: int) -> Format:
 def reads(text: object, name: str) -> bool:
     """Whether a rule, or a card's computed number, reads a parameter."""
     nodes = walk(rules.parse(text)) if isinstance(text, str) else ()
-    return any(node.kind == "word" and node.value == fold(name) for node in nodes)
+    return any(node.kind == "word" and node.value == normalize(name) for node in nodes)
 
 
 def _refuse_named_kinds(format: Format, name: str) -> None:
     """A card such as `Spell 7` appears only at some value, where the count changes its law."""
     growing = {i: card for i, card in enumerate(format.cards) if reads(card.kinds, name)}
-    stems = {fold(t) for c in growing.values() for t in (c.name, key_of(c, format.key) or c.name)}
+    stems = {
+        normalize(t) for c in growing.values() for t in (c.name, key_of(c, format.key) or c.name)
+    }
     choices = format.choices.values()
     sources = (*format.rules, *(c.selector for c in choices if isinstance(c, CardChoice)))
     texts: list[object] = [n.value for source in sources for n in walk(rules.parse(source))]
@@ -85,7 +87,7 @@ def _refuse_named_kinds(format: Format, name: str) -> None:
         for kind in format.owned_kinds.get(index, ())
     )
     for text in texts:
-        stem, _, number = fold(text).rpartition(" ") if isinstance(text, str) else ("", "", "")
+        stem, _, number = normalize(text).rpartition(" ") if isinstance(text, str) else ("", "", "")
         if number.isdigit() and stem in stems:
             raise InputError(
                 f"There is no formula in {name}: {shown(text)} is singled out, and that card is "
@@ -95,9 +97,9 @@ def _refuse_named_kinds(format: Format, name: str) -> None:
 
 def _growth(format: Format, name: str, symbol: Any) -> int:
     """The highest power of the parameter in any card's `kinds`."""
-    known = {fold(n): v for n, v in format.parameters.items() if not isinstance(v, str)}
+    known = {normalize(n): v for n, v in format.parameters.items() if not isinstance(v, str)}
     values = {n: sympy.Rational(v.numerator, v.denominator) for n, v in known.items()}
-    values[fold(name)] = symbol
+    values[normalize(name)] = symbol
     degree = 0
     for card in format.cards:
         if not reads(card.kinds, name):

@@ -17,7 +17,19 @@ from genfunc import engine, errors, rules
 from genfunc.errors import InputError, LimitError, UnboundedError
 from genfunc.limits import Limits
 from genfunc.model import Format
-from genfunc.problem import (
+from genfunc.problem.intervals import (
+    NATURALS,
+    ZERO,
+    IntSet,
+    contains,
+    copies_between,
+    copies_where,
+    copy_ranges,
+    intersection,
+    other_copies,
+    union,
+)
+from genfunc.problem.types import (
     FALSE,
     AllOf,
     AnyOf,
@@ -28,17 +40,6 @@ from genfunc.problem import (
     GroupBreaks,
     Not,
     Problem,
-    Spans,
-)
-from genfunc.rules.spans import (
-    ANY,
-    NONE,
-    allows,
-    between,
-    compared,
-    complement,
-    intersection,
-    union,
 )
 from genfunc.symbolic.formula_degree import conjuncts
 
@@ -89,13 +90,13 @@ def _by_counting(format: Format, limits: Limits) -> Terms:
 
 
 def _by_groups(cases: list[rules.Case], symbol: Any) -> Any:
-    by_sizes: dict[Spans, Terms] = {}
+    by_sizes: dict[IntSet, Terms] = {}
     for case in cases:
         caps = _Caps(case.problem)
-        sizes = caps.groups.pop(caps.played, ANY)
+        sizes = caps.groups.pop(caps.played, NATURALS)
         if not sizes:
             continue
-        terms = caps.product(caps.played, sizes[-1][1])
+        terms = caps.product(caps.played, copy_ranges(sizes)[-1][1])
         weighted = ((key, case.weight * c) for key, c in terms.items())
         by_sizes[sizes] = _collected([*by_sizes.get(sizes, {}).items(), *weighted])
     parts = [_within(_binomials(terms, symbol), sizes, symbol) for sizes, terms in by_sizes.items()]
@@ -111,10 +112,13 @@ def _binomials(terms: Terms, symbol: Any) -> Any:
     return sympy.Add(*parts, evaluate=False)
 
 
-def _within(expression: Any, sizes: Spans, symbol: Any) -> Any:
-    if sizes == ANY:
+def _within(expression: Any, sizes: IntSet, symbol: Any) -> Any:
+    if sizes == NATURALS:
         return expression
-    ranges = ((symbol >= low) & (True if high is None else symbol <= high) for low, high in sizes)
+    ranges = (
+        (symbol >= low) & (True if high is None else symbol <= high)
+        for low, high in copy_ranges(sizes)
+    )
     return sympy.Piecewise((expression, sympy.Or(*ranges)), (0, True))
 
 
@@ -123,15 +127,15 @@ class _Caps:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.cards = [between(c.min, c.max) for c in problem.classes]
-        self.played = frozenset(i for i, spans in enumerate(self.cards) if spans != NONE)
-        self.groups: dict[Group, Spans] = {}
+        self.cards = [copies_between(c.min, c.max) for c in problem.classes]
+        self.played = frozenset(i for i, spans in enumerate(self.cards) if spans != ZERO)
+        self.groups: dict[Group, IntSet] = {}
         self._rules: dict[Group, str] = {}
         for rule in problem.rules:
             for condition in conjuncts(rule.condition):
                 self._read(condition, rule.text)
         # The empty group stands for rules on cards that cannot be played.
-        if not allows(self.groups.get(frozenset(), ANY), 0):
+        if not contains(self.groups.get(frozenset(), NATURALS), 0):
             self.groups[self.played] = ()
         self._check_nesting()
 
@@ -140,7 +144,7 @@ class _Caps:
             case Compare(Breaks(tests), "=", 0):
                 for place, zones, spans in tests:
                     self._group([(place, zones)], text)
-                    self.cards[place] = intersection([self.cards[place], spans])
+                    self.cards[place] = intersection(self.cards[place], spans)
             case Compare(GroupBreaks(groups), "=", 0):
                 for selection, spans in groups:
                     self._limit(self._group(selection, text), spans, text)
@@ -168,8 +172,8 @@ class _Caps:
             raise _Tangled(f"`{text}` tells the zones apart")
         return frozenset(chosen)
 
-    def _limit(self, group: Group, spans: Spans, text: str) -> None:
-        self.groups[group] = intersection([self.groups.get(group, ANY), spans])
+    def _limit(self, group: Group, spans: IntSet, text: str) -> None:
+        self.groups[group] = intersection(self.groups.get(group, NATURALS), spans)
         self._rules.setdefault(group, text)
 
     def _check_nesting(self) -> None:
@@ -188,35 +192,38 @@ class _Caps:
         for group in sorted(inner, key=len, reverse=True):
             if group <= left:
                 left -= group
-                spans = intersection([self.groups[group], between(0, top)])
-                whole = self.product(group, spans[-1][1]) if spans else {}
+                spans = intersection(self.groups[group], copies_between(0, top))
+                whole = self.product(group, copy_ranges(spans)[-1][1]) if spans else {}
                 result = _times(result, _restricted(whole, spans, dense=True), top)
         for spans, kinds in self._kinds(left).items():
             card = _restricted({(0, len(self.problem.zones)): 1}, spans, dense=False)
             result = _times(result, _power(card, kinds, top), top)
         return result
 
-    def _kinds(self, places: Iterable[int]) -> Counter[Spans]:
-        kinds: Counter[Spans] = Counter()
+    def _kinds(self, places: Iterable[int]) -> Counter[IntSet]:
+        kinds: Counter[IntSet] = Counter()
         for place in sorted(places):
             kinds[self.cards[place]] += self.problem.classes[place].kinds
         return kinds
 
 
-def _allowed(condition: Condition, tallies: set[Copies]) -> Spans | None:
+def _allowed(condition: Condition, tallies: set[Copies]) -> IntSet | None:
     """The copies that pass a condition on plain counts, which are added to `tallies`."""
     match condition:
         case Compare(Copies(weights) as tally, operator, bound) if all(w[2] == 1 for w in weights):
             tallies.add(tally)
-            return compared(operator, bound)
+            return copies_where(operator, bound)
         case Not(inner):
             spans = _allowed(inner, tallies)
-            return None if spans is None else complement(spans)
+            return None if spans is None else other_copies(spans)
         case AllOf(conditions) | AnyOf(conditions):
             parts = [_allowed(each, tallies) for each in conditions]
             known = [part for part in parts if part is not None]
-            joined = intersection if isinstance(condition, AllOf) else union
-            return joined(known) if len(known) == len(parts) else None
+            if len(known) < len(parts):
+                return None
+            if isinstance(condition, AllOf):
+                return intersection(NATURALS, *known)
+            return union(interval for part in known for interval in part)
     return None
 
 
@@ -262,11 +269,11 @@ def _binomial_theorem(
         ways = ways * rest // (over + 1)
 
 
-def _restricted(terms: Terms, spans: Spans, dense: bool) -> Terms:
+def _restricted(terms: Terms, spans: IntSet, dense: bool) -> Terms:
     """The part of a generating function whose powers of x are within the spans."""
 
     def pairs() -> Iterator[tuple[tuple[int, int], int]]:
-        for low, high in spans:
+        for low, high in copy_ranges(spans):
             yield from terms.items() if high is None else _head(terms, high + 1, dense)
             yield from ((key, -c) for key, c in _head(terms, low, dense))
 

@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, assert_never
 
-from genfunc import problem as p
 from genfunc.model import Number
-from genfunc.rules.evaluate import COMPARISONS, copies_in, holds, value
-from genfunc.rules.spans import allows
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import COMPARISONS, copies_in, holds, value
+from genfunc.problem.intervals import IntSet, constant_from, contains
 
 Powers = Mapping[int, int]
 """The value of each mark, by its number."""
 Weights = tuple[tuple[int, int, int], ...]
-Tests = tuple[tuple[int, p.Zones, p.Spans], ...]
+Tests = tuple[tuple[int, p.Zones, IntSet], ...]
 
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -30,7 +30,7 @@ class Mark:
 
     weights: Weights = ()
     tests: Tests = ()
-    groups: tuple[tuple[int, p.Spans], ...] = ()
+    groups: tuple[tuple[int, IntSet], ...] = ()
 
     @property
     def only_grows(self) -> bool:
@@ -204,7 +204,7 @@ class Marking:
                 return Term(term.marks, lambda powers: divmod(term.at(powers), divisor)[part])
         raise AssertionError("as_sum leaves no sum behind")
 
-    def groups(self, quantity: p.GroupBreaks) -> tuple[tuple[int, p.Spans], ...]:
+    def groups(self, quantity: p.GroupBreaks) -> tuple[tuple[int, IntSet], ...]:
         """Each group's mark, with its spans."""
         return tuple((self.copies(group, _past(spans)), spans) for group, spans in quantity.groups)
 
@@ -280,22 +280,22 @@ class Feed(NamedTuple):
 
     mark: int
     weights: dict[int, int]
-    tests: list[tuple[p.Zones, p.Spans]]
+    tests: list[tuple[p.Zones, IntSet]]
 
     def added(self, copies: tuple[int, ...]) -> int:
         """The amount, for a card with these copies in each zone."""
-        failed = sum(not allows(spans, copies_in(copies, zones)) for zones, spans in self.tests)
+        failed = sum(not contains(spans, copies_in(copies, zones)) for zones, spans in self.tests)
         return failed + sum(weight * copies[zone] for zone, weight in self.weights.items())
 
 
-def outside(groups: Iterable[tuple[int, p.Spans]], powers: Powers) -> int:
+def outside(groups: Iterable[tuple[int, IntSet]], powers: Powers) -> int:
     """How many of the marks are outside their spans."""
-    return sum(not allows(spans, powers[number]) for number, spans in groups)
+    return sum(not contains(spans, powers[number]) for number, spans in groups)
 
 
-def _past(spans: p.Spans) -> int:
+def _past(spans: IntSet) -> int:
     """The number of copies from which on all are in the spans, or all outside."""
-    return max((low if high is None else high + 1 for low, high in spans), default=0)
+    return constant_from(spans)
 
 
 def _reading(number: int) -> Term:
@@ -306,5 +306,5 @@ def _read_by(terms: Iterable[Term]) -> frozenset[int]:
     return frozenset(number for term in terms for number in term.marks)
 
 
-def _deck(numbers: list[int], powers: Powers) -> p.Deck:
+def _deck(numbers: list[int], powers: Powers) -> p.DeckCopies:
     return {(card, 0): (powers[number],) for card, number in enumerate(numbers) if powers[number]}

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from genfunc.problem import Spans, Zones
-from genfunc.series.digits import to_text, with_separators
+from genfunc.kernels.digits import to_text, with_separators
+from genfunc.problem.intervals import NATURALS, IntSet, copy_ranges
+from genfunc.problem.types import Zones
 from genfunc.symbolic.factors import Factor, Monomial, Run
 from genfunc.symbolic.marks import Feed
 
@@ -126,16 +127,16 @@ class Notation:
 
     def tests(self, factor: Factor) -> list[str]:
         """The card's tests, less those that every number passes."""
-        return [self.within(z, s, factor) for z, s in factor.tests if s != ((0, None),)]
+        return [self.within(z, s, factor) for z, s in factor.tests if s != NATURALS]
 
-    def within(self, zones: Zones, spans: Spans, factor: Factor) -> str:
+    def within(self, zones: Zones, spans: IntSet, factor: Factor) -> str:
         """That the copies in some zones are in the spans."""
         names = (self.name(index_name(zone)) for zone in factor.zones if zones >> zone & 1)
         return self.spans(" + ".join(names) or "0", spans)
 
-    def spans(self, quantity: str, spans: Spans) -> str:
+    def spans(self, quantity: str, spans: IntSet) -> str:
         """That a quantity, which is never negative, is in the spans."""
-        parts = [self.span(quantity, low, high) for low, high in spans]
+        parts = [self.span(quantity, low, high) for low, high in copy_ranges(spans)]
         text = self.either.join(parts) or self.never
         return f"({text})" if len(parts) > 1 else text
 

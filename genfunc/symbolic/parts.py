@@ -3,10 +3,19 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc import problem as p
 from genfunc.errors import InputError
-from genfunc.rules.evaluate import COMPARISONS
-from genfunc.rules.spans import ANY, NONE, allows, compared, intersection
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import COMPARISONS
+from genfunc.problem.intervals import (
+    NATURALS,
+    ZERO,
+    IntSet,
+    contains,
+    copies_between,
+    copies_where,
+    copy_ranges,
+    intersection,
+)
 from genfunc.symbolic.copying import Copying, folded
 from genfunc.symbolic.marks import MIRRORED, Demand, as_sum
 
@@ -40,7 +49,7 @@ class Part(NamedTuple):
 class _Size(NamedTuple):
     """The numbers of copies that some classes may have in all, and a rule that says so."""
 
-    spans: p.Spans
+    spans: IntSet
     rule: str
 
 
@@ -63,17 +72,17 @@ def parts_of(problem: p.Problem) -> list[Part]:
     for demand in left:
         members, size = _size(demand, problem, live)
         known = sizes.get(members, size)
-        sizes[members] = known._replace(spans=intersection([known.spans, size.spans]))
+        sizes[members] = known._replace(spans=intersection(known.spans, size.spans))
     for members in [each for each in sizes if len(each) == 1]:
         (group,) = members
         if problem.classes[group].kinds == 1 and sum(group in each for each in sizes) > 1:
-            own[group] = intersection([own[group], sizes.pop(members).spans])
+            own[group] = intersection(own[group], sizes.pop(members).spans)
     if not all(own) or not all(size.spans for size in sizes.values()):
         return _IMPOSSIBLE
     piles = {
         group: _pile(card, spans)
         for group, (card, spans) in enumerate(zip(problem.classes, own, strict=True))
-        if spans != NONE or any(group in members for members in sizes)
+        if spans != ZERO or any(group in members for members in sizes)
     }
     apart = _apart(sizes)
     if apart is None:
@@ -82,22 +91,22 @@ def parts_of(problem: p.Problem) -> list[Part]:
     return parts + [_part(list(piles.values()), None)] * bool(piles or not parts)
 
 
-def _own_spans(copying: Copying, card: p.CardClass) -> p.Spans:
+def _own_spans(copying: Copying, card: p.CardClass) -> IntSet:
     """The copies that a card may have in the one zone that it can be in."""
     zones = [zone for zone, most in enumerate(copying.most) if most != 0]
     if len(zones) > 1:
         raise NotPlain(f"the copies of {card.label} are spread over several zones")
     here = sum(1 << zone for zone in zones)
-    if not all(allows(spans, 0) for looked_at, spans in copying.tests if not looked_at & here):
+    if not all(contains(spans, 0) for looked_at, spans in copying.tests if not looked_at & here):
         return ()
     own = (spans for looked_at, spans in copying.tests if looked_at & here)
-    return intersection([ANY if zones else NONE, *own])
+    return intersection(NATURALS if zones else ZERO, *own)
 
 
-def _pile(card: p.CardClass, spans: p.Spans) -> Pile:
+def _pile(card: p.CardClass, spans: IntSet) -> Pile:
     if len(spans) > 1:
         raise NotPlain(f"the copies allowed of {card.label} have a gap in them")
-    return Pile(card.label, card.kinds, *spans[0])
+    return Pile(card.label, card.kinds, *copy_ranges(spans)[0])
 
 
 def _size(
@@ -113,12 +122,12 @@ def _size(
         values = {weight for pile, weight in weights.items() if pile in live}
         if not others and not values:
             is_met = COMPARISONS[condition.operator](constant, condition.bound)
-            return members, _Size(ANY if is_met else (), rule)
+            return members, _Size(NATURALS if is_met else (), rule)
         if not others and len(values) == 1:
             (weight,) = values
             sign = condition.operator if weight > 0 else MIRRORED[condition.operator]
             bound = Fraction(condition.bound - constant) / weight
-            return members, _Size(compared(sign, bound), rule)
+            return members, _Size(copies_where(sign, bound), rule)
     raise NotPlain(f"the rule `{rule}` is neither a cap, a minimum nor a size")
 
 
@@ -128,7 +137,7 @@ def _apart(sizes: dict[frozenset[int], _Size]) -> dict[frozenset[int], _Size] | 
     for members, size in sorted(sizes.items(), key=lambda s: (not _is_fixed(s[1]), len(s[0]))):
         if len(size.spans) > 1:
             raise NotPlain(f"the sizes that `{size.rule}` allows have a gap in them")
-        ((low, high),) = size.spans
+        ((low, high),) = copy_ranges(size.spans)
         met = [other for other in apart if other & members]
         if low == 0 and _is_implied(members, high, {other: apart[other] for other in met}):
             continue
@@ -136,7 +145,7 @@ def _apart(sizes: dict[frozenset[int], _Size]) -> dict[frozenset[int], _Size] | 
             if not (other <= members and _is_fixed(apart[other])):
                 rules = f"`{apart[other].rule}` and `{size.rule}`"
                 raise NotPlain(f"the rules {rules} both count some of the same cards")
-            taken = apart[other].spans[0][0]
+            taken = int(apart[other].spans[0][0])
             members, low, high = (
                 members - other,
                 low - taken,
@@ -145,7 +154,7 @@ def _apart(sizes: dict[frozenset[int], _Size]) -> dict[frozenset[int], _Size] | 
         if (high is not None and high < 0) or (not members and low > 0):
             return None
         if members:
-            apart[members] = size._replace(spans=((max(low, 0), high),))
+            apart[members] = size._replace(spans=copies_between(low, high))
     return apart
 
 
@@ -157,14 +166,14 @@ def _is_implied(
     members: frozenset[int], most: int | None, met: dict[frozenset[int], _Size]
 ) -> bool:
     """Whether the parts that hold these classes already keep them to `most` copies."""
-    highs = [size.spans[0][1] for size in met.values()]
+    highs = [copy_ranges(size.spans)[0][1] for size in met.values()]
     if most is None or None in highs:
         return most is None
     return members <= frozenset().union(*met) and sum(high or 0 for high in highs) <= most
 
 
 def _part(piles: list[Pile], size: _Size | None) -> Part:
-    low, high = size.spans[0] if size else (0, None)
+    low, high = copy_ranges(size.spans)[0] if size else (0, None)
     if high is None:
         if endless := [pile.label for pile in piles if pile.most is None]:
             raise NotPlain(f"neither a cap nor a size limits the copies of {endless[0]}")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from genfunc.display.escaping import plain
 from genfunc.display.numbers import brief_count
 from genfunc.display.pages import aligned
+from genfunc.display.result import Result
 from genfunc.limits import Limits, show_bytes
-from genfunc.symbolic.showing import Shown
 
 if TYPE_CHECKING:
     from genfunc.engine import PlanStep, PlanSummary
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Plan(Shown):
+class Plan(Result):
     """What counting a format would take. Nothing has been counted."""
 
     parts: tuple[tuple[str, "PlanSummary"], ...]
@@ -44,7 +44,7 @@ class Plan(Shown):
         """The estimated work, in units of about a microsecond."""
         return sum(plan.work for _, plan in self.parts)
 
-    def __str__(self) -> str:
+    def to_text(self) -> str:
         blocks = [
             f"With {plain(picks)}:\n" * bool(picks) + _table(plan) for picks, plan in self.parts
         ]

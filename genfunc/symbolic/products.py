@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from genfunc import engine
-from genfunc.problem import Problem
+from genfunc.problem.types import Problem
 from genfunc.symbolic.copying import Copying, folded, most_copies
 from genfunc.symbolic.factors import Factor
 from genfunc.symbolic.marks import Marking, Term, outside

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence, Set
 from typing import assert_never
 
-from genfunc import problem as p
 from genfunc.display.numbers import exact
 from genfunc.model import Number
+from genfunc.problem import types as p
+from genfunc.problem.intervals import IntSet, other_copies
 from genfunc.rules import parse
-from genfunc.rules.spans import complement
 from genfunc.rules.syntax import Node, walk
 from genfunc.symbolic.marks import MIRRORED, Mark, Marking, as_sum, in_lowest_terms
 from genfunc.symbolic.notation import Notation
-from genfunc.text import fold
+from genfunc.text import normalize
 
 _SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _MOST_LISTED = 4
@@ -33,7 +33,7 @@ def counted(rule: str, constants: Set[str]) -> str:
     """The count that a rule compares with constants, as written there; empty for other rules."""
 
     def varies(node: Node) -> bool:
-        name = fold(rule[node.start : node.end]).split(".")[0]
+        name = normalize(rule[node.start : node.end]).split(".")[0]
         return node.kind in ("call", "text") or (node.kind == "word" and name not in constants)
 
     sides = [side for side in _compared(rule) if any(map(varies, walk(side)))]
@@ -49,9 +49,9 @@ def marked(mark: Mark, problem: p.Problem, written: str = "") -> str:
         return problem.classes[group].label + _place(zones, problem)
 
     if mark.tests:
-        tested: dict[p.Spans, list[str]] = {}
+        tested: dict[IntSet, list[str]] = {}
         for group, zones, spans in mark.tests:
-            tested.setdefault(complement(spans), []).append(cards(group, zones))
+            tested.setdefault(other_copies(spans), []).append(cards(group, zones))
         return ", and ".join(
             f"each different card with {Notation().spans('copies', spans)} among {listed(names)}"
             for spans, names in tested.items()
@@ -126,7 +126,7 @@ class Wording:
                 return self.names[self.marking.number(Mark(tests=tests), 0)]
             case p.GroupBreaks():
                 tests_ = (
-                    Notation().spans(self.names[mark], complement(spans))
+                    Notation().spans(self.names[mark], other_copies(spans))
                     for mark, spans in self.marking.groups(quantity)
                 )
                 return f"(how many hold of: {listed(tests_, 12)})"

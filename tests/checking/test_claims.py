@@ -9,10 +9,10 @@ from hypothesis import given, settings
 
 import genfunc as gf
 from genfunc import engine, rules
-from genfunc.checking.claims.splitting import split_off
-from genfunc.checking.claims.variants import with_own_caps
+from genfunc.checking.claim.splitting import split_off
+from genfunc.checking.claim.variants import with_own_caps
 from genfunc.cli import main
-from genfunc.series.digits import with_separators
+from genfunc.kernels.digits import with_separators
 from tests.strategies import formats
 
 pytestmark = pytest.mark.filterwarnings("ignore::genfunc.errors.GenfuncWarning")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from genfunc.api.checking import check
 from genfunc.cli import main
 from genfunc.errors import InputError, LimitError
-from genfunc.series.digits import to_text, with_separators
+from genfunc.kernels.digits import to_text, with_separators
 
 SHEET = """\
 Thirteen kinds, fourteen slots.

@@ -1,14 +1,15 @@
 """Random problems, and their decks by enumeration. It shares no code with the engine."""
 
+import math
 from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import factorial, perm, prod
 
-from genfunc import problem as p
-from genfunc.rules.evaluate import holds, value
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import holds, value
 
-SPANS = [((0, 0),), ((0, 1),), ((1, None),), ((0, 0), (2, 2)), ((1, 2),), ((0, 2),), ()]
+SPANS = [((0, 0),), ((0, 1),), ((1, math.inf),), ((0, 0), (2, 2)), ((1, 2),), ((0, 2),), ()]
 WEIGHTS = [1, 1, 1, 2, 3, 5, -1, -2, Fraction(1, 2), Fraction(-3, 4)]
 
 

@@ -18,8 +18,8 @@ from genfunc.engine.nodes import Dot, Node, Product, in_order
 from genfunc.engine.run import Run
 from genfunc.engine.solve import planned
 from genfunc.errors import InputError
-from genfunc.series import costs, layouts
-from genfunc.series import rows as packed_rows
+from genfunc.kernels import costs, layouts
+from genfunc.kernels import rows as packed_rows
 from tests.engine.problems import legal_decks, random_problem, rows
 
 

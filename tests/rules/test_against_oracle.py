@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from genfunc import errors, rules
-from genfunc.rules.evaluate import holds, value
+from genfunc.problem.evaluation import holds, value
 from tests.strategies import random_format
 
 

@@ -7,7 +7,7 @@ import pytest
 import genfunc as gf
 from genfunc import errors, rules
 from genfunc.model import Database, Doubt
-from genfunc.problem import Weighting
+from genfunc.problem.types import Weighting
 
 CARDS = [
     gf.Card("Plains", max=2, line="Basic Land", colors=["W"], set="M21", legal={"new": "yes"}),

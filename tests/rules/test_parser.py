@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import genfunc as gf
 from genfunc import errors, rules
-from genfunc.text import fold
+from genfunc.text import normalize
 
 AXE = [gf.Card("Axe", max=3, cost=1), gf.Card("Bow", max=1, cost=2)]
 
@@ -118,7 +118,7 @@ def test_flat_chains_and_long_numbers_are_no_trouble(rule, decks):
 
 @given(st.text())
 def test_quoted_text_reads_back(text):
-    assert rules.parse(rules.quote(text)).value == fold(text)
+    assert rules.parse(rules.quote(text)).value == normalize(text)
 
 
 PIECES = """( ) ( ) , , = != < <= in has within and or not implies + - * // % .. 0 1 2.5 Axe "Bow"

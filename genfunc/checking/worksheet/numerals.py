@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.series.digits import from_text
+from genfunc.kernels.digits import from_text
 
 MAX_DIGITS = 150_000
 """The longest number that is read or computed."""

@@ -10,7 +10,7 @@ from genfunc.checking.worksheet.agreement import Value, stands_for
 from genfunc.checking.worksheet.arithmetic import Evaluator, Range, bits
 from genfunc.checking.worksheet.parsing import Node, Tree, Unreadable
 from genfunc.checking.worksheet.tokens import Token, flattened, spelt
-from genfunc.series.digits import to_text, with_separators
+from genfunc.kernels.digits import to_text, with_separators
 
 _MOST_NUMBERS, _REACH, _MAX_BITS = 40, 30, 4000
 """Bounds on the search: numbers in a link, the distance tried from each, and sizes."""

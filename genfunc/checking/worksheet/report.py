@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from genfunc.series.digits import fraction_text, magnitude, to_text, with_separators
-from genfunc.symbolic.showing import Shown
+from genfunc.display.result import Result
+from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
 
 _LONGEST = 60
 
@@ -43,7 +43,7 @@ def _decimal(value: Fraction) -> tuple[str, bool]:
 
 
 @dataclass(frozen=True, repr=False)
-class Slip(Shown):
+class Slip(Result):
     """A sign whose two sides differ under every reading."""
 
     line: int
@@ -58,7 +58,7 @@ class Slip(Shown):
     repair: str | None = None
     """One side with a number changed so that it would fit."""
 
-    def __str__(self) -> str:
+    def to_text(self) -> str:
         lines = [f"line {self.line}: {self.text}"]
         for side, link, value in (
             ("left: ", self.left, self.left_value),
@@ -103,7 +103,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, repr=False)
-class WorksheetCheck(Shown):
+class WorksheetCheck(Result):
     """The check of a derivation: how many signs were tested, which fail, and which were not."""
 
     origin: str
@@ -119,7 +119,7 @@ class WorksheetCheck(Shown):
     def __bool__(self) -> bool:
         return self.ok
 
-    def __str__(self) -> str:
+    def to_text(self) -> str:
         parts = [str(slip) for slip in self.slips]
         if self.skipped:
             parts.append("\n  ".join(["Skipped, not tested:", *map(str, self.skipped)]))

@@ -8,7 +8,7 @@ from genfunc.api.counting import answer, tell_of
 from genfunc.cli.options import format_options, limit_options, single, table_options
 from genfunc.cli.output import Output, data, line, print_json, print_table
 from genfunc.display.numbers import show_count
-from genfunc.series.digits import to_text
+from genfunc.kernels.digits import to_text
 
 _EXAMPLES = """\b
 Examples:

@@ -9,8 +9,8 @@ from genfunc.api.loading import load
 from genfunc.cli.decklists import print_decks
 from genfunc.cli.options import format_options, json_option, limit_options, single
 from genfunc.errors import LimitError, note
+from genfunc.kernels.digits import to_text, with_separators
 from genfunc.limits import Limits
-from genfunc.series.digits import to_text, with_separators
 
 DEFAULT_LIMIT = 1000
 _EXAMPLES = """\b

@@ -7,7 +7,7 @@ import click
 from genfunc.cli.options import limit_options, set_option, single, table_options
 from genfunc.cli.output import Output, data, line, print_json, print_table
 from genfunc.errors import InputError, note
-from genfunc.series.digits import fraction_text
+from genfunc.kernels.digits import fraction_text
 
 if TYPE_CHECKING:
     from genfunc.draws.results import Odds, OddsTable

@@ -8,7 +8,7 @@ import click
 from genfunc.api.decks import validate
 from genfunc.cli.options import json_option, limit_options, load_options
 from genfunc.cli.output import line, print_json
-from genfunc.series.digits import to_text
+from genfunc.kernels.digits import to_text
 
 _EXAMPLES = """\b
 Examples:

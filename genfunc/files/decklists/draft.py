@@ -7,7 +7,7 @@ from genfunc.files.decklists.cards import Reading
 from genfunc.files.decklists.words import meaning, squash
 from genfunc.files.names import loose, names_of
 from genfunc.model import CardChoice, Decklist, Format
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import number_text, shown
 
 MAX_ERRORS = 10
@@ -67,7 +67,7 @@ class Draft:
         """The zone or choice of the format that has this name."""
         names = list(names)
         same = [name for name in names if name == text]
-        same += [name for name in names if fold(name) == fold(text)]
+        same += [name for name in names if normalize(name) == normalize(text)]
         same += [name for name in names if squash(name) == squash(text) != ""]
         return same[0] if same else None
 
@@ -87,7 +87,7 @@ class Draft:
         cards[key] = cards.get(key, 0) + copies
         self._lines.setdefault(key, line)
         for tag in tags:
-            self._tags.setdefault(key, {}).setdefault(fold(tag), tag)
+            self._tags.setdefault(key, {}).setdefault(normalize(tag), tag)
 
     def leave_out(self, name: str) -> None:
         """Pass over a card that the list marks as outside the deck."""
@@ -117,8 +117,14 @@ class Draft:
             return None
         options = [each if isinstance(each, str) else number_text(each) for each in offer]
         if any(character.isdigit() for character in value):
-            return next((option for option in options if fold(option) == fold(value)), None)
-        short = value.split(maxsplit=1)[-1] if fold(value).startswith(("house ", "the ")) else value
+            return next(
+                (option for option in options if normalize(option) == normalize(value)), None
+            )
+        short = (
+            value.split(maxsplit=1)[-1]
+            if normalize(value).startswith(("house ", "the "))
+            else value
+        )
         return self.declared(value, options) or self.declared(short, options)
 
     def pick(self, usual: str, readings: Sequence[Reading], line: int) -> None:
@@ -148,10 +154,10 @@ class Draft:
         """Some clients list the picked card with the rest, though the format keeps it apart."""
         if self.format is None or self.names is None:
             return
-        rules = {"".join(fold(rule).split()) for rule in self.format.rules}
+        rules = {"".join(normalize(rule).split()) for rule in self.format.rules}
         main = self._zones.get(self.zone("main"), {})
         for choice, pick in self.format.picks.items():
-            if choice in self._picks or f"only(name!={fold(choice)}.name)" not in rules:
+            if choice in self._picks or f"only(name!={normalize(choice)}.name)" not in rules:
                 continue
             for name in map(self.names.spelling, self.names.matches(str(pick))):
                 if main.get(name) == 1:

@@ -15,7 +15,7 @@ from genfunc.files.decklists.cards import (
 )
 from genfunc.files.decklists.draft import Draft, listing
 from genfunc.model import Decklist, Format
-from genfunc.text import fold
+from genfunc.text import normalize
 from genfunc.values import Number, shown
 
 _IN_QUOTES = rf"""{QUOTED}|'[^,](?:[^']|'(?=\w))*'|“[^”]+”|‘[^’]+’"""
@@ -40,7 +40,7 @@ def _parameter(
 ) -> tuple[int, str] | None:
     """The copies and the rest of `m Maester`."""
     word, _, rest = item.partition(" ")
-    name = next((name for name in parameters if fold(name) == fold(word)), None)
+    name = next((name for name in parameters if normalize(name) == normalize(word)), None)
     if name is None or not rest:
         return None
     value = parameters[name]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from genfunc.files.decklists.cards import readings, split_copies, trailing_copies
 from genfunc.files.decklists.lines import TOTAL
 from genfunc.files.decklists.words import is_among, meaning, squash, words
-from genfunc.series.digits import to_text
+from genfunc.kernels.digits import to_text
 from genfunc.values import Number, number_text
 
 _USUAL = {"main": "Deck", "side": "Sideboard", "extra": "Extra Deck"}

@@ -11,7 +11,7 @@ from genfunc.errors import GenfuncError, InputError, LimitError, listening
 from genfunc.files.decklists import parse_decklist, parse_inline, write_decklist
 from genfunc.files.names import loose
 from genfunc.model import Card, Format
-from genfunc.text import fold
+from genfunc.text import normalize
 
 
 @pytest.fixture(autouse=True)
@@ -127,7 +127,7 @@ def test_sideboard_headings(heading, said):
 def test_a_types_heading_is_a_tag_and_no_sideboard(heading, said):
     deck = parse_decklist(f"4 Fox\n\n{heading}\n20 Isle\n4 Bog")
     assert deck.zones == {"main": {"Fox": 4, "Isle": 20, "Bog": 4}}
-    assert ([fold(tag) for tag in deck.tags["Isle"]], said) == (["lands"], [])
+    assert ([normalize(tag) for tag in deck.tags["Isle"]], said) == (["lands"], [])
 
 
 def test_types_within_a_sideboard_stay_there_until_it_is_full():
@@ -294,7 +294,7 @@ PIECES = [
 ]
 RESERVED = ("all", "size", "and", "or", "not", "implies")
 pieces = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join)
-names = (pieces | st.text(min_size=1, max_size=8)).map(str.strip).filter(fold)
+names = (pieces | st.text(min_size=1, max_size=8)).map(str.strip).filter(normalize)
 words = (
     st.sampled_from(["main", "side", "deck", "sideboard", "commander", "tokens", "Main"]) | names
 )
@@ -304,7 +304,10 @@ words = (
 @given(
     st.lists(names, min_size=1, max_size=4, unique_by=loose),
     st.lists(
-        words.filter(lambda w: fold(w) not in RESERVED), min_size=3, max_size=3, unique_by=fold
+        words.filter(lambda w: normalize(w) not in RESERVED),
+        min_size=3,
+        max_size=3,
+        unique_by=normalize,
     ),
     names,
 )
@@ -315,7 +318,7 @@ def test_a_written_deck_reads_back(cards, declared, option):
     read = parse_decklist(write_decklist(deck, {choice: option}), "deck.txt", format)
     assert (read.zones, read.picks, read.tags) == (deck, {choice: (option,)}, {})
     alone = zones(write_decklist({"main": deck[first]}))
-    assert [fold(name) for name in alone["main"]] == [fold(name) for name in cards]
+    assert [normalize(name) for name in alone["main"]] == [normalize(name) for name in cards]
 
 
 SAMPLES = [

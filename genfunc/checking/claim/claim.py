@@ -1,0 +1,119 @@
+"""A claimed count as it was written, and what its check found."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from genfunc.checking.worksheet import numerals
+from genfunc.checking.worksheet.arithmetic import rounded_from
+from genfunc.checking.worksheet.report import clipped
+from genfunc.display.numbers import LONG, percent, rounded
+from genfunc.display.result import Result
+from genfunc.errors import InputError, LimitError
+from genfunc.kernels.digits import magnitude, to_text, with_separators
+from genfunc.values import shown
+
+
+class Claim(NamedTuple):
+    """A count. One written as `2.8e18` stands for all from `low` to `high`."""
+
+    value: int
+    low: int
+    high: int
+
+    def fits(self, count: int) -> bool:
+        """Whether the claim is this count, or its rounding."""
+        return self.low <= count <= self.high
+
+
+def read_claim(given: object) -> Claim:
+    """The claim in a whole number, or in text with any separators."""
+    if isinstance(given, int) and not isinstance(given, bool) and given >= 0:
+        return Claim(given, given, given)
+    text = " ".join(given.split()) if isinstance(given, str) else ""
+    text = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "_", text).replace("{,}", ",")
+    text = re.sub(r" ?[×x*·] ?10(?:\^|\*\*)(?=\d+$)", "e", text.removeprefix("≈").strip())
+    match = re.fullmatch(numerals.PATTERN, text)
+    numeral = numerals.read(match) if match else None
+    if match and numeral is None and (match["exponent"] or len(text) > numerals.MAX_DIGITS):
+        raise LimitError(f"--claim takes at most {numerals.MAX_DIGITS:,} digits.")
+    if numeral is None or numeral.percent or not (numeral.whole or numeral.step >= 1):
+        raise InputError(
+            "--claim takes a number of decks, such as 575, 5,267,694,456 or 2.8e18, "
+            f"not {shown(given)}."
+        )
+    value = numeral.value.numerator
+    if numeral.whole:
+        return Claim(value, value, value)
+    low, high = rounded_from(numeral, numeral.step)
+    return Claim(value, math.ceil(low), math.floor(high))
+
+
+class Cause(NamedTuple):
+    """A slip that would give the claim."""
+
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True, repr=False)
+class ClaimCheck(Result):
+    """Whether a claimed count is right, and if not, the slips that would give it."""
+
+    ok: bool
+    count: int
+    claim: int
+    causes: tuple[Cause, ...] = ()
+    not_tried: tuple[Cause, ...] = ()
+    """For each kind of slip that was not tried in full, how much was left and why."""
+
+    @property
+    def difference(self) -> int:
+        """The claim less the count."""
+        return self.claim - self.count
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_text(self) -> str:
+        if self.ok:
+            as_rounded = ", as rounded" * bool(self.difference)
+            return f"The claim is right{as_rounded}: the count is {_figure(self.count)}."
+        side = "high" if self.difference > 0 else "low"
+        lines = [
+            f"The claim of {_figure(self.claim)} is wrong: the count is {_figure(self.count)}.",
+            f"It is {_figure(abs(self.difference))} too {side}{self._share()}.",
+            "",
+        ]
+        if self.causes:
+            lines.append("Possible causes, each of which gives that number:")
+            lines += [f"  {cause.kind}: {cause.text}" for cause in self.causes]
+        else:
+            lines.append(f"None of the classic slips{' tried' * bool(self.not_tried)} gives it.")
+        if self.not_tried:
+            lines += ["", "Not tried:", *(f"  {kind}: {text}" for kind, text in self.not_tried)]
+        return "\n".join(lines)
+
+    def _share(self) -> str:
+        if not (self.count and self.claim):
+            return ""
+        ratio = Fraction(self.claim, self.count)
+        return f" ({percent(abs(ratio - 1), 1) if ratio < 2 else rounded(ratio, 2) + ' times it'})"
+
+    def as_json(self) -> dict[str, object]:
+        """The check as JSON data."""
+        return {
+            "ok": self.ok,
+            "count": to_text(self.count),
+            "claim": to_text(self.claim),
+            "difference": to_text(self.difference),
+            "causes": [cause._asdict() for cause in self.causes],
+            "not_tried": [cause._asdict() for cause in self.not_tried],
+        }
+
+
+def _figure(number: int) -> str:
+    digits = clipped(with_separators(number), 250)
+    return digits if number < LONG else f"{digits} (≈ {magnitude(number)})"

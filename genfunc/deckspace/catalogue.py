@@ -1,0 +1,116 @@
+"""A format's legal decks in one fixed order: by case, then by pick, then as the engine walks."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from itertools import accumulate
+from random import Random
+
+from genfunc import engine, progress, rules
+from genfunc.deckspace.count import solve
+from genfunc.deckspace.results import Deck, Decks
+from genfunc.errors import InputError
+from genfunc.kernels.digits import from_text
+from genfunc.limits import Limits
+from genfunc.model import Format
+from genfunc.problem import types as p
+from genfunc.rules.cells import shown
+from genfunc.rules.picks import Pick
+from genfunc.rules.stock import CardId, Stock
+from genfunc.text import normalize
+
+
+class Catalogue:
+    """Numbers the legal decks from 0."""
+
+    def __init__(self, format: Format, limits: Limits) -> None:
+        self.limits, self.cases = limits, rules.cases(format)
+        if self.cases:
+            check_names(self.cases[0].stock)
+        self._walking: tuple[int, engine.Walk] | None = None
+        if len(self.cases) == 1:
+            self._counts = [self._walk(0).count]
+        else:
+            counts = solve((case.problem for case in self.cases), limits, engine.count)
+            self._counts = [counts[case.problem] for case in self.cases]
+        totals = (case.weight * count for case, count in zip(self.cases, self._counts, strict=True))
+        self._starts = [0, *accumulate(totals)]
+        self.count = self._starts[-1]
+
+    def _walk(self, at: int) -> engine.Walk:
+        """A walk keeps its whole product, and the limit on memory is for one: keep the last."""
+        if self._walking is None or self._walking[0] != at:
+            self._walking = None
+            with progress.watching(None) if len(self.cases) > 1 else nullcontext():
+                self._walking = at, engine.Walk(self.cases[at].problem, self.limits)
+        return self._walking[1]
+
+    def deck(self, index: int) -> Deck:
+        """The deck with this number."""
+        at = bisect_right(self._starts, index) - 1
+        pick, rest = divmod(index - self._starts[at], self._counts[at])
+        case = self.cases[at]
+        copies = self._walk(at).deck(rest)
+        return named_deck(case, pick, copies, lambda group, kind: case.card(group, kind, pick))
+
+    def index(self, picks: dict[str, Pick], copies: dict[CardId, tuple[int, ...]]) -> int:
+        """The number of a legal deck."""
+        numbers = ((at, case.pick_number(picks)) for at, case in enumerate(self.cases))
+        at, pick = next((at, pick) for at, pick in numbers if pick is not None)
+        deck = {self.cases[at].locate(*card, pick): numbers for card, numbers in copies.items()}
+        return self._starts[at] + pick * self._counts[at] + self._walk(at).index(deck)
+
+
+def named_deck(
+    case: rules.Case, pick: int, deck: p.DeckCopies, card_of: Callable[[int, int], CardId]
+) -> Deck:
+    """The deck with its cards named, in the order of the format's cards."""
+    cards = sorted((card_of(*at), copies) for at, copies in deck.items())
+    named = [(case.stock.name(card), copies) for card, copies in cards]
+    if len(dict(named)) < len(named):
+        check_names(case.stock)
+    zones = {
+        zone: {name: copies[at] for name, copies in named if copies[at]}
+        for at, zone in enumerate(case.problem.zones)
+    }
+    return Deck(zones, case.picks(pick))
+
+
+def check_names(stock: Stock) -> None:
+    """Refuse cards that would be printed alike: the entry `Imp 2`, and the second kind of `Imp`."""
+    entries = [(stock.entry_name(at), kinds) for at, kinds in enumerate(stock.entry_kinds)]
+    several = {normalize(name): kinds for name, kinds in entries if kinds > 1}
+    for name, kinds in entries if several else ():
+        numbered = re.fullmatch(r"(.+) ([1-9][0-9]*)", normalize(name))
+        if kinds == 1 and numbered and from_text(numbered[2]) <= several.get(numbered[1], 0):
+            raise InputError(f"Two cards would both be written {shown(name)}. Rename one of them.")
+
+
+def no_deck(format: Format, limits: Limits, purpose: str) -> InputError:
+    """Note which rules clash, and give the error of a question that needs a legal deck."""
+    from genfunc.deckspace.clash import note_clash
+
+    note_clash(format, limits)
+    return InputError(f"There is no legal deck {purpose}.")
+
+
+def listing(catalogue: Catalogue, start: int, limit: int | None) -> Iterator[Deck]:
+    """The decks from number `start` on."""
+    end = catalogue.count if limit is None else min(catalogue.count, start + limit)
+    return map(catalogue.deck, range(start, end))
+
+
+def sample(format: Format, limits: Limits, n: int, seed: str) -> Decks:
+    """Independent decks, each exactly uniform: the deck at a uniform index."""
+    catalogue = Catalogue(format, limits)
+    if not catalogue.count:
+        raise no_deck(format, limits, "to sample")
+    random = Random(seed.encode(errors="replace"))
+    indexes = [random.randrange(catalogue.count) for _ in range(n)]
+    distinct, decks = sorted(set(indexes)), {}
+    # In order, so that each case is walked once.
+    for done, index in enumerate(distinct):
+        progress.report(done, len(distinct))
+        decks[index] = catalogue.deck(index)
+    return Decks(decks[index] for index in indexes)

@@ -1,0 +1,146 @@
+"""The decks that are legal in only one of two formats, and in both."""
+
+from collections.abc import Hashable, Iterable
+from functools import partial
+
+from genfunc import engine, errors, progress, rules
+from genfunc.deckspace.catalogue import named_deck
+from genfunc.deckspace.count import solve
+from genfunc.deckspace.joint import Cards, Joint, Side, likeness
+from genfunc.deckspace.results import Comparison, Deck, Example
+from genfunc.deckspace.validate import Referee
+from genfunc.errors import InputError, LimitError
+from genfunc.limits import Limits
+from genfunc.model import CardChoice, Decklist, Format, changed_format
+from genfunc.rules.cells import elements, spellings
+from genfunc.rules.syntax import listed
+from genfunc.text import normalize
+
+MAX_PICKS = 200_000
+"""Of either format. Picks are matched one by one, though those that are alike are counted once."""
+
+
+def compare(first: Format, second: Format, limits: Limits) -> Comparison:
+    """The three counts, and an example of each difference."""
+    _check_alike(first, second)
+    formats = first, changed_format(second, zones=first.zones)
+    cases = _cases(formats)
+    counts = solve((case.problem for each in cases for case in each), limits, engine.count)
+    sides = [_sides(format, each) for format, each in zip(formats, cases, strict=True)]
+    pairs: dict[Hashable, list[tuple[Side, Side]]] = {}
+    for picks, one in sides[0].items():
+        other = sides[1].get(picks)
+        if other is not None and counts[one.case.problem] and counts[other.case.problem]:
+            pairs.setdefault(likeness((one, other)), []).append((one, other))
+    problems = []
+    for done, alike in enumerate(pairs.values()):
+        progress.report(done, len(pairs))
+        problems.append(Joint(alike[0]).both())
+    answers = solve(problems, limits, engine.count)
+    shared = {
+        pair: answers[problem]
+        for alike, problem in zip(pairs.values(), problems, strict=True)
+        for pair in alike
+    }
+    examples = []
+    for which in (0, 1):
+        paired = {pair[which]: pair for pair in shared}
+        common = {pair[which]: count for pair, count in shared.items()}
+        richer = (s for s in sides[which].values() if counts[s.case.problem] > common.get(s, 0))
+        side, refusing = next(richer, None), formats[1 - which]
+        examples.append(side and _example(side, paired.get(side), which, refusing, limits))
+    both = sum(shared.values())
+    only = [sum(case.weight * counts[case.problem] for case in each) - both for each in cases]
+    return Comparison(only[0], both, only[1], *examples)
+
+
+def _check_alike(first: Format, second: Format) -> None:
+    def choices(format: Format) -> list[str]:
+        kinds = format.choices.items()
+        return [
+            normalize(name) + " (a card)" * isinstance(each, CardChoice) for name, each in kinds
+        ]
+
+    for what, one, other in (
+        ("zones", [*map(normalize, first.zones)], [*map(normalize, second.zones)]),
+        ("choices", choices(first), choices(second)),
+        ("`key`", [first.key], [second.key]),
+    ):
+        if set(one) != set(other):
+            raise InputError(
+                f"To be compared, formats need the same {what}, but the first has "
+                f"{listed(one) or 'none'} and the second has {listed(other) or 'none'}."
+            )
+
+
+def _cases(formats: Iterable[Format]) -> list[list[rules.Case]]:
+    """Each format's cases. The errors of both come together, and equal remarks come once."""
+    found, failures, remarks = [], [], list[errors.GenfuncWarning]()
+    for format in formats:
+        try:
+            with errors.listening(remarks.append):
+                found.append(rules.cases(format))
+        except errors.GenfuncError as error:
+            failures.append(error)
+    errors.raise_together(failures)
+    for remark in {str(remark): remark for remark in remarks}.values():
+        errors.tell(remark)
+    return found
+
+
+def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, Side]:
+    """The format under each pick, by the picks as both formats know them."""
+    if sum(case.weight for case in cases) > MAX_PICKS:
+        raise LimitError(
+            f"A format with more than the limit of {MAX_PICKS:,} picks cannot be compared. "
+            f"Fix one with --set {next(iter(format.choices))}=..."
+        )
+    cards, choices = Cards(format), {normalize(name): each for name, each in format.choices.items()}
+    sides: dict[Hashable, Side] = {}
+    for case in cases:
+        for number in range(case.weight):
+            picks: dict[str, Hashable] = {}
+            for name, pick in case.pick_ids(number).items():
+                options = choices[name]
+                if not isinstance(pick, int):
+                    picks[name] = cards.shared(pick)
+                elif not isinstance(options, CardChoice):
+                    picks[name] = elements(options[pick])
+            sides[frozenset(picks.items())] = Side(cards, case, number)
+    return sides
+
+
+def _example(
+    side: Side, pair: tuple[Side, Side] | None, which: int, other: Format, limits: Limits
+) -> Example | None:
+    """A deck of one side that the other format refuses, with its reasons."""
+    try:
+        deck = _lone_deck(side, pair, which, limits)
+    except LimitError:
+        errors.warn("Finding an example of a difference is past the limits. The counts are exact.")
+        return None
+    picks = {name: spellings(pick) for name, pick in deck.choices.items()}
+    with errors.listening(lambda remark: None):
+        try:
+            referee = Referee(changed_format(other, counting=(), picks={}))
+            return Example(deck, referee.validate(Decklist(deck.zones, picks=picks)).broken)
+        except InputError:
+            # The other format may give the deck's names to several cards; the deck still stands.
+            return Example(deck, ())
+
+
+def _lone_deck(side: Side, pair: tuple[Side, Side] | None, which: int, limits: Limits) -> Deck:
+    case, pick = side.case, side.pick
+    if pair is None:
+        deck = engine.Walk(case.problem, limits).deck(0)
+        return named_deck(case, pick, deck, partial(case.card, pick=pick))
+    joint, refusal = Joint(pair), None
+    for problem in joint.differences(which):
+        try:
+            if engine.count(problem, limits):
+                deck = engine.Walk(problem, limits).deck(0)
+                return named_deck(case, pick, deck, partial(joint.card, which))
+        except LimitError as error:
+            refusal = error
+    assert refusal is not None, "a deck that the other format refuses breaks one of its rules"
+    raise refusal

@@ -1,0 +1,76 @@
+"""A format's count is the sum over its cases. Equal problems are solved once within a call."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
+
+from genfunc import engine, progress, rules
+from genfunc.errors import LimitError
+from genfunc.kernels.digits import magnitude
+from genfunc.limits import Limits
+from genfunc.model import Format, Number
+from genfunc.problem.types import Problem, Weighting
+
+Answer = TypeVar("Answer")
+Rows = dict[tuple[Number | str, ...], int]
+
+
+def count_format(
+    format: Format,
+    limits: Limits,
+    weighting: Weighting = Weighting.DECKS,
+    *,
+    without: Collection[int] = (),
+) -> int:
+    """The number of legal decks, if the rules at the places in `without` did not apply."""
+    cases = rules.cases(format, (), weighting, without=without)
+    if len(cases) == 1:
+        return cases[0].weight * engine.count(cases[0].problem, limits)
+    counts = solve((case.problem for case in cases), limits, engine.count)
+    return sum(case.weight * counts[case.problem] for case in cases)
+
+
+def count_rows(
+    format: Format, by: Sequence[str], limits: Limits, weighting: Weighting = Weighting.DECKS
+) -> Rows:
+    """The number of legal decks for each value of the quantities, sorted, with no empty row."""
+    cases = rules.cases(format, tuple(by), weighting)
+    answers = solve((case.problem for case in cases), limits, engine.breakdown)
+    rows: Rows = {}
+    for case in cases:
+        for values, count in answers[case.problem].items():
+            key = case.key(values)
+            rows[key] = rows.get(key, 0) + case.weight * count
+    return {key: rows[key] for key in sorted(rows, key=_order) if rows[key]}
+
+
+def _order(key: tuple[Number | str, ...]) -> list[tuple[bool, Number, str]]:
+    """Numbers by value, then text alphabetically."""
+    return [(True, 0, p.casefold()) if isinstance(p, str) else (False, p, "") for p in key]
+
+
+def solve(
+    problems: Iterable[Problem], limits: Limits, method: Callable[[Problem, Limits], Answer]
+) -> dict[Problem, Answer]:
+    """Each different problem's answer. Whatever the limits refuse is refused before any work."""
+    distinct = list(dict.fromkeys(problems))
+    if len(distinct) < 2:
+        return {problem: method(problem, limits) for problem in distinct}
+    plans = {problem: engine.describe(problem, limits) for problem in distinct}
+    total = sum(plan.work for plan in plans.values())
+    hardest = max(distinct, key=lambda problem: plans[problem].work)
+    if plans[hardest].work > limits.work:
+        # The engine's own refusal names the rules that make the work large.
+        method(hardest, limits)
+    if total > limits.work:
+        raise LimitError(
+            f"The choices make {len(distinct):,} different counts, of about "
+            f"{magnitude(max(total, 10))} units of work in all, past the limit of "
+            f"{magnitude(max(limits.work, 10))}. Fix a pick with --set, or raise --max-work."
+        )
+    answers, done = {}, 0
+    # The largest goes first, so that too little memory also shows at once.
+    for problem in sorted(distinct, key=lambda problem: -plans[problem].memory):
+        with progress.part(done, total, plans[problem].work):
+            answers[problem] = method(problem, limits)
+        done += plans[problem].work
+    return answers

@@ -1,0 +1,154 @@
+"""Why a deck fails a rule: the values found, and the cards at fault."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from genfunc.kernels.digits import with_separators
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import copies_in, holds, value
+from genfunc.problem.intervals import contains
+from genfunc.rules import claims
+from genfunc.rules.binding import Binding
+from genfunc.rules.cells import elements, shown, spellings
+from genfunc.rules.parser import parse
+from genfunc.rules.scope import Source
+from genfunc.rules.syntax import listed, printable, walk
+
+NAMED = 8
+"""The most cards that one sentence names."""
+
+
+class Finding(NamedTuple):
+    """A clause for people, and the cards that it blames."""
+
+    text: str
+    cards: tuple[str, ...] = ()
+
+
+def copies_text(copies: int) -> str:
+    """`no copy`, `1 copy`, `5 copies`."""
+    return {0: "no copy", 1: "1 copy"}.get(copies) or f"{with_separators(copies)} copies"
+
+
+class Inspection:
+    """One deck under one binding, whose classes hold every card as it is."""
+
+    def __init__(self, binding: Binding, deck: p.DeckCopies) -> None:
+        self.binding, self.deck = binding, deck
+        self.problem, self.partition = binding.problem, binding.partition
+
+    def findings(self, rule: int) -> list[Finding]:
+        """What is found against the rule at this index; nothing if it holds."""
+        text, condition = self.problem.rules[rule]
+        if holds(condition, self.problem, self.deck):
+            return []
+        found = [*self._against(Source(text, ""), self.binding.claims[rule]), *self._given(text)]
+        return list(dict.fromkeys(found)) or [Finding("no deck can pass it")]
+
+    def absent(self, group: int) -> tuple[list[str], int]:
+        """Some names of a class's cards that the deck lacks, and how many it lacks."""
+        kinds = self.problem.classes[group].kinds
+        held = {kind for (c, kind), copies in self.deck.items() if c == group and any(copies)}
+        first = [kind for kind in range(min(kinds, len(held) + NAMED)) if kind not in held]
+        return [self.name(group, kind) for kind in first[:NAMED]], kinds - len(held)
+
+    def name(self, group: int, kind: int) -> str:
+        """What a decklist calls a card."""
+        return self.partition.stock.name(self.partition.card(group, kind))
+
+    def _given(self, text: str) -> Iterator[Finding]:
+        """The parameters and picks that a rule reads."""
+        scope = self.binding.scope
+        for node in sorted(walk(parse(text)), key=lambda node: node.start):
+            if (constant := scope.constant(node)) is not None:
+                found = "missing" if constant.value is None else shown(constant.value)
+                yield Finding(f"{Source(text, '').written(node)} is {found}")
+
+    def _against(self, source: Source, claim: claims.Claim) -> Iterator[Finding]:
+        """The findings of the plain conditions that keep a broken claim from holding."""
+        waiting = [(claim, True)]
+        while waiting:
+            claim, wanted = waiting.pop()
+            if holds(claim.lower(self.partition), self.problem, self.deck) == wanted:
+                continue
+            wanted ^= isinstance(claim, claims.Negated)
+            waiting += [(part, wanted) for part in reversed(claim.parts)]
+            if isinstance(claim, claims.Comparison):
+                yield from self._sides(source, claim, wanted)
+            elif isinstance(claim, claims.Separation):
+                for node, count in claim.selectors:
+                    copies = int(value(count.lower(self.partition), self.problem, self.deck))
+                    yield Finding(f"{source.written(node)} has {copies_text(copies)}")
+            elif isinstance(claim, claims.Only):
+                yield self._others(claim) if wanted else Finding("the deck has no other cards")
+            elif isinstance(claim, claims.Each):
+                yield from self._breakers(claim) if wanted else [Finding("every card passes")]
+
+    def _sides(self, source: Source, claim: claims.Comparison, wanted: bool) -> Iterator[Finding]:
+        quantities = [amount.lower(self.partition) for _, amount in claim.sides]
+        values = [value(quantity, self.problem, self.deck) for quantity in quantities]
+        for (node, amount), quantity, number in zip(claim.sides, quantities, values, strict=True):
+            if not amount.terms:
+                continue
+            text, cards = f"{source.written(node)} is {shown(number)}", {}
+            # Only a value that is too high has cards at fault, and a zone's size has none.
+            is_high = number > min(values) or not wanted
+            if is_high and self.binding.scope.kind_of(node) not in ("zone", "built-in name"):
+                cards = self._held(_selection(quantity))
+            yield Finding(f"{text} ({_with_copies(cards)})" if cards else text, tuple(cards))
+
+    def _others(self, claim: claims.Only) -> Finding:
+        cards = self._held(claim.others.selection(self.partition))
+        return Finding(f"the deck has {_with_copies(cards)}", tuple(cards))
+
+    def _breakers(self, claim: claims.Each) -> Iterator[Finding]:
+        wrong: dict[str, int] = {}
+        for group, zones, spans in claim.cards.by_class(self.partition):
+            held = self._held(((group, zones),), least=0)
+            wrong |= {name: n for name, n in held.items() if not contains(spans, n)}
+            if not contains(spans, 0) and (absent := self.absent(group))[1]:
+                names = listed([*map(printable, absent[0])], absent[1], "or")
+                yield Finding(f"there is no copy of {names}", tuple(absent[0]))
+        yield from (Finding(f"{printable(n)} has {copies_text(c)}", (n,)) for n, c in wrong.items())
+        for each, selection in claim.groups.selections(self.partition):
+            cards = self._held(selection)
+            if not contains(each.spans, total := sum(cards.values())):
+                cell = self.partition.stock.table.column(claim.attribute).cell[
+                    next(iter(each.members.values()))[0]
+                ]
+                spelt = next(text for text in spellings(cell) if elements(text) == (each.value,))
+                text = f"{claim.attribute} = {printable(spelt)} has {copies_text(total)}"
+                yield Finding(f"{text} ({_with_copies(cards)})" if cards else text, tuple(cards))
+
+    def _held(self, selection: p.Selection, least: int = 1) -> dict[str, int]:
+        """The deck's cards among those selected, with their selected copies."""
+        zones = dict(selection)
+        counted = (
+            (at, copies_in(n, zones[at[0]])) for at, n in self.deck.items() if at[0] in zones
+        )
+        return {self.name(*at): copies for at, copies in counted if copies >= least}
+
+
+def _with_copies(cards: dict[str, int]) -> str:
+    names = [f"{with_separators(n)} {printable(name)}" for name, n in list(cards.items())[:NAMED]]
+    return listed(names, len(cards))
+
+
+def _selection(quantity: p.Quantity) -> p.Selection:
+    """The copies that can raise a quantity."""
+    zones: dict[int, p.Zones] = {}
+    waiting = [quantity]
+    while waiting:
+        parts: list[tuple[int, p.Zones]] = []
+        match waiting.pop():
+            case p.Copies(weights):
+                parts = [(group, 1 << zone) for group, zone, weight in weights if weight > 0]
+            case p.Breaks(triples) | p.Largest(triples) | p.Cover(triples):
+                parts = [(triple[0], triple[1]) for triple in triples]
+            case p.GroupBreaks(groups):
+                parts = [part for selection, _ in groups for part in selection]
+            case p.Linear(_, terms):
+                waiting += [term for factor, term in terms if factor > 0]
+        for group, inside in parts:
+            zones[group] = zones.get(group, 0) | inside
+    return tuple(zones.items())

@@ -1,0 +1,208 @@
+"""Judge one decklist by a format's rules, counting nothing."""
+
+from collections.abc import Iterator
+
+from genfunc import rules
+from genfunc.deckspace.findings import NAMED, Inspection, copies_text
+from genfunc.deckspace.results import Broken, Validation
+from genfunc.errors import GenfuncError, InputError, listening, note
+from genfunc.files.names import Names
+from genfunc.kernels.digits import with_separators
+from genfunc.limits import Limits
+from genfunc.model import CardChoice, Decklist, Format
+from genfunc.problem.types import Weighting
+from genfunc.rules.binder import Binder
+from genfunc.rules.binding import Binding, Remarks
+from genfunc.rules.cells import shown
+from genfunc.rules.offers import fixed_value, is_unowned
+from genfunc.rules.picks import Pick
+from genfunc.rules.stock import CardId
+from genfunc.rules.stocking import owned_copies, stock_of
+from genfunc.rules.syntax import listed, printable
+from genfunc.text import normalize
+
+_Copies = dict[CardId, tuple[int, ...]]
+
+
+class Referee:
+    """Judges decks by one format. It keeps the last binding, for many decks share their picks."""
+
+    def __init__(self, format: Format) -> None:
+        self.format = format
+        self.stock = stock_of(format, (), errors := list[GenfuncError]())
+        if errors:
+            rules.check_format(format)
+        self.names = Names(format.cards, format.key, self.stock.entry_kinds)
+        self._last: tuple[dict[str, Pick], Binding | None, list[Broken]] | None = None
+
+    def validate(self, decklist: Decklist, limits: Limits | None = None) -> Validation:
+        """Everything that the deck breaks. With `limits`, a legal deck's number too."""
+        broken: list[Broken] = []
+        listed_picks = self._picks(decklist, broken)
+        copies = self._copies(decklist, broken)
+        if listed_picks is None:
+            rules.check_format(self.format)
+            return Validation(False, tuple(broken))
+        last = self._last
+        if last is None or last[0] != listed_picks:
+            last = self._last = listed_picks, *self._bind(listed_picks)
+        _, binding, refused = last
+        if binding is None:
+            return Validation(False, (*refused, *broken))
+        deck = {binding.partition.locate(card): numbers for card, numbers in copies.items()}
+        inspection = Inspection(binding, deck)
+        failed = list(_broken_rules(inspection))
+        uncounted = [each for each in failed if each.rule in self.format.counting]
+        broken += [each for each in failed if each not in uncounted]
+        broken = [*refused, *broken, *self._broken_bounds(inspection, copies)]
+        if broken or limits is None:
+            return Validation(not broken, tuple(broken))
+        if uncounted:
+            note(
+                f"The deck has no number, for only decks that pass this are counted: {uncounted[0]}"
+            )
+            return Validation(True)
+        return Validation(True, (), self._index(binding, copies, limits))
+
+    def _index(self, binding: Binding, copies: _Copies, limits: Limits) -> int:
+        from genfunc.deckspace.catalogue import Catalogue
+
+        scope = binding.scope
+        picks: dict[str, Pick] = {
+            name: scope.stock.card(at) if isinstance(scope.choices[name], CardChoice) else at
+            for name, at in scope.picks.items()
+        }
+        with listening(lambda remark: None):
+            return Catalogue(self.format, limits).index(picks, copies)
+
+    def _picks(self, decklist: Decklist, broken: list[Broken]) -> dict[str, Pick] | None:
+        """The list's own picks, by folded choice; None if one is not a value or card at all."""
+        choices = {normalize(name): choice for name, choice in self.format.choices.items()}
+        picks: dict[str, Pick] = {}
+        before = len(broken)
+        for name, written in decklist.picks.items():
+            choice, names = choices.get(normalize(name)), listed([shown(each) for each in written])
+            if choice is None:
+                note(
+                    f"The list's {printable(name)}, {names}, is not checked: it is no choice here."
+                )
+            elif len(written) > 1:
+                broken.append(Broken(f"one {name}", f"the list has {names}", written))
+            elif written and isinstance(choice, CardChoice):
+                if card := self._find(written[0], broken):
+                    picks[normalize(name)] = card
+            elif written and not isinstance(choice, CardChoice):
+                try:
+                    picks[normalize(name)] = fixed_value(name, choice, written[0])
+                except InputError as error:
+                    broken.append(Broken(f"the choice of {name}", str(error).rstrip(".")))
+        return picks if len(broken) == before else None
+
+    def _find(self, name: str, broken: list[Broken]) -> CardId | None:
+        card = self.names.find(name)
+        if card is None:
+            near = [shown(each) for each in self.names.nearest(name)] if len(broken) < NAMED else []
+            advice = f" (did you mean {listed(near, last='or')}?)" if near else ""
+            found = f"there is no card {shown(name)}{advice}"
+            broken.append(Broken("the format's cards", found, (name,)))
+        return card
+
+    def _copies(self, decklist: Decklist, broken: list[Broken]) -> _Copies:
+        zones = {normalize(zone): at for at, zone in enumerate(self.format.zones)}
+        copies: dict[CardId, list[int]] = {}
+        for zone, written in decklist.zones.items():
+            cards = {name: number for name, number in written.items() if number}
+            if cards and normalize(zone) not in zones:
+                found = f"the list has {copies_text(sum(cards.values()))} in {shown(zone)}"
+                rule = f"the format's zones ({', '.join(self.format.zones)})"
+                broken.append(Broken(rule, found, tuple(cards)))
+                continue
+            for name, number in cards.items():
+                if card := self._find(name, broken):
+                    copies.setdefault(card, [0] * len(zones))[zones[normalize(zone)]] += number
+        return {card: tuple(numbers) for card, numbers in copies.items()}
+
+    def _bind(self, picks: dict[str, Pick]) -> tuple[Binding | None, list[Broken]]:
+        """The rules under the picks, and the picks that their choices do not offer."""
+        remarks = Remarks()
+        named = [self.stock.name(pick) for pick in picks.values() if not isinstance(pick, int)]
+        binder = Binder(self.format, remarks, named=named)
+        if binder.errors:
+            rules.check_format(self.format)
+        rows = {name: self._picked(binder, name, picks.get(name)) for name in binder.offered}
+        binding = binder.bind(rows)
+        refused = list(_refused_picks(binder, binding))
+        if refused and binding.errors:
+            # A card that cannot be picked need not have what the rules read of a pick.
+            rules.check_format(self.format)
+            return None, refused
+        binder.raise_errors(binding.errors)
+        binding.close(Weighting.DECKS, remarks, trim=False)
+        remarks.tell()
+        return binding, refused
+
+    def _picked(self, binder: Binder, name: str, pick: Pick | None) -> int:
+        """A choice's row or index: from the list, from `--set`, or because it has one option."""
+        offered, stock = binder.offered[name], binder.stock
+        if pick is None:
+            is_card = isinstance(binder.scope.choices[name], CardChoice)
+            if len(offered) == 1 and not (is_card and stock.kinds[offered[0]] > 1):
+                return offered[0]
+            rules.check_format(self.format)
+            raise InputError(
+                f"The list does not say which {name} is picked. Add a line "
+                f"`Pick {name} = ...` to it, or give --set {name}=..."
+            )
+        row = pick if isinstance(pick, int) else stock.locate(pick)[0]
+        if name in map(normalize, self.format.picks) and offered != [row]:
+            raise InputError(f"The list and --set pick differently for {name}. Keep one.")
+        return row
+
+    def _broken_bounds(self, inspection: Inspection, copies: _Copies) -> Iterator[Broken]:
+        """The cards' own `min` and `max`, and the collection."""
+        stock = inspection.partition.stock
+        for card, numbers in copies.items():
+            name, total = stock.name(card), sum(numbers)
+            low, high = stock.written_bounds(card[0])
+            owned = owned_copies(self.format, card)
+            found = f"the deck has {copies_text(total)}"
+            if total < low:
+                yield Broken(f"min = {with_separators(low)} of {name}", found, (name,))
+            if high is not None and total > high:
+                yield Broken(f"max = {with_separators(high)} of {name}", found, (name,))
+            if owned is not None and total > owned:
+                yield Broken(f"{with_separators(owned)} owned of {name}", found, (name,))
+        for group, cards in enumerate(inspection.problem.classes):
+            if cards.min and (absent := inspection.absent(group))[1]:
+                rule = f"min = {with_separators(cards.min)} of {listed(*absent)}"
+                yield Broken(rule, "the deck has no copy", tuple(absent[0]))
+
+
+def _refused_picks(binder: Binder, binding: Binding) -> Iterator[Broken]:
+    for name, row in binding.scope.picks.items():
+        choice = binder.scope.choices[name]
+        if isinstance(choice, CardChoice) and (
+            row not in binder.offered[name] or name in binding.refused
+        ):
+            card = binder.stock.name(binder.stock.card(row))
+            source = "the collection" if is_unowned(binder.scope, choice, row) else choice.selector
+            yield Broken(f"{name} from {source}", f"{name} is {shown(card)}", (card,))
+
+
+def _broken_rules(inspection: Inspection) -> Iterator[Broken]:
+    for index, (text, _) in enumerate(inspection.problem.rules):
+        if findings := inspection.findings(index):
+            texts = [finding.text for finding in findings[: 2 * NAMED]]
+            texts += [f"and {len(findings) - len(texts):,} more"] * (len(findings) > len(texts))
+            cards = dict.fromkeys(card for finding in findings for card in finding.cards)
+            yield Broken(text, "; ".join(texts), tuple(cards))
+
+
+_referees: list[Referee] = []
+
+
+def referee_of(format: Format) -> Referee:
+    """The format's referee. The last one is kept, so that a run of decks binds the rules once."""
+    referee = next((each for each in _referees if each.format is format), None) or Referee(format)
+    _referees[:] = [referee]
+    return referee

@@ -1,0 +1,1 @@
+"""Exact arithmetic on truncated polynomials and long integers."""

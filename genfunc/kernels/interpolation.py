@@ -1,0 +1,69 @@
+"""The product of short polynomials with long integer coefficients, by evaluating and interpolating.
+
+Used along one variable of a Kronecker product, it takes a product for each exponent of the result,
+but of integers that need no room to spare for that variable's neighbour. GMP is faster on them too.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from math import gcd, lcm, prod
+
+from gmpy2 import divexact, mpz
+
+from genfunc.kernels.long import times
+from genfunc.kernels.poly import Big
+
+
+def interpolated_product(a: Sequence[Big], b: Sequence[Big], kept: range) -> list[Big]:
+    """The `kept` coefficients of a × b, from its values at 0, ±1, ..., ±h.
+
+    The values at x and −x give those of the even and the odd part at x², each a polynomial of
+    half the degree. These are identities of integers, so packed slots may overflow meanwhile.
+    """
+    half = (len(a) + len(b) - 1) // 2
+    evens, odds = [2 * times(a[0], b[0])], []
+    for x in range(1, half + 1):
+        left = _values(a, x)
+        right = left if a is b else _values(b, x)
+        plus, minus = times(left[0], right[0]), times(left[1], right[1])
+        evens.append(plus + minus)
+        odds.append(divexact(plus - minus, x))
+    coefficients = []
+    for exponent in kept:
+        denominator, weights = _inverse(exponent % 2, half)[exponent // 2]
+        values = odds if exponent % 2 else evens
+        total = sum([weight * value for weight, value in zip(weights, values, strict=True)])
+        coefficients.append(divexact(total, 2 * denominator))
+    return coefficients
+
+
+def _values(coefficients: Sequence[Big], x: int) -> tuple[Big, Big]:
+    even, odd = (_horner(coefficients[start::2], x * x) for start in (0, 1))
+    odd *= x
+    return even + odd, even - odd
+
+
+def _horner(coefficients: Sequence[Big], x: int) -> Big:
+    value = mpz(0)
+    for coefficient in reversed(coefficients):
+        value = value * x + coefficient
+    return value
+
+
+@cache
+def _inverse(first: int, last: int) -> list[tuple[int, list[int]]]:
+    """For each power, its coefficient as weights on the values at first², ..., last² (Lagrange)."""
+    points = [x * x for x in range(first, last + 1)]
+    scales = [prod([t - other for other in points if other != t]) for t in points]
+    common = lcm(*scales)
+    bases = []
+    for t, scale in zip(points, scales, strict=True):
+        basis = [common // scale]
+        for other in points:
+            if other != t:
+                basis = [
+                    low - other * high for low, high in zip([0, *basis], [*basis, 0], strict=True)
+                ]
+        bases.append(basis)
+    rows = [(gcd(common, *weights), weights) for weights in zip(*bases, strict=True)]
+    return [(common // shared, [w // shared for w in weights]) for shared, weights in rows]

@@ -1,0 +1,231 @@
+"""The product of dense polynomials as a product of long integers (Kronecker substitution)."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
+from math import prod
+from typing import NamedTuple
+
+from gmpy2 import f_mod_2exp, pack, unpack
+
+from genfunc.kernels.interpolation import interpolated_product
+from genfunc.kernels.long import times
+from genfunc.kernels.poly import (
+    Axes,
+    Axis,
+    Big,
+    Grid,
+    Key,
+    Poly,
+    Terms,
+    box_around,
+    picker,
+    scatter,
+    settled,
+    slices,
+    stacked,
+    strides_of,
+    summed_over,
+)
+from genfunc.kernels.termwise import termwise
+
+
+class Implied(NamedTuple):
+    """A variable that others settle: `scale` × its exponent − Σ factor × exponent is constant.
+
+    The product is right whether or not that holds; if it does, the variable takes no room.
+    """
+
+    place: int
+    scale: int
+    factors: tuple[tuple[int, int], ...]
+    """(place, factor), over plain variables that are not implied."""
+
+
+class Layout(NamedTuple):
+    """Which variables are packed into integers, outermost first; the rest key those integers."""
+
+    packed: tuple[int, ...] = ()
+    implied: tuple[Implied, ...] = ()
+    evaluated: int | None = None
+    """Where all of several variables are packed: one that is interpolated along instead."""
+
+
+def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
+    """The product within the axes. No packed variable may be a joined one."""
+    rank = len(axes)
+    if not a or not b:
+        return Poly(rank, {})
+    if not layout.packed:
+        return Poly(rank, termwise(a.terms, b.terms, axes))
+    if layout.packed == tuple(range(rank)):
+        if layout.evaluated is None:
+            whole = Poly(rank, _grid_product(a.grid, b.grid, axes))
+        else:
+            whole = Poly(rank, _sliced_product(a.grid, b.grid, axes, layout.evaluated))
+        return whole if all(axis.plain for axis in axes) else Poly(rank, settled(whole.terms, axes))
+    left = _residual(a.terms, layout.implied)
+    right = left if a is b else _residual(b.terms, layout.implied)
+    loose = list(axes)
+    for relation in layout.implied:
+        ends = [key[relation.place] for key in chain(left, right)]
+        loose[relation.place] = Axis(2 * min(ends), 2 * max(ends))
+    terms = _keyed_product(left, right, loose, layout.packed)
+    return Poly(rank, settled(_residual(terms, layout.implied, undo=True), axes))
+
+
+def _residual(terms: Terms, implied: Sequence[Implied], undo: bool = False) -> Terms:
+    """Replace each implied exponent by what its relation leaves over, which adds as it does."""
+    if not implied or not terms:
+        return terms
+    columns: list[Sequence[int]] = list(zip(*terms, strict=True))
+    for place, scale, factors in implied:
+        column = columns[place] if undo else [scale * e for e in columns[place]]
+        for other, factor in factors:
+            weight = factor if undo else -factor
+            column = [e + weight * x for e, x in zip(column, columns[other], strict=True)]
+        columns[place] = [e // scale for e in column] if undo else column
+    return dict(zip(zip(*columns, strict=True), terms.values(), strict=True))
+
+
+class _Frame:
+    """Where each coefficient of a product lies in its integer.
+
+    Every variable has room for the whole sum of its exponents, so no two cells share a slot.
+    """
+
+    def __init__(self, a: tuple[Key, Key], b: tuple[Key, Key], axes: Axes) -> None:
+        full = [x + y - 1 for x, y in zip(a[1], b[1], strict=True)]
+        self.strides = strides_of(full)
+        lows, shape, self.skips = [], [], []
+        for x, y, extent, axis in zip(a[0], b[0], full, axes, strict=True):
+            low, high = x + y, x + y + extent - 1
+            if axis.cycle is None:
+                low, high = max(low, axis.low), min(high, axis.high)
+            lows.append(low)
+            shape.append(max(high - low + 1, 0))
+            self.skips.append(low - x - y)
+        self.lows, self.shape = tuple(lows), tuple(shape)
+
+    def width(self, layers_a: list[Big], layers_b: list[Big]) -> int:
+        """Bits for a slot, from each operand's coefficient sums along the outermost variable.
+
+        A slot in layer n holds products of distinct pairs of terms from layers i + j = n, so it
+        is at most Σ a[i] × b[j] over i + j <= the last layer kept. Later layers may overflow:
+        carries only move up, into slots that are never read. The operands must fit as well.
+        """
+        last = self.skips[0] + self.shape[0] - 1
+        below = list(accumulate(layers_b))
+        bound = sum(
+            [x * below[min(last - i, len(below) - 1)] for i, x in enumerate(layers_a[: last + 1])]
+        )
+        return int(max(bound, max(layers_a), max(layers_b)).bit_length())
+
+    def read(self, packed: Big, width: int) -> Grid:
+        """The kept cells of a packed product."""
+        layer = self.strides[0]
+        length = self.shape[0] * layer
+        kept = f_mod_2exp(packed >> self.skips[0] * layer * width, length * width)
+        slots = unpack(kept, width) if kept else []
+        slots += [0] * (length - len(slots))
+        if prod(self.shape) == length:
+            return Grid(self.lows, self.shape, slots)
+        first = sum([s * t for s, t in zip(self.skips[1:], self.strides[1:], strict=True)])
+        run = self.shape[-1]
+        cells: list[Big] = []
+        for start in _row_starts(first, self.shape, self.strides):
+            cells += slots[start : start + run]
+        return Grid(self.lows, self.shape, cells)
+
+
+def _row_starts(first: int, shape: Key, strides: Key) -> list[int]:
+    starts = [first]
+    for extent, stride in zip(shape[:-1], strides, strict=False):
+        starts = [start + i * stride for start in starts for i in range(extent)]
+    return starts
+
+
+def _grid_product(a: Grid, b: Grid, axes: Axes) -> Grid | Terms:
+    frame = _Frame(a[:2], b[:2], axes)
+    if 0 in frame.shape:
+        return {}
+    width = frame.width(_grid_layers(a), _grid_layers(b))
+    left = pack(_spread(a, frame.strides), width)
+    right = left if a is b else pack(_spread(b, frame.strides), width)
+    return frame.read(times(left, right), width)
+
+
+def _sliced_product(a: Grid, b: Grid, axes: Axes, place: int) -> Grid | Terms:
+    whole = _Frame(a[:2], b[:2], axes)
+    if 0 in whole.shape:
+        return {}
+    slices_a, slices_b = slices(a, place), slices(b, place)
+    frame = _Frame(slices_a[0][:2], slices_b[0][:2], [*axes[:place], *axes[place + 1 :]])
+    width = frame.width(*[_grid_layers(summed_over(grid, place)) for grid in (a, b)])
+    left = [pack(_spread(part, frame.strides), width) for part in slices_a]
+    right = left if a is b else [pack(_spread(part, frame.strides), width) for part in slices_b]
+    kept = range(whole.skips[place], whole.skips[place] + whole.shape[place])
+    parts = [frame.read(row, width) for row in interpolated_product(left, right, kept)]
+    return stacked(parts, place, whole.lows[place])
+
+
+def _grid_layers(grid: Grid) -> list[Big]:
+    size = len(grid.cells) // grid.shape[0]
+    if size == 1:
+        return grid.cells
+    return [sum(filter(None, grid.cells[i : i + size])) for i in range(0, len(grid.cells), size)]
+
+
+def _spread(grid: Grid, strides: Key) -> list[Big]:
+    if len(grid.cells) == grid.shape[0] * strides[0]:
+        return grid.cells
+    slots: list[Big] = [0] * (grid.shape[0] * strides[0])
+    run = grid.shape[-1]
+    for row, start in enumerate(_row_starts(0, grid.shape, strides)):
+        slots[start : start + run] = grid.cells[row * run : (row + 1) * run]
+    return slots
+
+
+def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Terms:
+    keyed = [place for place in range(len(axes)) if place not in packed]
+    outer, inner = picker(keyed), picker(packed)
+    box_a, box_b = box_around(map(inner, a)), box_around(map(inner, b))
+    frame = _Frame(box_a, box_b, [axes[place] for place in packed])
+    if 0 in frame.shape:
+        return {}
+    width = frame.width(_layers(a, packed[0], box_a), _layers(b, packed[0], box_b))
+
+    def rows(terms: Terms, lows: Key, shape: Key) -> Terms:
+        length = shape[0] * frame.strides[0]
+        return {
+            key: pack(scatter(part, lows, frame.strides, length), width)
+            for key, part in grouped(map(outer, terms), map(inner, terms), terms.values()).items()
+        }
+
+    left = rows(a, *box_a)
+    right = left if a is b else rows(b, *box_b)
+    products = termwise(left, right, [axes[place] for place in keyed], times)
+    order = [*keyed, *packed]
+    restore = picker([order.index(place) for place in range(len(axes))])
+    return {
+        restore(key + cell): value
+        for key, row in products.items()
+        for cell, value in Poly(len(packed), frame.read(row, width)).terms.items()
+    }
+
+
+def _layers(terms: Terms, place: int, box: tuple[Key, Key]) -> list[Big]:
+    low, sums = box[0][0], [0] * box[1][0]
+    for key, value in terms.items():
+        sums[key[place] - low] += value
+    return sums
+
+
+def grouped(outer: Iterable[Key], inner: Iterable[Key], values: Iterable[Big]) -> dict[Key, Terms]:
+    """Terms in the inner variables, for each key of the outer ones."""
+    groups: dict[Key, Terms] = {}
+    for group, key, value in zip(outer, inner, values, strict=True):
+        if group in groups:
+            groups[group][key] = value
+        else:
+            groups[group] = {key: value}
+    return groups

@@ -1,0 +1,140 @@
+"""The product of sparse polynomials, term by term."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from operator import add, itemgetter, le, mul
+
+from genfunc.kernels.costs import TINY_PRODUCT
+from genfunc.kernels.poly import (
+    Axes,
+    Big,
+    Key,
+    Terms,
+    box_around,
+    collected,
+    flat_indexes,
+    picker,
+    settled,
+)
+
+
+class Codec:
+    """Keys as single integers, so that adding two and testing a window is three operations.
+
+    A variable's exponent, less `lows`, lies in a bit field wide enough for `shape` with a guard
+    bit on top. `code + over` sets a guard bit if an exponent is above its window, and
+    `code + under` leaves one clear if an exponent is below it. Codes within the windows lie from
+    `least` to `most`.
+    """
+
+    def __init__(self, lows: Key, shape: Key, windows: Sequence[tuple[int, int] | None]) -> None:
+        self.lows = lows
+        self.fields: list[tuple[int, int]] = []
+        self.guards = self.over = self.under = self.least = self.most = shift = 0
+        for low, extent, window in zip(lows, shape, windows, strict=True):
+            first, last = (0, extent - 1) if window is None else (window[0] - low, window[1] - low)
+            first, last = min(max(first, 0), extent), max(min(last, extent - 1), -1)
+            guard = 1 << extent.bit_length()
+            self.fields.append((shift, guard - 1))
+            self.guards |= guard << shift
+            self.over |= (guard - 1 - last) << shift
+            self.under |= (guard - first) << shift
+            self.least += first << shift
+            self.most += last << shift
+            shift += guard.bit_length()
+        self.strides = tuple([1 << shift for shift, _ in self.fields])
+
+    def encode(self, keys: Sequence[Key], lows: Key) -> list[int]:
+        """The codes of keys, counted from `lows`."""
+        return flat_indexes(keys, len(keys), lows, self.strides)
+
+    def decode(self, codes: Sequence[int]) -> Iterable[Key]:
+        """The keys of codes."""
+        if not self.fields:
+            return [()] * len(codes)
+        columns = [
+            [(code >> shift & mask) + low for code in codes]
+            for (shift, mask), low in zip(self.fields, self.lows, strict=True)
+        ]
+        return zip(*columns, strict=True)
+
+
+def termwise(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big] = mul) -> Terms:
+    """Every term of `a` times every term of `b`. Coefficients may be whole packed rows."""
+    if not a or not b:
+        return {}
+    joins = [axis.join for axis in axes if axis.join]
+    if not joins and len(a) * len(b) <= TINY_PRODUCT:
+        pairs = [(tuple(map(add, i, j)), times(x, y)) for i, x in a.items() for j, y in b.items()]
+        return settled(collected([pair for pair in pairs if pair[1]]), axes)
+    if not joins:
+        return settled(_added(a, b, axes, times), axes)
+    joined = [place for place, axis in enumerate(axes) if axis.join]
+    added = [place for place, axis in enumerate(axes) if not axis.join]
+    state_of, rest_of = picker(joined), picker(added)
+    codec, coded_a, coded_b = _coded(
+        list(map(rest_of, a)), list(map(rest_of, b)), [axes[place] for place in added]
+    )
+    rows_b = _by_state(map(state_of, b), coded_b, b.values())
+    highs = [axes[place].high for place in joined]
+    sums: dict[Key, dict[int, Big]] = {}
+    for state_a, row_a in _by_state(map(state_of, a), coded_a, a.values()).items():
+        for state_b, row_b in rows_b.items():
+            state = tuple([f(x, y) for f, x, y in zip(joins, state_a, state_b, strict=True)])
+            if all(map(le, state, highs)):
+                _accumulate(sums.setdefault(state, {}), row_a, row_b, codec, times)
+    order = joined + added
+    restore = picker([order.index(place) for place in range(len(axes))])
+    terms = {
+        restore(state + rest): value
+        for state, row in sums.items()
+        for rest, value in zip(codec.decode(list(row)), row.values(), strict=True)
+        if value
+    }
+    return settled(terms, axes)
+
+
+Row = list[tuple[int, Big]]
+
+
+def _added(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big]) -> Terms:
+    codec, coded_a, coded_b = _coded(list(a), list(b), axes)
+    sums: dict[int, Big] = {}
+    row_a = list(zip(coded_a, a.values(), strict=True))
+    _accumulate(sums, row_a, list(zip(coded_b, b.values(), strict=True)), codec, times)
+    return {k: v for k, v in zip(codec.decode(list(sums)), sums.values(), strict=True) if v}
+
+
+def _coded(a: list[Key], b: list[Key], axes: Axes) -> tuple[Codec, list[int], list[int]]:
+    (lows_a, shape_a), (lows_b, shape_b) = box_around(a), box_around(b)
+    codec = Codec(
+        tuple([x + y for x, y in zip(lows_a, lows_b, strict=True)]),
+        tuple([x + y - 1 for x, y in zip(shape_a, shape_b, strict=True)]),
+        [None if axis.cycle else (axis.low, axis.high) for axis in axes],
+    )
+    return codec, codec.encode(a, lows_a), codec.encode(b, lows_b)
+
+
+def _by_state(states: Iterable[Key], codes: list[int], values: Iterable[Big]) -> dict[Key, Row]:
+    rows: dict[Key, Row] = {}
+    for state, code, value in zip(states, codes, values, strict=True):
+        rows.setdefault(state, []).append((code, value))
+    return rows
+
+
+def _accumulate(
+    sums: dict[int, Big], a: Row, b: Row, codec: Codec, times: Callable[[Big, Big], Big]
+) -> None:
+    guards = codec.guards
+    b.sort(key=itemgetter(0))
+    codes = [code for code, _ in b]
+    for code_a, x in a:
+        over, under = code_a + codec.over, code_a + codec.under
+        start = bisect_left(codes, codec.least - code_a)
+        for code_b, y in b[start : bisect_right(codes, codec.most - code_a)]:
+            if not (over + code_b) & guards and (under + code_b) & guards == guards:
+                code = code_a + code_b
+                if code in sums:
+                    sums[code] += times(x, y)
+                else:
+                    sums[code] = times(x, y)

@@ -1,0 +1,134 @@
+"""Arithmetic on truncated series whose coefficients may be negative, within the default limits."""
+
+from collections.abc import Sequence
+from itertools import chain
+from math import gcd, log2, prod
+
+from gmpy2 import mpz
+
+from genfunc.errors import LimitError
+from genfunc.kernels import costs
+from genfunc.kernels.costs import Cost
+from genfunc.kernels.kronecker import multiply
+from genfunc.kernels.layouts import cheapest, measured, product_of
+from genfunc.kernels.poly import Axis, Poly, Terms, collected, settled
+from genfunc.kernels.recurrence import miller_terms
+from genfunc.limits import Limits, machine_memory, show_bytes
+
+
+def total(a: Terms, b: Terms) -> Terms:
+    """The sum."""
+    return {key: value for key, value in collected(chain(a.items(), b.items())).items() if value}
+
+
+def negated(terms: Terms) -> Terms:
+    """The negative."""
+    return {key: -value for key, value in terms.items()}
+
+
+def product(a: Terms, b: Terms, highs: Sequence[int]) -> Terms:
+    """The product. Packed integers have no sign, so the terms of each sign go apart."""
+    axes, free = [Axis(0, high) for high in highs], list(range(len(highs)))
+    result: Terms = {}
+    parts_a = _parts(a, len(highs))
+    for sign_a, left in parts_a:
+        for sign_b, right in parts_a if a is b else _parts(b, len(highs)):
+            sizes = measured(left), measured(right)
+            bound = product_of(*sizes, axes, free)
+            layout, cost = cheapest(*sizes, bound, free, ())
+            _admit(cost, bound.terms, bound.bits, len(highs))
+            part = multiply(left, right, axes, layout).terms
+            part = part if sign_a == sign_b else negated(part)
+            result = total(result, part) if result else part
+    return result
+
+
+def _parts(terms: Terms, rank: int) -> list[tuple[int, Poly]]:
+    plus = {key: value for key, value in terms.items() if value > 0}
+    minus = {key: -value for key, value in terms.items() if value < 0}
+    return [(sign, Poly(rank, part)) for sign, part in ((1, plus), (-1, minus)) if part]
+
+
+def power(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
+    """A power, by recurrence if the base is short and has a corner, else by squaring.
+
+    A negative exponent needs a constant term of 1 or -1.
+    """
+    one: Terms = {(0,) * len(highs): mpz(1)}
+    if not exponent or not base:
+        return {} if exponent else one
+    corner = tuple(map(min, zip(*base, strict=True)))
+    room = [high - exponent * low for high, low in zip(highs, corner, strict=True)]
+    if min(room) < 0:
+        return {}
+    if corner in base and (exponent < 0 or len(base) <= 8 * exponent.bit_length() - 16):
+        moved = {tuple([n - c for n, c in zip(k, corner, strict=True)]): v for k, v in base.items()}
+        _admit_recurrence(moved, exponent, room)
+        return {
+            tuple([n + exponent * low for n, low in zip(key, corner, strict=True)]): value
+            for key, value in miller_terms(moved, exponent, room).items()
+        }
+    result = base
+    for bit in bin(exponent)[3:]:
+        result = product(result, result, highs)
+        result = product(result, base, highs) if bit == "1" else result
+    return result
+
+
+def geometric(ratio: Terms, least: int, most: int | None, highs: Sequence[int]) -> Terms:
+    """ratio^least + ... + ratio^most. With no `most`, the ratio has no constant term."""
+    origin = (0,) * len(highs)
+    if origin not in ratio:  # Each factor raises some exponent, so only so many can be kept.
+        fitting = max(
+            [min([h // n for h, n in zip(highs, k, strict=True) if n]) for k in ratio] or [0]
+        )
+        reach = fitting if len(ratio) <= 1 else sum(highs)
+        most = reach if most is None else min(most, reach)
+    assert most is not None
+    if least > most:
+        return {}
+    if len(ratio) == 1 and origin not in ratio and 1 in ratio.values():
+        _admit(Cost(min(most - least, 10**100), 0), min(most - least, 10**100), 1, len(highs))
+        terms = {tuple([n * e for e in next(iter(ratio))]): mpz(1) for n in range(least, most + 1)}
+        return settled(terms, [Axis(0, high) for high in highs])
+    # (1 + r + ... + r^(n−1), r^n) for n built up bit by bit.
+    partial: Terms = {origin: mpz(1)}
+    latest = ratio
+    for bit in bin(most - least + 1)[3:]:
+        partial = total(partial, product(partial, latest, highs))
+        latest = product(latest, latest, highs)
+        if bit == "1":
+            partial, latest = total(partial, latest), product(latest, ratio, highs)
+    return product(partial, power(ratio, least, highs), highs)
+
+
+def _admit_recurrence(base: Terms, exponent: int, highs: Sequence[int]) -> None:
+    """A term has at most `factors` factors that are not constant, which bounds its size."""
+    e = float(min(abs(exponent), 10**100))
+    columns = list(zip(*base, strict=True))
+    spans = [
+        min(min(high, exponent * max(column) if exponent > 0 else high) // gcd(*column), 10**100)
+        for high, column in zip(highs, columns, strict=True)
+        if any(column)
+    ]
+    factors = float(sum(spans)) if exponent < 0 else min(float(sum(spans)), e)
+    choices = 2 ** min(costs.multiset_bits(len(base) - 1, factors), 400)
+    terms = min(prod([float(span + 1) for span in spans]), choices)
+    constant, *rest = [abs(int(value)) for _, value in sorted(base.items())]
+    bits = costs.multiset_bits(e, factors) + factors * log2(sum(rest) or 1) + e * log2(constant)
+    bits = min(bits, e * log2(constant + sum(rest))) if exponent > 0 else bits
+    each = costs.PAIR + costs.product_work(bits, max(rest, default=1).bit_length())
+    work = terms * len(base) * each + costs.product_work(bits, bits)
+    _admit(Cost(work, bits), 2 * terms, bits, len(highs))
+
+
+def _admit(cost: Cost, terms: float, bits: float, rank: int) -> None:
+    """GMP aborts when memory runs out, so refuse first."""
+    memory, limits = cost.memory + costs.stored(terms, bits, rank), Limits()
+    most = min(limits.memory, machine_memory() or limits.memory) if memory > 10**7 else 10**7
+    if memory > most or cost.work > limits.work:
+        need = "too long" if memory <= most else f"up to {show_bytes(int(min(memory, 1e100)))}"
+        raise LimitError(
+            f"This series would take {need}; the limits are {show_bytes(most)} and "
+            f"{limits.work:,} units of work. Keep fewer powers in `markers`."
+        )

@@ -1,0 +1,138 @@
+"""What a quantity is, and whether a condition holds, for one deck: direct from the definitions."""
+
+import operator
+from collections.abc import Callable
+from typing import assert_never
+
+from genfunc.problem import types as p
+from genfunc.problem.intervals import contains
+from genfunc.values import Number, whole
+
+COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+_Held = dict[int, list[tuple[int, ...]]]
+"""For each class, the copies by zone of each of its cards that the deck lists."""
+
+
+def value(quantity: p.Quantity, problem: p.Problem, deck: p.DeckCopies) -> Number:
+    """The quantity's value for this deck."""
+    return whole(_value(quantity, problem, _by_class(deck)))
+
+
+def holds(condition: p.Condition, problem: p.Problem, deck: p.DeckCopies) -> bool:
+    """Whether this deck passes the condition. The classes' `min` and `max` play no part."""
+    return _holds(condition, problem, _by_class(deck))
+
+
+def copies_in(copies: tuple[int, ...], zones: p.Zones) -> int:
+    """One card's copies, added over these zones."""
+    return sum(number for zone, number in enumerate(copies) if zones >> zone & 1)
+
+
+def _by_class(deck: p.DeckCopies) -> _Held:
+    held: _Held = {}
+    for (group, _), copies in deck.items():
+        held.setdefault(group, []).append(copies)
+    return held
+
+
+def _copies(held: _Held, group: int, zones: p.Zones) -> int:
+    return sum(copies_in(copies, zones) for copies in held[group]) if group in held else 0
+
+
+def _value(quantity: p.Quantity, problem: p.Problem, held: _Held) -> Number:
+    total: Number = 0
+    match quantity:
+        case p.Copies(weights):
+            for group, zone, weight in weights:
+                if group in held:
+                    total += weight * sum(copies[zone] for copies in held[group])
+        case p.Breaks(tests):
+            for group, zones, spans in tests:
+                cards = held.get(group, [])
+                total += sum(not contains(spans, copies_in(copies, zones)) for copies in cards)
+                total += (problem.classes[group].kinds - len(cards)) * (not contains(spans, 0))
+        case p.GroupBreaks(groups):
+            for selection, spans in groups:
+                total += not contains(spans, sum(_copies(held, *part) for part in selection))
+        case p.Largest(values):
+            total = max((v for group, zones, v in values if _copies(held, group, zones)), default=0)
+        case p.Cover(sets):
+            total = _fewest({s for group, zones, s in sets if _copies(held, group, zones)})
+        case p.Linear(total, terms):
+            for factor, term in terms:
+                total += factor * _value(term, problem, held)
+        case p.Divided(inner, sign, divisor):
+            number = _value(inner, problem, held)
+            total = number // divisor if sign == "//" else number % divisor
+        case _:
+            assert_never(quantity)
+    return total
+
+
+def _holds(condition: p.Condition, problem: p.Problem, held: _Held) -> bool:
+    match condition:
+        case p.Compare(quantity, sign, bound):
+            return COMPARISONS[sign](_value(quantity, problem, held), bound)
+        case p.Separate(selections):
+            return _separable(selections, held)
+        case p.AllOf(parts) | p.AnyOf(parts):
+            deciding = isinstance(condition, p.AnyOf)
+            for part in parts:
+                if _holds(part, problem, held) == deciding:
+                    return deciding
+            return not deciding
+        case p.Not(inner):
+            return not _holds(inner, problem, held)
+        case _:
+            assert_never(condition)
+
+
+def _fewest(sets: set[frozenset[int]]) -> int:
+    """The size of the smallest set that meets them all, searched breadth first."""
+    forced = {element for each in sets if len(each) == 1 for element in each}
+    taken, level = len(forced), {frozenset(each for each in sets if forced.isdisjoint(each))}
+    while frozenset() not in level:
+        taken += 1
+        level = {
+            frozenset(each for each in unmet if element not in each)
+            for unmet in level
+            for element in min(unmet, key=len)
+        }
+    return taken
+
+
+def _separable(selections: tuple[p.Selection, ...], held: _Held) -> bool:
+    """Whether the selections can be matched to different copies, by augmenting paths."""
+    spare = {
+        (group, zone): sum(numbers)
+        for group, cards in held.items()
+        for zone, numbers in enumerate(zip(*cards, strict=True))
+    }
+    piles = []
+    for selection in selections:
+        zones = dict(selection)
+        piles.append([pile for pile in spare if zones.get(pile[0], 0) >> pile[1] & 1])
+    given: dict[int, tuple[int, int]] = {}
+    for newcomer in range(len(selections)):
+        wanted_by, waiting = {}, [newcomer]
+        for asker in waiting:
+            for pile in piles[asker]:
+                if pile not in wanted_by:
+                    wanted_by[pile] = asker
+                    waiting += [holder for holder, had in given.items() if had == pile]
+        freed = next((pile for pile in wanted_by if spare[pile]), None)
+        if freed is None:
+            return False
+        spare[freed] -= 1
+        while freed is not None:
+            asker = wanted_by[freed]
+            given[asker], freed = freed, given.get(asker)
+    return True

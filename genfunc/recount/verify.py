@@ -1,0 +1,118 @@
+"""A second count, by a method that shares no arithmetic or planning with the engine."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from genfunc import progress, rules
+from genfunc.display.numbers import exact
+from genfunc.errors import GenfuncError, listening
+from genfunc.kernels.digits import with_separators
+from genfunc.limits import Limits
+from genfunc.model import Format, Number
+from genfunc.problem.types import Problem, Weighting
+from genfunc.recount.enumeration import candidates, enumerated
+from genfunc.recount.modular import MODULUS, PRIMES, Budget, TooLarge
+from genfunc.recount.recurrence import Recurrence, Rows
+from genfunc.symbolic.copying import folded, most_copies
+
+MOST_ENUMERATED = 50_000
+_WORK_PER_STEP = 6
+"""Under the default limit on work, a recount gives up after about fifteen seconds at most."""
+
+Key = tuple[Number | str, ...]
+Method = Literal["enumeration", "modular recurrence"]
+
+
+class Disagreement(GenfuncError):
+    """Two methods gave different counts. The command line exits with status 1."""
+
+
+class Verification(NamedTuple):
+    """What a recount found. `too-large` means that nothing was verified."""
+
+    status: Literal["agrees", "disagrees", "too-large"]
+    method: Method | None
+    text: str
+
+    @property
+    def ok(self) -> bool:
+        """Whether the count was made again, with the same result."""
+        return self.status == "agrees"
+
+    def require(self) -> None:
+        """Raise Disagreement if the two counts differ."""
+        if self.status == "disagrees":
+            raise Disagreement(self.text)
+
+    def as_json(self) -> dict[str, object]:
+        """The verdict as JSON data."""
+        return {"status": self.status, "ok": self.ok, "method": self.method, "text": self.text}
+
+
+def verify(
+    format: Format,
+    counted: int | Mapping[Key, int],
+    by: Sequence[str] = (),
+    weighting: Weighting = Weighting.DECKS,
+    limits: Limits | None = None,
+) -> Verification:
+    """Recount the format, and compare with the engine's count or, with `by`, its rows."""
+    with listening(lambda remark: None):
+        cases = rules.cases(format, tuple(by), weighting)
+    problems = list(dict.fromkeys(case.problem for case in cases))
+    try:
+        method, answers = recount(problems, Budget((limits or Limits()).work // _WORK_PER_STEP))
+    except TooLarge as error:
+        text = f"NOT verified: the format is too large for the second method, as {error}."
+        return Verification("too-large", None, text)
+    found: dict[Key, int] = {}
+    for case in cases:
+        for values, count in answers[case.problem].items():
+            key = case.key(values)
+            found[key] = found.get(key, 0) + case.weight * count
+    return _compared({(): counted} if isinstance(counted, int) else counted, found, method)
+
+
+def recount(
+    problems: Sequence[Problem], budget: Budget, most_enumerated: int = MOST_ENUMERATED
+) -> tuple[Method, dict[Problem, Rows]]:
+    """The method that suits the problems, and each one's rows: exact, or modulo MODULUS."""
+    most = {problem: _limits(problem) for problem in problems}
+    looked_at = sum(candidates(each, most[each], most_enumerated) for each in problems)
+    if looked_at <= most_enumerated:
+        return "enumeration", {problem: enumerated(problem, most[problem]) for problem in problems}
+    answers = {}
+    for done, problem in enumerate(problems):
+        copyings, _, left = folded(problem)
+        copyings = [c._replace(most=caps) for c, caps in zip(copyings, most[problem], strict=True)]
+        with progress.part(done, len(problems)):
+            answers[problem] = Recurrence(problem, copyings, left, budget).rows()
+    return "modular recurrence", answers
+
+
+def _limits(problem: Problem) -> list[tuple[int, ...]]:
+    """The most copies of a card of each class in each zone."""
+    most = most_copies(problem, folded(problem)[0])
+    if len(most) < len(problem.classes) * len(problem.zones):
+        raise TooLarge("it finds no limit on some card's copies (a `max` gives it one)")
+    zones = range(len(problem.zones))
+    return [tuple(most[group, zone] for zone in zones) for group in range(len(problem.classes))]
+
+
+def _compared(counted: Mapping[Key, int], found: Mapping[Key, int], method: Method) -> Verification:
+    is_exact = method == "enumeration"
+    how = "enumeration of the decks" if is_exact else f"a recurrence modulo {len(PRIMES)} primes"
+    for key in dict.fromkeys([*counted, *found]):
+        first, second = counted.get(key, 0), found.get(key, 0)
+        if first != second if is_exact else (first - second) % MODULUS:
+            row = ", ".join(part if isinstance(part, str) else exact(part) for part in key)
+            other = with_separators(second if is_exact else second % MODULUS)
+            return Verification(
+                "disagrees",
+                method,
+                f"THE TWO COUNTS DISAGREE{f' at ({row})' if key else ''}: the engine gives "
+                f"{with_separators(first)}, but {how} gives {other}"
+                f"{'' if is_exact else ' modulo their product'}. Trust neither: this is a fault in "
+                "genfunc. Please report it, with the format.",
+            )
+    return Verification("agrees", method, f"Verified by {how}.")
