@@ -1,4 +1,9 @@
-"""What `odds` returns: one chance, or a table of them; and the policy behind a best chance."""
+"""What `genfunc.odds` returns. Each result gives its own text, HTML and JSON.
+
+`Odds` is one exact chance with the assumptions behind it. Where genfunc made the mulligan choices,
+it also holds a `Policy`: rows of `Advice` that a player can follow to get that chance. `OddsTable`
+holds the chances of a sweep or a distribution. Nothing is computed here.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,8 +13,10 @@ from typing import NamedTuple
 
 from genfunc.display import Key, Measure, Table
 from genfunc.display.escaping import plain
+from genfunc.display.exports import table_data
 from genfunc.display.numbers import LONG, brief_count, exponent, fixed, percent
 from genfunc.display.pages import aligned
+from genfunc.display.result import Result
 from genfunc.errors import InputError
 from genfunc.kernels.digits import fraction_text
 
@@ -38,7 +45,7 @@ class Advice(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Policy:
+class Policy(Result):
     """The choices that make an event likeliest."""
 
     rows: tuple[Advice, ...]
@@ -47,10 +54,16 @@ class Policy:
     others: str = ""
     """A selector of the cards that the rows call `other cards`."""
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
+        """The table, and how to read it."""
         return "\n".join([*aligned(self._cells(), left={0, 1, 2}), *self._notes()])
 
-    def _repr_html_(self) -> str:
+    def as_json(self) -> dict[str, object]:
+        """The rows, under the keys that they have in the JSON of an `Odds`."""
+        return {"policy": [row._asdict() for row in self.rows], "policy_complete": self.complete}
+
+    def to_html(self) -> str:
+        """The same as `to_text`, as an HTML table."""
         head, *body = self._cells()
         rows = "".join([_html_row(head, "th"), *(_html_row(cells, "td") for cells in body)])
         return f"<table>{rows}</table>" + "".join(f"<p>{note}</p>" for note in self._notes())
@@ -59,12 +72,13 @@ class Policy:
         cells = [["Mulligans taken", "Do", "If"]]
         for before, row in zip((None, *self.rows), self.rows, strict=False):
             starts = before is None or before.first != row.first
-            upto = (
-                "" if row.last == row.first else " or more" if row.last is None else f"..{row.last}"
-            )
-            does = f"{row.action} {row.cards}{f' beyond {row.leave}' * bool(row.leave)}".strip()
+            taken = str(row.first)
+            if row.last != row.first:
+                taken += " or more" if row.last is None else f"..{row.last}"
+            beyond = f" beyond {row.leave}" if row.leave else ""
+            does = f"{row.action} {row.cards}{beyond}".strip()
             when = row.when or ("always" if starts or row.cards else "otherwise")
-            cells.append([f"{row.first}{upto}" * starts, plain(does), plain(when)])
+            cells.append([taken if starts else "", plain(does), plain(when)])
         return cells
 
     def _notes(self) -> list[str]:
@@ -78,7 +92,7 @@ class Policy:
 
 
 @dataclass(frozen=True, repr=False)
-class Odds:
+class Odds(Result):
     """The exact chance of an event, what it assumes, and any policy that was worked out for it."""
 
     probability: Fraction
@@ -88,21 +102,31 @@ class Odds:
     def __float__(self) -> float:
         return float(self.probability)
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
+        """The chance as a percentage, a fraction and 1 in N; then the policy and assumptions."""
         lines = [self._headline()]
         if self.policy is not None:
-            lines += ["", "Best policy:", *(f"  {line}" for line in repr(self.policy).splitlines())]
+            lines += ["", "Best policy:", *(f"  {line}" for line in str(self.policy).splitlines())]
         return "\n".join([*lines, "", *_assumed(self.assumptions)])
 
-    def _repr_html_(self) -> str:
-        policy = "" if self.policy is None else f"<p>Best policy:</p>{self.policy._repr_html_()}"
+    def as_json(self) -> dict[str, object]:
+        """The exact fraction as text, the assumptions, and the policy's rows if there is one."""
+        return {
+            "probability": fraction_text(self.probability),
+            "assumptions": list(self.assumptions),
+            **({} if self.policy is None else self.policy.as_json()),
+        }
+
+    def to_html(self) -> str:
+        """The same as `to_text`, as HTML."""
+        policy = "" if self.policy is None else f"<p>Best policy:</p>{self.policy.to_html()}"
         return f"<p><b>{_html(self._headline())}</b></p>{policy}{_assumed_html(self.assumptions)}"
 
     def _headline(self) -> str:
         chance = self.probability
         if not chance:
             return "0% = 0, never"
-        about = "about " * (chance.numerator > 1 or chance.denominator >= LONG)
+        about = "about " if chance.numerator > 1 or chance.denominator >= LONG else ""
         return f"{percent(chance)} = {_fraction(chance, _LONGEST)}, {about}1 in {_inverse(chance)}"
 
 
@@ -136,8 +160,20 @@ class OddsTable(Table):
         """The table for a terminal, and what it assumes."""
         return "\n".join([self._in_full().to_text(bars=bars), "", *_assumed(self.assumptions)])
 
-    def _repr_html_(self) -> str:
+    def as_json(self) -> dict[str, object]:
+        """The rows and the assumptions; any means, and the rows that reach a target."""
+        fields = {**table_data(self), "assumptions": list(self.assumptions)}
+        if len(self.means) > 1:
+            fields["means"] = [m._asdict() | {"value": fraction_text(m.value)} for m in self.means]
+        if "target" in self.summary:
+            fields["reached"] = list(self.reached)
+        return fields
+
+    def to_html(self) -> str:
+        """The same as `to_text`, as HTML."""
         return self._in_full()._repr_html_() + _assumed_html(self.assumptions)
+
+    _repr_html_ = to_html
 
     def _in_full(self) -> Table:
         """With each chance also as a fraction and as 1 in N, unless the table is a grid."""

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from genfunc.cli.options import limit_options, set_option, single, table_options
-from genfunc.cli.output import Output, data, line, print_json, print_table
+from genfunc.cli.output import Output, data, line, print_table
 from genfunc.errors import InputError, note
-from genfunc.kernels.digits import fraction_text
 
 if TYPE_CHECKING:
-    from genfunc.draws.results import Odds, OddsTable
+    from genfunc.draws.results import Odds
 
 _EXAMPLES = """\b
 Examples:
@@ -81,34 +80,18 @@ def command(event: str | None, output: Output, **options: Any) -> int:
     if output.csv and result.caption:
         note(result.caption)
     title = event or "Distribution"
-    return print_table(result, output, bars=True, title=title, fields=_table_fields(result))
+    return print_table(result, output, bars=True, title=title, fields=result.as_json())
 
 
 def _print_odds(result: "Odds", output: Output) -> int:
     if output.plot is not None:
         raise InputError("--plot needs a table: sweep --turn, --draws or --set, or use --by.")
     if output.json:
-        fields: dict[str, object] = {
-            "probability": fraction_text(result.probability),
-            "assumptions": result.assumptions,
-        }
-        if result.policy is not None:
-            fields["policy"] = [row._asdict() for row in result.policy.rows]
-            fields["policy_complete"] = result.policy.complete
-        print_json(fields)
+        line(result.to_json())
     elif output.csv:
         from genfunc.display import PROBABILITY, Table
 
         data(Table.of((), {(): result.probability}, PROBABILITY).to_csv())
     else:
-        line(repr(result))
+        line(result.to_text())
     return 0
-
-
-def _table_fields(table: "OddsTable") -> dict[str, object]:
-    fields: dict[str, object] = {"assumptions": table.assumptions}
-    if len(table.means) > 1:
-        fields["means"] = [m._asdict() | {"value": fraction_text(m.value)} for m in table.means]
-    if "target" in table.summary:
-        fields["reached"] = table.reached
-    return fields
