@@ -1,10 +1,12 @@
 """A second count, by a method that shares no arithmetic or planning with the engine."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from genfunc import progress, rules
 from genfunc.display.numbers import exact
+from genfunc.display.result import Result
 from genfunc.errors import GenfuncError, listening
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
@@ -27,7 +29,8 @@ class Disagreement(GenfuncError):
     """Two methods gave different counts. The command line exits with status 1."""
 
 
-class Verification(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Verification(Result):
     """What a recount found. `too-large` means that nothing was verified."""
 
     status: Literal["agrees", "disagrees", "too-large"]
@@ -44,8 +47,10 @@ class Verification(NamedTuple):
         if self.status == "disagrees":
             raise Disagreement(self.text)
 
+    def to_text(self) -> str:
+        return self.text
+
     def as_json(self) -> dict[str, object]:
-        """The verdict as JSON data."""
         return {"status": self.status, "ok": self.ok, "method": self.method, "text": self.text}
 
 

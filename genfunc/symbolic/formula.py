@@ -9,6 +9,7 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from genfunc import rules
+from genfunc.display.result import Result
 from genfunc.errors import InputError, LimitError, note
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format
@@ -24,7 +25,7 @@ _LONGEST = 10**4000
 
 
 @dataclass(frozen=True, repr=False)
-class Formula:
+class Formula(Result):
     """A count that is right for every whole value of `variable` from 0 up. Call it with one."""
 
     formula: str
@@ -41,8 +42,14 @@ class Formula:
             raise InputError(f"A formula takes a whole number from 0 up, not {shown(value)}.")
         return int(self._expression.subs(sympy.Symbol(self.variable), value))
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         return self.formula
+
+    def as_json(self) -> dict[str, object]:
+        return {"formula": self.formula, "variable": self.variable}
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        """A notebook prefers HTML to LaTeX, and the typeset formula is the better view."""
 
     def _sympy_(self) -> Any:
         return self._expression
