@@ -1,6 +1,11 @@
-"""A file's content, given in place of its path."""
+"""`Content`: a file's text or bytes, given in place of its path.
 
-from collections.abc import Iterable
+A server or a notebook often holds a file that was never saved. Plain text could be mistaken for a
+path, so it is wrapped in a `Content`, which every reader accepts and none ever looks for on disk.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
 
 from genfunc.errors import InputError
 
@@ -14,8 +19,9 @@ class Content:
 
     >>> import genfunc as gf
     >>> pool = gf.Content("name,max\\nFox,2\\nOwl,3", "cards.csv")
-    >>> pool
-    Content(name='cards.csv')
+    >>> format = gf.Content('pool = "cards.csv"', "foxes.toml", attachments=[pool])
+    >>> [card.name for card in gf.load(format).cards]
+    ['Fox', 'Owl']
     """
 
     __slots__ = ("attachments", "data", "name")
@@ -31,3 +37,36 @@ class Content:
 
     def __repr__(self) -> str:
         return f"Content(name={self.name!r})"
+
+
+InputFile = str | os.PathLike[str] | Content
+"""What a reader is given: the path of a file, or its content."""
+
+
+class MissingContent(Content):
+    """Stands for a file that a `Content` names but does not have attached. Reading it is an error.
+
+    The error waits until then because the caller may still replace the file, as `pool=` does.
+    """
+
+    __slots__ = ()
+
+
+def named_files(parent: InputFile, paths: Sequence[str]) -> tuple[str | Content, ...]:
+    """The files that `parent` means by `paths`: those beside it on disk, or its attachments.
+
+    An upload has no folders, so the attachment `cards.csv` also serves for `data/cards.csv`,
+    unless another of the paths ends in the same name.
+    """
+    if not isinstance(parent, Content):
+        return tuple(os.path.join(os.path.dirname(parent), path) for path in paths)
+    base_names = [path.replace("\\", "/").rpartition("/")[2] for path in paths]
+    files = []
+    for path, base_name in zip(paths, base_names, strict=True):
+        found = [each for each in parent.attachments if each.name == path]
+        if not found and base_names.count(base_name) == 1:
+            found = [each for each in parent.attachments if each.name == base_name]
+        if len(found) > 1:
+            raise InputError(f"{parent.name} has several attachments {found[0].name!r}. Keep one.")
+        files.append(found[0] if found else MissingContent(b"", path))
+    return tuple(files)

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from genfunc import values
+from genfunc.content import Content, InputFile
 from genfunc.errors import InputError, raise_together
 from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Doubt, Number, Value, number_text, shown
@@ -23,7 +24,7 @@ __all__ = [
     "Value",
 ]
 
-FilePath = str | os.PathLike[str]
+FilePath = InputFile  # TEMP
 _set = object.__setattr__
 
 
@@ -218,13 +219,16 @@ def check_declared(names: Iterable[tuple[str, str]]) -> None:
     raise_together(errors)
 
 
-def paths_of(given: object, what: str) -> tuple[str, ...]:
-    """One file or several, as text."""
-    several = [given] if isinstance(given, str | os.PathLike) else values.listed(given, what)
-    paths = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in several]
-    if not all(isinstance(path, str) and path for path in paths):
-        raise InputError(f"{what} must be the path of a file, or a list of paths.")
-    return tuple(map(str, paths))
+def files_of(given: object, what: str) -> tuple[str | Content, ...]:
+    """One file or several, each as the text of its path or as its content."""
+    is_one = isinstance(given, str | os.PathLike | Content)
+    files = []
+    for each in [given] if is_one else values.listed(given, what):
+        file = os.fspath(each) if isinstance(each, os.PathLike) else each
+        if not file or not isinstance(file, str | Content):
+            raise InputError(f"{what} must be the path of a file, or a list of paths.")
+        files.append(file)
+    return tuple(files)
 
 
 class Database(NamedTuple):
@@ -272,7 +276,7 @@ class Format:
     zones: tuple[str, ...]
     parameters: Mapping[str, Number | str] = field(hash=False)
     choices: Mapping[str, Choice] = field(hash=False)
-    pool: tuple[str, ...]
+    pool: tuple[str | Content, ...]
     """Card files that are still to be read."""
     key: str
     """The attribute that tells cards apart."""
@@ -304,7 +308,7 @@ class Format:
         zones: Iterable[str] = ("main",),
         parameters: Mapping[str, object] | None = None,
         choices: Mapping[str, object] | None = None,
-        pool: FilePath | Iterable[FilePath] | None = None,
+        pool: InputFile | Iterable[InputFile] | None = None,
         key: str = "name",
         name: str = "",
         description: str = "",
@@ -330,7 +334,7 @@ class Format:
             zones=zones,
             parameters={n: values.scalar(v, f"The parameter `{n}`") for n, v in numbers.items()},
             choices={n: choice_of(n, given) for n, given in options.items()},
-            pool=() if pool is None else paths_of(pool, "`pool`"),
+            pool=() if pool is None else files_of(pool, "`pool`"),
             key=key,
             name=values.text(name, "`name`"),
             description=values.text(description, "`description`"),
@@ -349,7 +353,7 @@ class Format:
         } | {name: shown(pick) for name, pick in self.picks.items()}
         facts = {
             "cards": [", ".join(names) + (f" and {more:,} more" if more else "")] if names else [],
-            "pool": list(self.pool),
+            "pool": [each.name if isinstance(each, Content) else each for each in self.pool],
             "zones": [", ".join(self.zones)] if self.zones != ("main",) else [],
             "parameters": [f"{name} = {shown(value)}" for name, value in self.parameters.items()],
             "choices": [f"{name}: {text}" for name, text in options.items()],

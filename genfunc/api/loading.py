@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypedDict
 
 from genfunc import values
+from genfunc.content import Content, InputFile
 from genfunc.errors import InputError
-from genfunc.model import FilePath, Format, changed_format, paths_of
+from genfunc.model import Format, changed_format, files_of
 from genfunc.text import nearest
 
 if TYPE_CHECKING:
@@ -19,20 +20,20 @@ class FormatOptions(TypedDict, total=False):
     rule: str | Iterable[str]
     rules: str | Iterable[str]
     parameters: Mapping[str, object] | None
-    pool: FilePath | Iterable[FilePath] | None
-    owned: FilePath | Mapping[str, int] | None
+    pool: InputFile | Iterable[InputFile] | None
+    owned: InputFile | Mapping[str, int] | None
     caps: "Caps | None"
     size: "Size | None"
 
 
 def load(
-    format: Format | FilePath | None = None,
+    format: Format | InputFile | None = None,
     *,
     rule: str | Iterable[str] = (),
     rules: str | Iterable[str] = (),
     parameters: Mapping[str, object] | None = None,
-    pool: FilePath | Iterable[FilePath] | None = None,
-    owned: FilePath | Mapping[str, int] | None = None,
+    pool: InputFile | Iterable[InputFile] | None = None,
+    owned: InputFile | Mapping[str, int] | None = None,
     caps: "Caps | None" = None,
     size: "Size | None" = None,
     **unknown: object,
@@ -44,12 +45,13 @@ def load(
     text or several, adds to the format's rules, and `size`, as `60` or `"40..60"`, is short for a
     rule on the first zone's size.
     `parameters` changes parameters and fixes picks. `pool` replaces the format's card files.
-    `owned` is a collection: a file, or a mapping from names to copies.
+    `owned` is a collection: a file, or a mapping from names to copies. Any file may be given
+    as a `Content` in place of its path.
     """
     for keyword in unknown:
         raise InputError(f"There is no option `{keyword}`. {_instead(keyword)}")
     settings = {} if parameters is None else values.table(parameters, "`parameters`")
-    paths = () if pool is None else paths_of(pool, "`pool`")
+    paths = () if pool is None else files_of(pool, "`pool`")
     if caps is not None or not isinstance(format, Format):
         format = _opened(format, caps, size, settings, bool(paths))
     if settings:
@@ -109,6 +111,10 @@ def _opened(
         raise InputError(
             "Give a format: a file, a name from `genfunc formats`, or --caps 6,4,4 --size 10."
         )
+    if isinstance(format, Content):
+        from genfunc.files.formats import read_format
+
+        return read_format(format)
     if not isinstance(format, str | os.PathLike):
         raise InputError(
             f"A format is a Format, a path or a bundled name, not {values.shown(format)}."
@@ -154,9 +160,9 @@ def formats() -> dict[str, str]:
 
 def bundled(name: str) -> Format:
     """A bundled format as it is written, without its pool."""
-    from genfunc.files.formats import parse_format
+    from genfunc.files.formats import read_format
 
-    return parse_format(bundled_text(name), name)
+    return read_format(Content(bundled_text(name), name))
 
 
 def bundled_text(name: str) -> str:

@@ -5,6 +5,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from typing import Any, cast
 
+from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, raise_together, warn
 from genfunc.files.pools import Pool, nearly, open_pool
 from genfunc.model import Card, Cards, Format, changed_card, changed_format, key_of
@@ -23,7 +24,7 @@ _NEAR_MISSES_SOUGHT = 2 * 10**6
 """Comparisons of an unmatched entry with a pool's name."""
 
 
-def with_pool(format: Format, paths: Sequence[str]) -> Format:
+def with_pool(format: Format, paths: Sequence[InputFile]) -> Format:
     """The format with these files' cards, amended by the entries of its `cards`."""
     entries = format.cards if format.entries is None else format.entries
     pool = open_pool(paths, format.key, format.database)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from genfunc import values
+from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, note, raise_together
 from genfunc.files.cells import Sheet
 from genfunc.files.columns import Columns, Texts
@@ -13,7 +14,7 @@ from genfunc.files.pools import NAME_COLUMNS, counted
 from genfunc.files.reading import label_of
 from genfunc.files.sheets import check_totals, find_header, lenient_rows, no_header, read_delimited
 from genfunc.files.tables import first_line, is_json, read_content, without_collection
-from genfunc.model import CardChoice, FilePath, Format, changed_format
+from genfunc.model import CardChoice, Format, changed_format
 from genfunc.text import normalize
 from genfunc.values import Doubt, shown
 
@@ -26,7 +27,7 @@ _PRINTING = (
 )
 
 
-def read_collection(path: FilePath, format: Format | None = None) -> dict[str, int]:
+def read_collection(path: InputFile, format: Format | None = None) -> dict[str, int]:
     """Copies by name, added over printings; by the format's key, if the file has that column."""
     label = label_of(path)
     names = _NAMES if format is None or format.key == "name" else (format.key, *_NAMES)
@@ -129,7 +130,7 @@ def _checked(given: object, label: str) -> dict[str, int]:
     return dict(copies)
 
 
-def with_collection(format: Format, given: FilePath | Mapping[str, int]) -> Format:
+def with_collection(format: Format, given: InputFile | Mapping[str, int]) -> Format:
     """The format, limited to the copies that are owned."""
     if isinstance(given, Mapping):
         label, copies = "`owned`", _checked(given, "`owned`")

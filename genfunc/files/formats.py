@@ -1,12 +1,12 @@
 """Format files: TOML to a `Format`, with all of a file's errors reported together."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
 from genfunc import values
+from genfunc.content import InputFile, named_files
 from genfunc.errors import GenfuncError, InputError, listening, raise_together
 from genfunc.files.reading import MAX_TOML, label_of, parse_toml, read_text
 from genfunc.files.toml_lines import Path, key_lines
@@ -15,12 +15,11 @@ from genfunc.model import (
     CardChoice,
     Cards,
     Database,
-    FilePath,
     Format,
     changed_format,
     check_declared,
     choice_of,
-    paths_of,
+    files_of,
     repeated_keys,
 )
 from genfunc.text import attribute_name, nearest
@@ -37,15 +36,10 @@ _NO_CARDS = Database(source="a CSV, TSV, xlsx or JSON file of cards, or add `car
 T = TypeVar("T")
 
 
-def read_format(path: FilePath, label: str | None = None) -> Format:
+def read_format(file: InputFile, label: str | None = None) -> Format:
     """The format in a file. Its pool is named but not yet read."""
-    folder = os.path.dirname(os.fspath(path))
-    return parse_format(read_text(path, MAX_TOML), label or label_of(path), folder)
-
-
-def parse_format(text: str, label: str, folder: str = "") -> Format:
-    """The format in TOML text, whose pool lies relative to `folder`."""
-    return _Reader(parse_toml(text, label), key_lines(text), label).format(folder)
+    text, label = read_text(file, MAX_TOML), label or label_of(file)
+    return _Reader(parse_toml(text, label), key_lines(text), label).format(file)
 
 
 def unknown_key(key: str, known: tuple[str, ...], owner: str) -> InputError:
@@ -86,7 +80,7 @@ class _Reader:
         value = None if given is None else self.attempt((key,), check, given, f"`{key}`")
         return cast(T, default) if value is None else value
 
-    def format(self, folder: str) -> Format:
+    def format(self, file: InputFile) -> Format:
         self.check_version()
         for unknown in [key for key in self.document if key not in KEYS]:
             self.fail((unknown,), unknown_key(unknown, KEYS, "a format file"))
@@ -108,7 +102,7 @@ class _Reader:
             Format(),
             **texts,
             cards=self.cards(key),
-            pool=tuple(os.path.join(folder, path) for path in self.top("pool", paths_of, ())),
+            pool=named_files(file, list(map(str, self.top("pool", files_of, ())))),
             database=self.database(),
             rules=rules + counting,
             counting=counting,

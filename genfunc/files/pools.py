@@ -6,13 +6,14 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from genfunc import values
+from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, note, raise_together, warn
 from genfunc.files.cells import Sheet
 from genfunc.files.columns import Aliased, Attributes, Columns, Merged, Rekeyed, Stacked, spellings
 from genfunc.files.reading import label_of
 from genfunc.files.sheets import check_rows, no_header, read_delimited
 from genfunc.files.tables import first_line, is_json, read_content, without_collection
-from genfunc.model import Cards, Database, FilePath, paths_of, trusted_card
+from genfunc.model import Cards, Database, files_of, trusted_card
 from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Doubt, Value, shown
 
@@ -39,13 +40,13 @@ class _File(NamedTuple):
 
 
 def read_pool(
-    paths: FilePath | Iterable[FilePath], key: str = "name", database: Database | None = None
+    paths: InputFile | Iterable[InputFile], key: str = "name", database: Database | None = None
 ) -> Cards:
     """The cards of one file, or of several joined on `key`."""
-    return open_pool(paths_of(paths, "`pool`"), attribute_name(key), database or Database()).cards
+    return open_pool(files_of(paths, "`pool`"), attribute_name(key), database or Database()).cards
 
 
-def open_pool(paths: Sequence[str], key: str, database: Database) -> Pool:
+def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
     """Read, join and merge the files."""
     with without_collection():
         files = [_read_file(path, key, database) for path in paths]
@@ -77,7 +78,7 @@ def open_pool(paths: Sequence[str], key: str, database: Database) -> Pool:
         return Pool(_cards(merged, key), keys, headings)
 
 
-def _read_file(path: str, key: str, database: Database) -> _File:
+def _read_file(path: InputFile, key: str, database: Database) -> _File:
     label = label_of(path)
     names = (*database.aliases.get("name", ()), *NAME_COLUMNS)
     wanted = [("name", *names) if key == "name" else (key, *database.aliases.get(key, ()), *names)]

@@ -7,9 +7,9 @@ import sys
 from decimal import Decimal
 from typing import Any, BinaryIO
 
+from genfunc.content import Content, InputFile, MissingContent
 from genfunc.errors import InputError, LimitError, note
 from genfunc.limits import show_bytes
-from genfunc.model import FilePath
 from genfunc.values import MAX_DEPTH, MAX_DIGITS, shown
 
 MAX_FILE = 600 * 10**6
@@ -38,16 +38,20 @@ _NOT_TEXT = (
 )
 
 
-def label_of(path: FilePath) -> str:
+def label_of(path: InputFile) -> str:
     """What messages call a file."""
+    if isinstance(path, Content):
+        return path.name
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A file is given by its path, not by {shown(path)}.")
     name = os.fsdecode(path)
     return "standard input" if name == "-" else name
 
 
-def read_bytes(path: FilePath, limit: int = MAX_FILE) -> bytes:
+def read_bytes(path: InputFile, limit: int = MAX_FILE) -> bytes:
     """A file's content; `-` is standard input."""
+    if isinstance(path, Content):
+        return _content_bytes(path, limit)
     label = label_of(path)
     try:
         if os.fspath(path) == "-":
@@ -66,6 +70,24 @@ def read_bytes(path: FilePath, limit: int = MAX_FILE) -> bytes:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{shown(label)} cannot be read: {reason}.") from None
+
+
+def _content_bytes(content: Content, limit: int) -> bytes:
+    """Text is encoded, so that it meets the same checks and limits as a saved file."""
+    if isinstance(content, MissingContent):
+        raise InputError(
+            f"The file {shown(content.name)} is not attached. Attach it under that name: "
+            "content is never completed from the disk."
+        )
+    data = content.data
+    if isinstance(data, str) and len(data) <= limit:
+        try:
+            data = data.encode()
+        except UnicodeEncodeError:
+            raise InputError(f"{content.name} is not valid Unicode. Give its bytes.") from None
+    if isinstance(data, str) or len(data) > limit:
+        raise _too_large(content.name, limit)
+    return data
 
 
 def _drain(stream: BinaryIO, label: str, limit: int) -> bytes:
@@ -104,7 +126,7 @@ def _nearest_file(path: str) -> str:
     return f" Did you mean {os.path.join(folder, near[0])}?" if near else ""
 
 
-def read_text(path: FilePath, limit: int = MAX_FILE) -> str:
+def read_text(path: InputFile, limit: int = MAX_FILE) -> str:
     """A file's text, in whatever encoding it was saved, with every line ending in `\\n`."""
     return unix_lines(decode(read_bytes(path, limit), label_of(path)))
 
@@ -184,7 +206,7 @@ def check_depth(document: object, label: str) -> None:
     raise too_deep(label)
 
 
-def read_toml(path: FilePath) -> dict[str, Any]:
+def read_toml(path: InputFile) -> dict[str, Any]:
     """A TOML file's content. Decimals are `Decimal`, so that they stay exact."""
     return parse_toml(read_text(path, MAX_TOML), label_of(path))
 

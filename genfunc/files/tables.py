@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from genfunc.content import InputFile
 from genfunc.errors import InputError
 from genfunc.files.cells import Sheet
 from genfunc.files.reading import decode, label_of, read_bytes, unix_lines
 from genfunc.files.sheets import Wanted
-from genfunc.model import FilePath
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def read_content(path: FilePath, wanted: Wanted) -> Sheet | str:
+def read_content(path: InputFile, wanted: Wanted) -> Sheet | str:
     """A workbook's table, or any other file's text. The bytes are let go before that is parsed."""
     data, label = read_bytes(path), label_of(path)
     if data.startswith(b"PK\x03\x04"):

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import genfunc as gf
 from genfunc.cli import main
+from genfunc.content import Content
 from genfunc.errors import GenfuncError, InputError, LimitError
-from genfunc.files.formats import KEYS, parse_format
+from genfunc.files.formats import KEYS, read_format
 from genfunc.files.reading import parse_toml
 from genfunc.files.toml_lines import key_lines
 from genfunc.model import Card, CardChoice, Database
@@ -102,7 +103,7 @@ def test_a_version_1_file_with_every_key_opens_whole(tmp_path):
 
 def error_of(text):
     with pytest.raises(InputError) as caught:
-        parse_format(text, "f.toml")
+        read_format(Content(text, "f.toml"))
     return str(caught.value)
 
 
@@ -177,7 +178,7 @@ def test_bad_files(text, part):
 )
 def test_files_past_a_limit(text):
     with pytest.raises(LimitError):
-        parse_format(text, "f.toml")
+        read_format(Content(text, "f.toml"))
 
 
 def test_lines_are_found_past_strings_comments_and_headings():
@@ -216,7 +217,7 @@ VALUES = st.recursive(
 def test_any_text_gives_a_format_or_our_own_error(document, tail):
     text = "".join(f"{key} = {value}\n" for key, value in document.items()) + tail
     with suppress(GenfuncError):
-        assert isinstance(parse_format(text, "f.toml"), gf.Format)
+        assert isinstance(read_format(Content(text, "f.toml")), gf.Format)
 
 
 def test_a_plain_format_file_needs_no_heavy_library():

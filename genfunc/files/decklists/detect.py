@@ -3,6 +3,7 @@
 import re
 
 from genfunc import values
+from genfunc.content import InputFile
 from genfunc.errors import InputError, LimitError
 from genfunc.files.decklists import coded, titled
 from genfunc.files.decklists.draft import Draft
@@ -11,7 +12,7 @@ from genfunc.files.decklists.lines import Line, tidied
 from genfunc.files.decklists.typed import TypedList
 from genfunc.files.reading import label_of, read_text, unix_lines
 from genfunc.limits import show_bytes
-from genfunc.model import Decklist, FilePath, Format
+from genfunc.model import Decklist, Format
 
 MAX_SIZE = 2 * 10**6
 MAX_LINE = 1000
@@ -26,7 +27,7 @@ _OTHER_FILES = (
 )
 
 
-def read_decklist(path: FilePath, format: Format | None = None) -> Decklist:
+def read_decklist(path: InputFile, format: Format | None = None) -> Decklist:
     """The deck in a file; `-` is standard input."""
     return parse_decklist(read_text(path, MAX_SIZE), label_of(path), format)
 
