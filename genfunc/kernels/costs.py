@@ -82,7 +82,7 @@ def stored(terms: float, bits: float, rank: int) -> float:
     return terms * (200 + 16 * rank + bits / 8)
 
 
-def termwise_cost(a: Operand, b: Operand, result: Operand) -> Cost:
+def schoolbook_cost(a: Operand, b: Operand, result: Operand) -> Cost:
     """Term by term."""
     pairs = a.terms * b.terms * (PAIR + product_work(a.bits, b.bits))
     work = STEP + pairs + a.states * b.states * STATE_PAIR

@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 from operator import add, mul, sub
 
 from genfunc.kernels.kronecker import grouped
-from genfunc.kernels.poly import Big, Grid, Key, Terms, picker
+from genfunc.kernels.poly import Big, Exponents, Grid, Terms, picker
 
 Window = tuple[int, int]
 
@@ -46,7 +46,7 @@ def line_dot(
     line: int,
     window: Window,
     exact: Sequence[tuple[int, int]],
-    outcome: Callable[[Key, Key], Key | None],
+    outcome: Callable[[Exponents, Exponents], Exponents | None],
 ) -> Terms:
     """Sums of the coefficients of a × b whose exponent at place `line` lies in the window.
 
@@ -55,7 +55,7 @@ def line_dot(
     """
     matched = picker([place for place, _ in exact])
     wanted = [exponent for _, exponent in exact]
-    partners: dict[Key, list[tuple[Key, list[int], list[Big]]]] = {}
+    partners: dict[Exponents, list[tuple[Exponents, list[int], list[Big]]]] = {}
     for key, row in _lines(b, line).items():
         exponents = sorted(row)
         below = [0, *accumulate(map(row.__getitem__, exponents))]
@@ -77,6 +77,6 @@ def line_dot(
     return sums
 
 
-def _lines(terms: Terms, line: int) -> dict[Key, Terms]:
+def _lines(terms: Terms, line: int) -> dict[Exponents, Terms]:
     rests = [(*key[:line], 0, *key[line + 1 :]) for key in terms]
     return grouped(rests, map(picker([line]), terms), terms.values())

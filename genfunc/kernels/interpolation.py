@@ -10,7 +10,7 @@ from math import gcd, lcm, prod
 
 from gmpy2 import divexact, mpz
 
-from genfunc.kernels.long import times
+from genfunc.kernels.integers import interruptible_product
 from genfunc.kernels.poly import Big
 
 
@@ -21,11 +21,14 @@ def interpolated_product(a: Sequence[Big], b: Sequence[Big], kept: range) -> lis
     half the degree. These are identities of integers, so packed slots may overflow meanwhile.
     """
     half = (len(a) + len(b) - 1) // 2
-    evens, odds = [2 * times(a[0], b[0])], []
+    evens, odds = [2 * interruptible_product(a[0], b[0])], []
     for x in range(1, half + 1):
         left = _values(a, x)
         right = left if a is b else _values(b, x)
-        plus, minus = times(left[0], right[0]), times(left[1], right[1])
+        plus, minus = (
+            interruptible_product(left[0], right[0]),
+            interruptible_product(left[1], right[1]),
+        )
         evens.append(plus + minus)
         odds.append(divexact(plus - minus, x))
     coefficients = []

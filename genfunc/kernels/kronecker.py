@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from gmpy2 import f_mod_2exp, pack, unpack
 
+from genfunc.kernels.integers import interruptible_product
 from genfunc.kernels.interpolation import interpolated_product
-from genfunc.kernels.long import times
 from genfunc.kernels.poly import (
     Axes,
     Axis,
     Big,
+    Exponents,
     Grid,
-    Key,
     Poly,
     Terms,
     box_around,
@@ -26,7 +26,7 @@ from genfunc.kernels.poly import (
     strides_of,
     summed_over,
 )
-from genfunc.kernels.termwise import termwise
+from genfunc.kernels.schoolbook import schoolbook
 
 
 class Implied(NamedTuple):
@@ -56,7 +56,7 @@ def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
     if not a or not b:
         return Poly(rank, {})
     if not layout.packed:
-        return Poly(rank, termwise(a.terms, b.terms, axes))
+        return Poly(rank, schoolbook(a.terms, b.terms, axes))
     if layout.packed == tuple(range(rank)):
         if layout.evaluated is None:
             whole = Poly(rank, _grid_product(a.grid, b.grid, axes))
@@ -93,7 +93,9 @@ class _Frame:
     Every variable has room for the whole sum of its exponents, so no two cells share a slot.
     """
 
-    def __init__(self, a: tuple[Key, Key], b: tuple[Key, Key], axes: Axes) -> None:
+    def __init__(
+        self, a: tuple[Exponents, Exponents], b: tuple[Exponents, Exponents], axes: Axes
+    ) -> None:
         full = [x + y - 1 for x, y in zip(a[1], b[1], strict=True)]
         self.strides = strides_of(full)
         lows, shape, self.skips = [], [], []
@@ -137,7 +139,7 @@ class _Frame:
         return Grid(self.lows, self.shape, cells)
 
 
-def _row_starts(first: int, shape: Key, strides: Key) -> list[int]:
+def _row_starts(first: int, shape: Exponents, strides: Exponents) -> list[int]:
     starts = [first]
     for extent, stride in zip(shape[:-1], strides, strict=False):
         starts = [start + i * stride for start in starts for i in range(extent)]
@@ -151,7 +153,7 @@ def _grid_product(a: Grid, b: Grid, axes: Axes) -> Grid | Terms:
     width = frame.width(_grid_layers(a), _grid_layers(b))
     left = pack(_spread(a, frame.strides), width)
     right = left if a is b else pack(_spread(b, frame.strides), width)
-    return frame.read(times(left, right), width)
+    return frame.read(interruptible_product(left, right), width)
 
 
 def _sliced_product(a: Grid, b: Grid, axes: Axes, place: int) -> Grid | Terms:
@@ -175,7 +177,7 @@ def _grid_layers(grid: Grid) -> list[Big]:
     return [sum(filter(None, grid.cells[i : i + size])) for i in range(0, len(grid.cells), size)]
 
 
-def _spread(grid: Grid, strides: Key) -> list[Big]:
+def _spread(grid: Grid, strides: Exponents) -> list[Big]:
     if len(grid.cells) == grid.shape[0] * strides[0]:
         return grid.cells
     slots: list[Big] = [0] * (grid.shape[0] * strides[0])
@@ -194,7 +196,7 @@ def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Ter
         return {}
     width = frame.width(_layers(a, packed[0], box_a), _layers(b, packed[0], box_b))
 
-    def rows(terms: Terms, lows: Key, shape: Key) -> Terms:
+    def rows(terms: Terms, lows: Exponents, shape: Exponents) -> Terms:
         length = shape[0] * frame.strides[0]
         return {
             key: pack(scatter(part, lows, frame.strides, length), width)
@@ -203,7 +205,7 @@ def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Ter
 
     left = rows(a, *box_a)
     right = left if a is b else rows(b, *box_b)
-    products = termwise(left, right, [axes[place] for place in keyed], times)
+    products = schoolbook(left, right, [axes[place] for place in keyed], interruptible_product)
     order = [*keyed, *packed]
     restore = picker([order.index(place) for place in range(len(axes))])
     return {
@@ -213,16 +215,18 @@ def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Ter
     }
 
 
-def _layers(terms: Terms, place: int, box: tuple[Key, Key]) -> list[Big]:
+def _layers(terms: Terms, place: int, box: tuple[Exponents, Exponents]) -> list[Big]:
     low, sums = box[0][0], [0] * box[1][0]
     for key, value in terms.items():
         sums[key[place] - low] += value
     return sums
 
 
-def grouped(outer: Iterable[Key], inner: Iterable[Key], values: Iterable[Big]) -> dict[Key, Terms]:
+def grouped(
+    outer: Iterable[Exponents], inner: Iterable[Exponents], values: Iterable[Big]
+) -> dict[Exponents, Terms]:
     """Terms in the inner variables, for each key of the outer ones."""
-    groups: dict[Key, Terms] = {}
+    groups: dict[Exponents, Terms] = {}
     for group, key, value in zip(outer, inner, values, strict=True):
         if group in groups:
             groups[group][key] = value

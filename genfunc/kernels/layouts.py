@@ -11,7 +11,7 @@ from genfunc.kernels.costs import (
     Operand,
     interpolation_cost,
     kronecker_cost,
-    termwise_cost,
+    schoolbook_cost,
 )
 from genfunc.kernels.kronecker import Implied, Layout
 from genfunc.kernels.poly import Axes, Poly, box_around
@@ -59,7 +59,7 @@ def cheapest(
     Packing a variable about doubles the integers, which pays less the shorter the variable is;
     so the shortest are tried as keys first.
     """
-    best = Layout(), termwise_cost(a, b, result)
+    best = Layout(), schoolbook_cost(a, b, result)
     if a.terms * b.terms <= SMALL_PRODUCT:
         return best
     order = sorted(free, key=lambda place: min(a.extents[place], b.extents[place]))
@@ -105,3 +105,6 @@ def product_of(a: Operand, b: Operand, axes: Axes, free: list[int]) -> Operand:
     )
     terms = min(a.terms * b.terms, prod([extents[place] for place in free]))
     return Operand(terms, a.bits + b.bits + 32, extents, 1)
+
+
+termwise_cost = schoolbook_cost  # TEMP

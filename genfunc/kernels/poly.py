@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 Big = Any
 """An `int` or a gmpy2 `mpz`, which has no type stubs."""
 
-Key = tuple[int, ...]
+Exponents = tuple[int, ...]
 """The exponent of each variable."""
 
-Terms = dict[Key, Big]
+Terms = dict[Exponents, Big]
 """No coefficient is 0."""
 
 
@@ -49,8 +49,8 @@ Axes = Sequence[Axis]
 class Grid(NamedTuple):
     """Every coefficient in a box, the last variable running fastest."""
 
-    lows: Key
-    shape: Key
+    lows: Exponents
+    shape: Exponents
     cells: list[Big]
 
 
@@ -101,14 +101,14 @@ class Poly:
         return Poly(rank, {spread((*key, 0)): value for key, value in self.terms.items()})
 
 
-def picker(places: Sequence[int]) -> Callable[[Key], Key]:
+def picker(places: Sequence[int]) -> Callable[[Exponents], Exponents]:
     """A function that takes these places of a key."""
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
-def widener(places: Sequence[int], rank: int) -> Callable[[Key], Key]:
+def widener(places: Sequence[int], rank: int) -> Callable[[Exponents], Exponents]:
     """A function that spreads a key over `places`, and its extra last element over the rest."""
     source = [len(places)] * rank
     for own, place in enumerate(places):
@@ -116,14 +116,14 @@ def widener(places: Sequence[int], rank: int) -> Callable[[Key], Key]:
     return picker(source)
 
 
-def box_around(keys: Iterable[Key]) -> tuple[Key, Key]:
+def box_around(keys: Iterable[Exponents]) -> tuple[Exponents, Exponents]:
     """The lowest exponents and the shape of the smallest box that holds the keys."""
     columns = list(zip(*keys, strict=True))
     lows = tuple(map(min, columns))
     return lows, tuple([max(c) - low + 1 for c, low in zip(columns, lows, strict=True)])
 
 
-def strides_of(shape: Sequence[int]) -> Key:
+def strides_of(shape: Sequence[int]) -> Exponents:
     """How far apart neighbours along each variable are in a flat list."""
     strides, step = [], 1
     for extent in reversed(shape):
@@ -132,7 +132,9 @@ def strides_of(shape: Sequence[int]) -> Key:
     return tuple(reversed(strides))
 
 
-def flat_indexes(keys: Iterable[Key], count: int, lows: Key, strides: Key) -> list[int]:
+def flat_indexes(
+    keys: Iterable[Exponents], count: int, lows: Exponents, strides: Exponents
+) -> list[int]:
     """The place of each of `count` keys in a flat list."""
     indexes = [-sum([low * stride for low, stride in zip(lows, strides, strict=True)])] * count
     for column, stride in zip(zip(*keys, strict=True), strides, strict=False):
@@ -140,7 +142,7 @@ def flat_indexes(keys: Iterable[Key], count: int, lows: Key, strides: Key) -> li
     return indexes
 
 
-def scatter(terms: Terms, lows: Key, strides: Key, length: int) -> list[Big]:
+def scatter(terms: Terms, lows: Exponents, strides: Exponents, length: int) -> list[Big]:
     """The coefficients as a flat list."""
     cells: list[Big] = [0] * length
     indexes = flat_indexes(terms, len(terms), lows, strides)
@@ -207,9 +209,12 @@ def settled(terms: Terms, axes: Axes) -> Terms:
     return collected(items if kept is None else compress(items, kept))
 
 
-def collected(items: Iterable[tuple[Key, Big]]) -> Terms:
+def collected(items: Iterable[tuple[Exponents, Big]]) -> Terms:
     """Like terms added up."""
     terms: Terms = {}
     for key, value in items:
         terms[key] = terms[key] + value if key in terms else value
     return terms
+
+
+Key = Exponents  # TEMP

@@ -8,7 +8,7 @@ from gmpy2 import divexact, mpz
 
 from genfunc import progress
 from genfunc.kernels.poly import Big, Terms, box_around
-from genfunc.kernels.termwise import Codec
+from genfunc.kernels.schoolbook import MonomialPacking
 
 _REPORT_EVERY = 1023
 
@@ -52,7 +52,7 @@ def miller(base: Sequence[tuple[int, Big]], exponent: int, degree: int, first: B
     return values
 
 
-def miller_terms(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
+def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
     """P^e up to `highs`, in several variables, by Miller's recurrence on the total degree.
 
     P has a constant term, which is ±1 if e is negative, and no negative exponent. Coefficients
@@ -63,7 +63,7 @@ def miller_terms(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
         return {}
     reach = box_around(base)[1]
     shape = tuple([high + extent for high, extent in zip(highs, reach, strict=True)])
-    codec = Codec(origin, shape, [(0, high) for high in highs])
+    codec = MonomialPacking(origin, shape, [(0, high) for high in highs])
     steps = [
         (code, sum(key), value)
         for code, (key, value) in zip(codec.encode(list(base), origin), base.items(), strict=True)
@@ -90,3 +90,6 @@ def miller_terms(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
                 if not (code + over) & guards:
                     sums[code + step] = sums.get(code + step, 0) + weight * coefficient
     return dict(zip(codec.decode(list(found)), found.values(), strict=True))
+
+
+miller_terms = multivariate_miller  # TEMP

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from itertools import islice, product
 from typing import Any
 
-from gmpy2 import mpz
-
 from genfunc.errors import InputError
 from genfunc.kernels.digits import to_text
-from genfunc.kernels.poly import Key, Terms
+from genfunc.kernels.integers import mpz
+from genfunc.kernels.poly import Exponents, Terms
 from genfunc.powerseries import signed
 
 Marks = tuple[tuple[str, int], ...]
@@ -42,7 +41,7 @@ class Series:
         """The highest power kept of each marker."""
         return dict(self._marks)
 
-    def terms(self) -> dict[Key, int]:
+    def terms(self) -> dict[Exponents, int]:
         """The coefficients that are not 0, by the markers' powers in the order of `limits`."""
         return {key: int(value) for key, value in sorted(self._terms.items())}
 

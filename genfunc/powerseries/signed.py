@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from itertools import chain
 from math import gcd, log2, prod
 
-from gmpy2 import mpz
-
 from genfunc.errors import LimitError
 from genfunc.kernels import costs
 from genfunc.kernels.costs import Cost
+from genfunc.kernels.integers import mpz
 from genfunc.kernels.kronecker import multiply
 from genfunc.kernels.layouts import cheapest, measured, product_of
 from genfunc.kernels.poly import Axis, Poly, Terms, collected, settled
-from genfunc.kernels.recurrence import miller_terms
+from genfunc.kernels.recurrence import multivariate_miller
 from genfunc.limits import Limits, machine_memory, show_bytes
 
 
@@ -66,7 +65,7 @@ def power(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
         _admit_recurrence(moved, exponent, room)
         return {
             tuple([n + exponent * low for n, low in zip(key, corner, strict=True)]): value
-            for key, value in miller_terms(moved, exponent, room).items()
+            for key, value in multivariate_miller(moved, exponent, room).items()
         }
     result = base
     for bit in bin(exponent)[3:]:

@@ -9,13 +9,13 @@ from gmpy2 import mpz
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genfunc.kernels import long
+from genfunc.kernels import integers
 from genfunc.kernels.dot import grid_dot, line_dot
 from genfunc.kernels.interpolation import interpolated_product
 from genfunc.kernels.kronecker import Implied, Layout, multiply
 from genfunc.kernels.poly import Axis, Poly
-from genfunc.kernels.recurrence import euler_product, miller, miller_terms
-from genfunc.kernels.rows import sweep
+from genfunc.kernels.recurrence import euler_product, miller, multivariate_miller
+from genfunc.kernels.shift_add import shift_and_add
 
 # All ones in binary is the worst case for a slot's width.
 MAXIMAL = st.sampled_from([2**bits - 1 for bits in (1, 2, 31, 63, 64, 65, 200)])
@@ -81,7 +81,7 @@ def test_an_implied_variable_need_not_be_implied(axes, scale, factor, data):
 
 
 @given(PLAIN, st.lists(PLAIN | OTHER, max_size=2), st.data())
-def test_a_sweep_agrees(along, keyed, data):
+def test_shift_and_add_agrees(along, keyed, data):
     line = data.draw(st.integers(0, len(keyed)))
     axes = [*keyed[:line], along, *keyed[line:]]
     wide = [Axis(-99, 99) if axis.plain else axis._replace(low=0) for axis in axes]
@@ -90,13 +90,13 @@ def test_a_sweep_agrees(along, keyed, data):
     expected = {(0,) * len(axes): 1}
     for factor, step in zip(factors, steps, strict=True):
         expected = schoolbook(expected, factor, step)
-    *_, rows = sweep(factors, steps, line, data.draw(st.booleans()))
+    *_, rows = shift_and_add(factors, steps, line, data.draw(st.booleans()))
     assert Poly(len(axes), rows.unpacked(*along[:2])).terms == expected
     assert all(rows.get(key) == value for key, value in expected.items())
 
 
 @given(PLAIN, PLAIN | OTHER, st.data())
-def test_a_slanted_sweep_agrees(along, other, data):
+def test_slanted_shift_and_add_agrees(along, other, data):
     axes = [Axis(0, 7), along, other]
     wide = [Axis(0, 7), Axis(0, 99), Axis(-99, 99) if other.plain else other._replace(low=0)]
     drawn = data.draw(st.lists(polynomials(axes, lowest=0), min_size=1, max_size=4))
@@ -105,7 +105,7 @@ def test_a_slanted_sweep_agrees(along, other, data):
     expected = {(0, 0, 0): 1}
     for factor, step in zip(factors, steps, strict=True):
         expected = schoolbook(expected, factor, step)
-    *_, rows = sweep(factors, steps, 1, slant=0)
+    *_, rows = shift_and_add(factors, steps, 1, slant=0)
     assert Poly(3, rows.unpacked(*along[:2])).terms == expected
 
 
@@ -148,7 +148,7 @@ def test_millers_recurrence_agrees(axes, exponent, constant, data):
     axes = [Axis(0, abs(axis.high)) for axis in axes]
     base = data.draw(polynomials(axes, lowest=0)) | {(0,) * len(axes): constant}
     expected, highs = repeated(base, exponent, axes), [axis.high for axis in axes]
-    assert miller_terms(base, exponent, highs) == expected
+    assert multivariate_miller(base, exponent, highs) == expected
     if len(axes) == 1:
         pairs = [(n, value) for (n,), value in sorted(base.items())]
         values = miller(pairs, exponent, highs[0], constant**exponent)
@@ -171,5 +171,8 @@ def test_interpolation_agrees(a, b):
 
 
 def test_a_long_product_runs_in_a_thread(monkeypatch):
-    monkeypatch.setattr(long, "LONG_PRODUCT_BITS", 10)
-    assert long.times(mpz(comb(900, 450)), mpz(3) ** 999) == comb(900, 450) * 3**999
+    monkeypatch.setattr(integers, "LONG_PRODUCT_BITS", 10)
+    assert (
+        integers.interruptible_product(mpz(comb(900, 450)), mpz(3) ** 999)
+        == comb(900, 450) * 3**999
+    )

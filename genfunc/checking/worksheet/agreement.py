@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from genfunc.checking.worksheet.arithmetic import Evaluator, Range, rounded_from
-from genfunc.checking.worksheet.parsing import TOO_LARGE, Node, Tree, Unreadable, readings
-from genfunc.checking.worksheet.sides import Extent, Run, Side
-from genfunc.checking.worksheet.tokens import Token, flattened
+from genfunc.checking.worksheet.parsing import TOO_LARGE, MathTree, Operation, Unreadable, readings
+from genfunc.checking.worksheet.sides import Extent, SignSide, TokenRun
+from genfunc.checking.worksheet.tokens import TextToken, flattened
 
 _NEAR, _FAR = Fraction(1, 50), Fraction(1, 4)
 """Between two formulas, `≈` holds within the first share and fails beyond the second."""
@@ -22,27 +22,27 @@ class Fit(IntEnum):
     HOLDS = 2
 
 
-class Value(NamedTuple):
+class SideValue(NamedTuple):
     """What one side comes to under one reading."""
 
     exact: Range
-    run: Run
-    tree: Tree
+    run: TokenRun
+    tree: MathTree
     ordinary: bool = True
     settled: bool = False
     """An earlier link has fixed its value, so it may not pass for a rounding of something else."""
 
 
-class Values(NamedTuple):
+class SideValues(NamedTuple):
     """A side's value under each reading that has one, and why the others have none."""
 
-    found: list[Value]
+    found: list[SideValue]
     trouble: str = ""
 
 
-def values(side: Side) -> Values:
+def values(side: SignSide) -> SideValues:
     """The side's values."""
-    found: list[Value] = []
+    found: list[SideValue] = []
     troubles: list[str] = []
     for extent in side.extents:
         try:
@@ -51,23 +51,23 @@ def values(side: Side) -> Values:
         except Unreadable as error:
             troubles.append(str(error))
     is_too_large = TOO_LARGE in troubles
-    return Values(found, TOO_LARGE if is_too_large else "" if found else troubles[0])
+    return SideValues(found, TOO_LARGE if is_too_large else "" if found else troubles[0])
 
 
-def _add(found: list[Value], troubles: list[str], extent: Extent, tree: Tree) -> None:
+def _add(found: list[SideValue], troubles: list[str], extent: Extent, tree: MathTree) -> None:
     try:
-        found.append(Value(Evaluator().value(tree), extent.run, tree, extent.ordinary))
+        found.append(SideValue(Evaluator().value(tree), extent.run, tree, extent.ordinary))
     except Unreadable as error:
         troubles.append(str(error))
 
 
-def fit(left: Value, right: Value, roughly: bool) -> Fit:
+def fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     """How well `left = right` holds, or with `roughly`, `left ≈ right`."""
     best = _fit(left, right, roughly)
     return best if left.ordinary and right.ordinary else min(best, Fit.POSSIBLE)
 
 
-def _fit(left: Value, right: Value, roughly: bool) -> Fit:
+def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     stated, given = stands_for(right.tree, roughly), stands_for(left.tree, roughly)
     target = stated or right.exact
     if left.exact.meets(target) or (given and not left.settled and given.meets(right.exact)):
@@ -75,7 +75,7 @@ def _fit(left: Value, right: Value, roughly: bool) -> Fit:
     if _is_percentage(right.tree) and left.exact.meets(Range(target.low * 100, target.high * 100)):
         if _scales_by_100(left):
             return Fit.HOLDS
-        if isinstance(left.tree, Node) and left.tree.operation == "+" and left.exact.low > 1:
+        if isinstance(left.tree, Operation) and left.tree.operation == "+" and left.exact.low > 1:
             return Fit.POSSIBLE
     if not roughly and (one_in := _one_in(right)):
         return Fit.HOLDS if left.exact.meets(one_in) else Fit.FAILS
@@ -88,7 +88,7 @@ def _fit(left: Value, right: Value, roughly: bool) -> Fit:
     return Fit.FAILS
 
 
-def _one_in(value: Value) -> Range | None:
+def _one_in(value: SideValue) -> Range | None:
     """The chances that `1 in N` stands for, as N is rounded; None for any other side."""
     first, *rest = value.run
     if first.text != "1" or len(rest) != 2 or rest[0].meaning != "in" or not rest[1].numeral:
@@ -97,9 +97,9 @@ def _one_in(value: Value) -> Range | None:
     return Range(1 / high, 1 / low) if low > 0 else None
 
 
-def stands_for(tree: Tree, roughly: bool) -> Range | None:
+def stands_for(tree: MathTree, roughly: bool) -> Range | None:
     """The values that a lone number may be a rounding of; None for a formula."""
-    if isinstance(tree, Token):
+    if isinstance(tree, TextToken):
         numeral = tree.numeral
         assert numeral is not None
         if numeral.whole and not roughly:
@@ -111,30 +111,30 @@ def stands_for(tree: Tree, roughly: bool) -> Range | None:
     if tree.operation == "*" and len(tree.operands) == 2 and _is_power_of_ten(tree.operands[1]):
         scale = Evaluator().value(tree.operands[1]).low
         is_estimate = not Fraction(1, 10**6) < scale < 10**6
-        if isinstance(first, Token) and first.numeral:
+        if isinstance(first, TextToken) and first.numeral:
             digits = stands_for(first, roughly or (is_estimate and first.numeral.figures == 1))
             return digits and Range(digits.low * scale, digits.high * scale)
     return None
 
 
-def _is_power_of_ten(tree: Tree) -> bool:
-    if not isinstance(tree, Node) or tree.operation != "^":
+def _is_power_of_ten(tree: MathTree) -> bool:
+    if not isinstance(tree, Operation) or tree.operation != "^":
         return False
-    return isinstance(tree.operands[0], Token) and tree.operands[0].text == "10"
+    return isinstance(tree.operands[0], TextToken) and tree.operands[0].text == "10"
 
 
-def _is_percentage(tree: Tree) -> bool:
-    return isinstance(tree, Token) and tree.numeral is not None and tree.numeral.percent
+def _is_percentage(tree: MathTree) -> bool:
+    return isinstance(tree, TextToken) and tree.numeral is not None and tree.numeral.percent
 
 
-def _scales_by_100(value: Value) -> bool:
+def _scales_by_100(value: SideValue) -> bool:
     """Whether a formula multiplies by 100, as one does to get a percentage."""
-    if not isinstance(value.tree, Node) or value.tree.operation != "*":
+    if not isinstance(value.tree, Operation) or value.tree.operation != "*":
         return False
-    return any(isinstance(each, Token) and each.text == "100" for each in value.tree.operands)
+    return any(isinstance(each, TextToken) and each.text == "100" for each in value.tree.operands)
 
 
-def _widened(value: Value, figures: int) -> Range | None:
+def _widened(value: SideValue, figures: int) -> Range | None:
     """What a formula could come to if its decimals of so many figures are rounded."""
     if any(token.numeral and not token.numeral.whole for token in flattened(value.run)):
         with suppress(Unreadable):
@@ -151,18 +151,18 @@ def _is_inside(value: Range, wide: Range | None) -> bool:
     )
 
 
-def _nearness(value: Fraction, estimate: Value) -> Fit:
+def _nearness(value: Fraction, estimate: SideValue) -> Fit:
     """How well a formula such as `1 in 5`, `10^115` or `22/7` does as an estimate."""
     tree, guess = estimate.tree, estimate.exact.low
-    if isinstance(tree, Node) and value > 0 < guess:
+    if isinstance(tree, Operation) and value > 0 < guess:
         first, last = tree.operands[0], tree.operands[-1]
-        is_odds = isinstance(last, Node) and last.operation == "/" and len(tree.operands) == 2
-        if is_odds and isinstance(first, Token) and first.text == "1":
-            assert isinstance(last, Node)
+        is_odds = isinstance(last, Operation) and last.operation == "/" and len(tree.operands) == 2
+        if is_odds and isinstance(first, TextToken) and first.text == "1":
+            assert isinstance(last, Operation)
             if one_in := stands_for(last.operands[0], roughly=True):
                 is_near = one_in.meets(Range.at(1 / value))
                 return Fit.HOLDS if is_near else Fit.FAILS
-        if tree.operation == "^" and isinstance(first, Token) and first.text in ("2", "10"):
+        if tree.operation == "^" and isinstance(first, TextToken) and first.text in ("2", "10"):
             # The exponent is the logarithm, rounded or cut off.
             ratio, base = value / guess, int(first.text)
             return Fit.HOLDS if ratio**2 * base >= 1 and ratio < base else Fit.FAILS

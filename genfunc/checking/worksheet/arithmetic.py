@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-import gmpy2
-
 from genfunc.checking.worksheet.numerals import MAX_DIGITS, Numeral
-from genfunc.checking.worksheet.parsing import TOO_LARGE, Node, Tree, Unreadable
-from genfunc.checking.worksheet.tokens import Token
+from genfunc.checking.worksheet.parsing import TOO_LARGE, MathTree, Operation, Unreadable
+from genfunc.checking.worksheet.tokens import TextToken
+from genfunc.kernels import integers
 
 MAX_BITS = MAX_DIGITS * 10 // 3
 _SIDE_WORK = 4 * MAX_BITS**2
@@ -55,20 +54,20 @@ class Evaluator:
     def __init__(
         self,
         rounded_figures: int | None = None,
-        changes: Mapping[Token, Fraction] | None = None,
+        changes: Mapping[TextToken, Fraction] | None = None,
         max_bits: int = MAX_BITS,
     ) -> None:
         """Decimals of at least `rounded_figures` figures stand for all that rounds to them."""
         self.rounded_figures, self.changes, self.max_bits = rounded_figures, changes or {}, max_bits
         self.work = 0
 
-    def value(self, tree: Tree) -> Range:
+    def value(self, tree: MathTree) -> Range:
         """The tree's value."""
-        if not isinstance(tree, Node):
+        if not isinstance(tree, Operation):
             return self._number(tree)
         if tree.operation == "other":
             token = tree.operands[0]
-            assert isinstance(token, Token) and token.numeral and token.numeral.other
+            assert isinstance(token, TextToken) and token.numeral and token.numeral.other
             return Range.at(token.numeral.other)
         if tree.operation in ("+", "*"):
             total = self.value(tree.operands[0])
@@ -79,7 +78,7 @@ class Evaluator:
         self._spend(bits(result.high) // 8)
         return result
 
-    def _number(self, token: Token) -> Range:
+    def _number(self, token: TextToken) -> Range:
         if token in self.changes:
             return Range.at(self.changes[token])
         numeral = token.numeral
@@ -129,7 +128,7 @@ class Evaluator:
             raise Unreadable("it takes the factorial of a negative number")
         self._fits(n)
         self._fits(math.lgamma(n + 1) / math.log(2) / (1 + double))
-        return int(gmpy2.double_fac(n) if double else gmpy2.fac(n))
+        return int(integers.double_fac(n) if double else integers.fac(n))
 
     def _ways(self, operation: str, n: int, k: int) -> int:
         """Combinations or permutations; none if there are too few things to choose from."""
@@ -143,7 +142,7 @@ class Evaluator:
         # C(n, k) < (e n / k)^k, and it is below 2^n.
         size = min(k * (math.log2(n) - math.log2(k) + 1.45), n) if k else 0
         self._fits(size)
-        ways = int(gmpy2.comb(n, k))
+        ways = int(integers.comb(n, k))
         if operation == "C":
             return ways
         self._fits(size + math.lgamma(k + 1) / math.log(2))

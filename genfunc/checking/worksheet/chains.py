@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from genfunc import progress
 from genfunc.checking.worksheet import markup
-from genfunc.checking.worksheet.agreement import Fit, Value, fit
+from genfunc.checking.worksheet.agreement import Fit, SideValue, fit
 from genfunc.checking.worksheet.lines import statements
 from genfunc.checking.worksheet.repairs import Repair, repairs
 from genfunc.checking.worksheet.report import Skipped, Slip, WorksheetCheck, clipped
 from genfunc.checking.worksheet.signs import Verdict, verdicts
-from genfunc.checking.worksheet.tokens import Kind, nested, spelt, tokens
+from genfunc.checking.worksheet.tokens import Role, nested, spelt, tokens
 from genfunc.errors import InputError, LimitError
 
 MAX_CHARACTERS = 5_000_000
@@ -29,12 +29,12 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
             "Check it in parts."
         )
     every = list(tokens(markup.plain(text)))
-    if sum(token.kind is Kind.SIGN for token in every) > MAX_SIGNS:
+    if sum(token.kind is Role.SIGN for token in every) > MAX_SIGNS:
         raise LimitError(f"{origin} has more than the {MAX_SIGNS:,} signs that check tests.")
     seen = Counter(token.numeral.value for token in every if token.numeral)
     judged: list[Verdict] = []
     for statement in statements(every):
-        if any(token.kind is Kind.SIGN for token in statement):
+        if any(token.kind is Role.SIGN for token in statement):
             judged += verdicts(nested(statement))
             progress.report(statement[-1].line, every[-1].line)
     slips: list[Slip] = []
@@ -114,7 +114,7 @@ def _slips(chain: list[Verdict], seen: Counter[Fraction] | None) -> Iterator[Sli
 
 
 def _slip(
-    verdict: Verdict, links: Sequence[Value], signs: Sequence[Verdict], odd: Value | None
+    verdict: Verdict, links: Sequence[SideValue], signs: Sequence[Verdict], odd: SideValue | None
 ) -> Slip:
     assert verdict.pair is not None
     left, right = verdict.pair

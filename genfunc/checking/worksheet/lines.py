@@ -4,30 +4,30 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from genfunc.checking.worksheet.tokens import Kind, Token
+from genfunc.checking.worksheet.tokens import Role, TextToken
 
-_ENDS = (Kind.NUMBER, Kind.CLOSE, Kind.POSTFIX, Kind.SYMBOL)
-_STARTS = (Kind.NUMBER, Kind.OPEN, Kind.FUNCTION, Kind.SYMBOL)
+_ENDS = (Role.NUMBER, Role.CLOSE, Role.POSTFIX, Role.SYMBOL)
+_STARTS = (Role.NUMBER, Role.OPEN, Role.FUNCTION, Role.SYMBOL)
 _CARRYING_WORDS = ("*", "+", "-", "/", "choose")
 _TALLEST = 50
 
 
-def statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
     """The tokens of each run of lines that belong together."""
-    statement: list[Token] = []
-    above: list[Token] = []
-    column: list[Token] = []
+    statement: list[TextToken] = []
+    above: list[TextToken] = []
+    column: list[TextToken] = []
     for line, empty_lines in _lines(tokens):
-        bulleted = line[0].kind is Kind.BULLET
+        bulleted = line[0].kind is Role.BULLET
         body = _across_cells(line[bulleted:])
-        if bulleted and len(body) > 1 and body[1].kind is Kind.SIGN:
+        if bulleted and len(body) > 1 and body[1].kind is Role.SIGN:
             body = body[1:]
         if not body:
             continue
         if total := _total(column, body):
             yield statement
             statement = total
-        elif statement and body[0].kind is Kind.SIGN and body[0].text != "~":
+        elif statement and body[0].kind is Role.SIGN and body[0].text != "~":
             _drop_remark(statement, above[0].line)
             statement += [replace(body[0], gap=1), *body[1:]]
         elif statement and (loose := _goes_on(above, line, empty_lines)) is not None:
@@ -40,13 +40,13 @@ def statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
     yield statement
 
 
-def _ends_in_entry(line: list[Token]) -> bool:
+def _ends_in_entry(line: list[TextToken]) -> bool:
     """Whether a line ends in a number that stands alone, as those in a column of figures do."""
-    is_alone = len(line) == 1 or line[-2].kind in (Kind.SIGN, Kind.STOP, Kind.WORD)
-    return line[-1].kind is Kind.NUMBER and is_alone and line[0].kind is not Kind.SIGN
+    is_alone = len(line) == 1 or line[-2].kind in (Role.SIGN, Role.STOP, Role.WORD)
+    return line[-1].kind is Role.NUMBER and is_alone and line[0].kind is not Role.SIGN
 
 
-def _total(column: list[Token], line: list[Token]) -> list[Token]:
+def _total(column: list[TextToken], line: list[TextToken]) -> list[TextToken]:
     """The line after the sum that it stands for, if it is the total of the figures above it."""
     if len(line) < 2 or line[0].meaning != "=" or line[1].numeral is None:
         return []
@@ -54,17 +54,17 @@ def _total(column: list[Token], line: list[Token]) -> list[Token]:
     height = next((n for n, total in enumerate(sums, 1) if total == line[1].numeral.value), 0)
     if height < 2:
         return []
-    plus = Token(Kind.OPERATOR, "+", line[0].line, gap=1, meaning="+")
+    plus = TextToken(Role.OPERATOR, "+", line[0].line, gap=1, meaning="+")
     terms = [token for entry in column[-height:] for token in (plus, replace(entry, gap=1))]
     return [*terms[1:], *line]
 
 
-def _lines(tokens: Iterable[Token]) -> Iterator[tuple[list[Token], int]]:
+def _lines(tokens: Iterable[TextToken]) -> Iterator[tuple[list[TextToken], int]]:
     """Each line that has tokens, and the number of line ends too many before it."""
-    line: list[Token] = []
+    line: list[TextToken] = []
     empty = 0
     for token in tokens:
-        if token.kind is not Kind.NEWLINE:
+        if token.kind is not Role.NEWLINE:
             line.append(token)
         elif line:
             yield _ended(line, token), empty
@@ -75,34 +75,34 @@ def _lines(tokens: Iterable[Token]) -> Iterator[tuple[list[Token], int]]:
         yield line, empty
 
 
-def _ended(line: list[Token], end: Token) -> list[Token]:
+def _ended(line: list[TextToken], end: TextToken) -> list[TextToken]:
     """The line, out of its formula if that is closed or LaTeX's own line break ends it."""
     is_open = end.text == "\n" and end.in_math
     return line if is_open else [*line[:-1], replace(line[-1], in_math=False)]
 
 
-def _without_bullet(body: list[Token]) -> list[Token]:
+def _without_bullet(body: list[TextToken]) -> list[TextToken]:
     """A dash that starts a line stays, loosely: it may be a minus."""
     if body[0].meaning == "-" and len(body) > 1 and body[1].kind in _STARTS:
         return [replace(body[0], loose=True), *body[1:]]
     return body[1:]
 
 
-def _across_cells(line: list[Token]) -> list[Token]:
+def _across_cells(line: list[TextToken]) -> list[TextToken]:
     """A table's cells apart, but for a sign at a cell's edge, which reaches into the next cell."""
-    joined: list[Token] = []
+    joined: list[TextToken] = []
     for at, token in enumerate(line):
         near = [line[i].kind for i in (at - 1, at + 1) if 0 <= i < len(line)]
-        if token.kind is Kind.SIGN and Kind.CELL in near:
+        if token.kind is Role.SIGN and Role.CELL in near:
             joined.append(replace(token, loose=True))
-        elif token.kind is not Kind.CELL:
+        elif token.kind is not Role.CELL:
             joined.append(token)
-        elif Kind.SIGN not in near:
-            joined.append(replace(token, kind=Kind.STOP, text=" "))
+        elif Role.SIGN not in near:
+            joined.append(replace(token, kind=Role.STOP, text=" "))
     return joined
 
 
-def _drop_remark(statement: list[Token], line: int) -> None:
+def _drop_remark(statement: list[TextToken], line: int) -> None:
     """Take off what ends a line after its formula: a comma, a comment, a reason in brackets."""
     start = len(statement)
     while start > 1 and statement[start - 1].line >= line:
@@ -113,32 +113,32 @@ def _drop_remark(statement: list[Token], line: int) -> None:
             return
 
 
-def _is_remark(rest: list[Token]) -> bool:
+def _is_remark(rest: list[TextToken]) -> bool:
     first = rest[0]
     if first.text in ("#", "←", "<-", "&") or (len(rest) == 1 and first.text in ",;"):
-        return all(token.kind is not Kind.SIGN for token in rest)
-    if first.kind is Kind.OPEN:
-        closers = [at for at, token in enumerate(rest) if token.kind is Kind.CLOSE]
+        return all(token.kind is not Role.SIGN for token in rest)
+    if first.kind is Role.OPEN:
+        closers = [at for at, token in enumerate(rest) if token.kind is Role.CLOSE]
         is_apart = first.gap > 0 and closers[:1] == [len(rest) - 1]
-        return is_apart and any(token.kind is Kind.WORD for token in rest)
-    is_apart = (first.kind is Kind.WORD and first.gap > 1) or first.text == "//"
-    is_prose = all(token.kind not in (Kind.SIGN, Kind.OPERATOR) for token in rest[1:])
-    return is_apart and is_prose and any(token.kind is Kind.WORD for token in rest)
+        return is_apart and any(token.kind is Role.WORD for token in rest)
+    is_apart = (first.kind is Role.WORD and first.gap > 1) or first.text == "//"
+    is_prose = all(token.kind not in (Role.SIGN, Role.OPERATOR) for token in rest[1:])
+    return is_apart and is_prose and any(token.kind is Role.WORD for token in rest)
 
 
-def _goes_on(above: list[Token], line: list[Token], empty_lines: int) -> bool | None:
+def _goes_on(above: list[TextToken], line: list[TextToken], empty_lines: int) -> bool | None:
     """None if the line starts afresh; else whether its going on from the last is only possible."""
-    bulleted = line[0].kind is Kind.BULLET
+    bulleted = line[0].kind is Role.BULLET
     last, first = above[-1], line[bulleted]
     in_math = last.in_math and first.in_math
-    if empty_lines > 1 or first.kind in (Kind.STOP, Kind.CELL):
+    if empty_lines > 1 or first.kind in (Role.STOP, Role.CELL):
         return None
-    if last.kind in (Kind.SIGN, Kind.OPERATOR) or last.meaning in _CARRYING_WORDS:
-        is_list = bulleted and above[0].kind is Kind.BULLET
-        return None if is_list or (empty_lines > 0 and last.kind is not Kind.SIGN) else bulleted
+    if last.kind in (Role.SIGN, Role.OPERATOR) or last.meaning in _CARRYING_WORDS:
+        is_list = bulleted and above[0].kind is Role.BULLET
+        return None if is_list or (empty_lines > 0 and last.kind is not Role.SIGN) else bulleted
     if empty_lines < 1 and _is_open(above) and (in_math or last.text in ",(" or not bulleted):
         return False
-    if first.kind is Kind.OPERATOR and last.kind in _ENDS:
+    if first.kind is Role.OPERATOR and last.kind in _ENDS:
         if not bulleted and first.meaning != "-":
             return False
         return _goes_on_with_sign(above, line) if empty_lines < 1 or _is_bare(above) else None
@@ -146,30 +146,30 @@ def _goes_on(above: list[Token], line: list[Token], empty_lines: int) -> bool | 
         if first.meaning in _CARRYING_WORDS:
             return False
         is_product = (
-            last.kind is Kind.CLOSE and first.kind is Kind.FUNCTION and _is_bare(above[-3:])
+            last.kind is Role.CLOSE and first.kind is Role.FUNCTION and _is_bare(above[-3:])
         )
         if (in_math and first.kind in _STARTS) or is_product:
             return True
     return None
 
 
-def _goes_on_with_sign(above: list[Token], line: list[Token]) -> bool | None:
+def _goes_on_with_sign(above: list[TextToken], line: list[TextToken]) -> bool | None:
     """Whether a line that starts with `+`, `-` or `*` goes on, or is an item of a list."""
-    is_list = above[0].kind is Kind.BULLET and line[0].kind is Kind.BULLET
-    has_signs = [any(token.kind is Kind.SIGN for token in each) for each in (above, line)]
+    is_list = above[0].kind is Role.BULLET and line[0].kind is Role.BULLET
+    has_signs = [any(token.kind is Role.SIGN for token in each) for each in (above, line)]
     if is_list and above[1].text == line[1].text and (has_signs[0] or not _is_bare(above)):
         return None
     for token in line:
-        if token.kind is Kind.SIGN:
+        if token.kind is Role.SIGN:
             break
-        if token.kind is Kind.WORD:
+        if token.kind is Role.WORD:
             return None
     return True
 
 
-def _is_bare(line: list[Token]) -> bool:
-    return all(token.kind not in (Kind.WORD, Kind.SIGN) for token in line)
+def _is_bare(line: list[TextToken]) -> bool:
+    return all(token.kind not in (Role.WORD, Role.SIGN) for token in line)
 
 
-def _is_open(line: list[Token]) -> bool:
-    return sum((token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE) for token in line) > 0
+def _is_open(line: list[TextToken]) -> bool:
+    return sum((token.kind is Role.OPEN) - (token.kind is Role.CLOSE) for token in line) > 0

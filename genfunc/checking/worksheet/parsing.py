@@ -8,9 +8,9 @@ from itertools import product
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import numerals
-from genfunc.checking.worksheet.prose import STARTS, settled
+from genfunc.checking.worksheet.prose import STARTS, with_words_resolved
 from genfunc.checking.worksheet.sides import is_digit_group, is_mixed_number
-from genfunc.checking.worksheet.tokens import Kind, Token, flattened
+from genfunc.checking.worksheet.tokens import Role, TextToken, flattened
 
 MAX_DEPTH = 40
 TOO_LARGE = "too large to compute"
@@ -24,14 +24,14 @@ class Unreadable(Exception):
     """A side has no value. The text says why."""
 
 
-class Node(NamedTuple):
+class Operation(NamedTuple):
     """An operation on numbers and other nodes."""
 
     operation: str
-    operands: tuple["Node | Token", ...]
+    operands: tuple["Operation | TextToken", ...]
 
 
-Tree = Node | Token
+MathTree = Operation | TextToken
 
 
 class Style(NamedTuple):
@@ -51,7 +51,7 @@ class Style(NamedTuple):
     r"""`1\frac{1}{2}` is 3/2."""
 
 
-def readings(run: Sequence[Token]) -> list[Tree]:
+def readings(run: Sequence[TextToken]) -> list[MathTree]:
     """The different trees that a side can be read as, the plainest first."""
     every = list(flattened(run))
     if not every:
@@ -59,14 +59,14 @@ def readings(run: Sequence[Token]) -> list[Tree]:
     if any(token.meaning == "huge" for token in every):
         raise Unreadable(TOO_LARGE)
     plainest, *others = _styles(every)
-    trees = [_Parser(run, plainest, 0).whole()]
+    trees = [_SideParser(run, plainest, 0).whole()]
     for style in others:
         with suppress(Unreadable):
-            trees.append(_Parser(run, style, 0).whole())
+            trees.append(_SideParser(run, style, 0).whole())
     return list(dict.fromkeys(trees))
 
 
-def _styles(every: list[Token]) -> Iterator[Style]:
+def _styles(every: list[TextToken]) -> Iterator[Style]:
     """The styles that differ on something in these tokens."""
     meanings = {token.meaning for token in every}
     is_ambiguous = any(token.numeral and token.numeral.other for token in every)
@@ -81,41 +81,43 @@ def _styles(every: list[Token]) -> Iterator[Style]:
         yield Style(*answers)
 
 
-def _node(operation: str, *operands: Tree) -> Tree:
+def _node(operation: str, *operands: MathTree) -> MathTree:
     is_single = operation in ("+", "*") and len(operands) == 1
-    return operands[0] if is_single else Node(operation, operands)
+    return operands[0] if is_single else Operation(operation, operands)
 
 
-class _Factor(NamedTuple):
+class _WrittenFactor(NamedTuple):
     """A factor with the operator before it, which is empty if the two stand side by side."""
 
     operator: str
     spaced: bool
-    tree: Tree
+    tree: MathTree
 
 
-class _Parser:
+class _SideParser:
     """Recursive descent over one level of brackets."""
 
-    def __init__(self, run: Sequence[Token], style: Style, depth: int) -> None:
+    def __init__(self, run: Sequence[TextToken], style: Style, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise Unreadable("it is nested too deeply")
         self.run, self.style, self.depth, self.at = run, style, depth, 0
 
-    def whole(self) -> Tree:
+    def whole(self) -> MathTree:
         tree = self.sum()
         if infix := self.take("choose", "over", "in"):
             other = self.sum()
             is_choice = infix.meaning == "choose"
-            tree = Node("C", (tree, other)) if is_choice else _node("*", tree, _node("/", other))
+            tree = (
+                Operation("C", (tree, other)) if is_choice else _node("*", tree, _node("/", other))
+            )
         if self.at < len(self.run):
             raise self.stuck()
         return tree
 
-    def peek(self) -> Token | None:
+    def peek(self) -> TextToken | None:
         return self.run[self.at] if self.at < len(self.run) else None
 
-    def take(self, *meanings: str, kind: Kind = Kind.OPERATOR) -> Token | None:
+    def take(self, *meanings: str, kind: Role = Role.OPERATOR) -> TextToken | None:
         token = self.peek()
         if token is None or token.kind is not kind or token.meaning not in meanings:
             return None
@@ -123,42 +125,42 @@ class _Parser:
         return token
 
     def stuck(self) -> Unreadable:
-        strange = [t for t in flattened(self.run) if t.kind in (Kind.SYMBOL, Kind.WORD)]
+        strange = [t for t in flattened(self.run) if t.kind in (Role.SYMBOL, Role.WORD)]
         if any(token.text[-1].isalpha() for token in strange):
             return Unreadable("it has letters or words in it")
         return Unreadable("its notation was not understood")
 
-    def sum(self) -> Tree:
+    def sum(self) -> MathTree:
         terms = [self.product()]
         while operator := self.take("+", "-"):
             term = self.product()
             terms.append(term if operator.meaning == "+" else _node("-", term))
         return _node("+", *terms)
 
-    def product(self) -> Tree:
-        factors = [_Factor("*", False, self.chosen())]
+    def product(self) -> MathTree:
+        factors = [_WrittenFactor("*", False, self.chosen())]
         while token := self.peek():
             if self.take("*", "/", "//"):
                 after = self.peek()
                 spaced = bool(token.gap or (after and after.gap))
-                factors.append(_Factor(token.meaning, spaced, self.chosen()))
+                factors.append(_WrittenFactor(token.meaning, spaced, self.chosen()))
             elif token.kind in STARTS and self.may_stand_beside(token):
-                factors.append(_Factor("", token.gap > 0, self.chosen()))
+                factors.append(_WrittenFactor("", token.gap > 0, self.chosen()))
             else:
                 break
         return _multiplied(factors, self.style)
 
-    def may_stand_beside(self, token: Token) -> bool:
-        return token.kind is not Kind.NUMBER or self.run[self.at - 1].kind is not Kind.NUMBER
+    def may_stand_beside(self, token: TextToken) -> bool:
+        return token.kind is not Role.NUMBER or self.run[self.at - 1].kind is not Role.NUMBER
 
-    def chosen(self) -> Tree:
+    def chosen(self) -> MathTree:
         tree = self.signed(0)
         token = self.peek()
         if token and token.text != "\\choose" and self.style.choose_first and self.take("choose"):
-            return Node("C", (tree, self.signed(0)))
+            return Operation("C", (tree, self.signed(0)))
         return tree
 
-    def signed(self, depth: int) -> Tree:
+    def signed(self, depth: int) -> MathTree:
         if depth + self.depth > MAX_DEPTH:
             raise Unreadable(TOO_LARGE)
         if sign := self.take("-", "+"):
@@ -167,11 +169,11 @@ class _Parser:
         tree = self.postfixed(self.atom())
         if not self.take("^"):
             return tree
-        return Node("^", (tree, self.signed(depth + 1)))
+        return Operation("^", (tree, self.signed(depth + 1)))
 
-    def postfixed(self, tree: Tree) -> Tree:
-        if mark := self.take("!", "squared", "cubed", kind=Kind.POSTFIX):
-            is_double = mark.text == "!" and self.take("!", kind=Kind.POSTFIX)
+    def postfixed(self, tree: MathTree) -> MathTree:
+        if mark := self.take("!", "squared", "cubed", kind=Role.POSTFIX):
+            is_double = mark.text == "!" and self.take("!", kind=Role.POSTFIX)
             return _node("!!" if is_double else mark.meaning, tree)
         token = self.peek()
         if token and token.text == "%" and not token.gap and self.at + 1 == len(self.run):
@@ -179,22 +181,22 @@ class _Parser:
             return _node("%", tree)
         return tree
 
-    def atom(self) -> Tree:
+    def atom(self) -> MathTree:
         token = self.peek()
         if token is None or token.kind not in STARTS:
             raise self.stuck()
         self.at += 1
-        if token.kind is Kind.NUMBER:
+        if token.kind is Role.NUMBER:
             return self.number(token)
-        if token.kind is Kind.FUNCTION:
+        if token.kind is Role.FUNCTION:
             return self.call(token)
         tree = self.inner(token.inside)
         return _node({"⌊": "floor", "⌈": "ceil"}[token.text], tree) if token.text in "⌊⌈" else tree
 
-    def inner(self, run: Sequence[Token]) -> Tree:
-        return _Parser(settled(run), self.style, self.depth + 1).whole()
+    def inner(self, run: Sequence[TextToken]) -> MathTree:
+        return _SideParser(with_words_resolved(run), self.style, self.depth + 1).whole()
 
-    def number(self, token: Token) -> Tree:
+    def number(self, token: TextToken) -> MathTree:
         if is_mixed_number(self.run, self.at - 1):
             top, _, bottom = self.run[self.at : self.at + 3]
             self.at += 3
@@ -210,10 +212,10 @@ class _Parser:
         assert token.numeral is not None
         return _node("other", token) if self.style.other_marks and token.numeral.other else token
 
-    def call(self, function: Token) -> Tree:
+    def call(self, function: TextToken) -> MathTree:
         name = function.meaning
         if function.text == "√":
-            return _node("sqrt", _Parser([self.argument()], self.style, self.depth + 1).whole())
+            return _node("sqrt", _SideParser([self.argument()], self.style, self.depth + 1).whole())
         if function.text.startswith("\\"):
             groups = [self.argument() for _ in range(_ARITY[name])]
             if any(group.text != "{" for group in groups):
@@ -229,7 +231,7 @@ class _Parser:
             name = "perm" if self.style.permutations else "C"
         return _node(name, *operands)
 
-    def argument(self) -> Token:
+    def argument(self) -> TextToken:
         token = self.peek()
         if token is None:
             raise self.stuck()
@@ -237,8 +239,8 @@ class _Parser:
         return token
 
 
-def _arguments(inside: Sequence[Token]) -> list[list[Token]]:
-    arguments: list[list[Token]] = [[]]
+def _arguments(inside: Sequence[TextToken]) -> list[list[TextToken]]:
+    arguments: list[list[TextToken]] = [[]]
     for token in inside:
         if token.text in (",", ";"):
             arguments.append([])
@@ -247,7 +249,7 @@ def _arguments(inside: Sequence[Token]) -> list[list[Token]]:
     return arguments
 
 
-def _joined(groups: list[Token]) -> Token:
+def _joined(groups: list[TextToken]) -> TextToken:
     """The number whose thousands these are."""
     text = "\u202f".join(group.text for group in groups)
     match = re.fullmatch(numerals.PATTERN, text)
@@ -257,9 +259,9 @@ def _joined(groups: list[Token]) -> Token:
     return replace(groups[0], text=text, numeral=numeral)
 
 
-def _multiplied(factors: list[_Factor], style: Style) -> Tree:
+def _multiplied(factors: list[_WrittenFactor], style: Style) -> MathTree:
     """The product, with each `/` reaching as far as the style says."""
-    blocks: list[list[_Factor]] = []
+    blocks: list[list[_WrittenFactor]] = []
     for at, factor in enumerate(factors):
         if at and _binds(factor, factors[at - 1], blocks[-1][0], style):
             blocks[-1].append(factor)
@@ -270,17 +272,20 @@ def _multiplied(factors: list[_Factor], style: Style) -> Tree:
     )
 
 
-def _block(first: Tree, rest: list[_Factor], style: Style) -> Tree:
-    factors = [_Factor("*", False, first), *rest]
+def _block(first: MathTree, rest: list[_WrittenFactor], style: Style) -> MathTree:
+    factors = [_WrittenFactor("*", False, first), *rest]
     is_tight = style.slash == "tight" and rest
     return _multiplied(factors, style._replace(slash="plain")) if is_tight else _in_turn(factors)
 
 
-def _binds(factor: _Factor, before: _Factor, head: _Factor, style: Style) -> bool:
+def _binds(
+    factor: _WrittenFactor, before: _WrittenFactor, head: _WrittenFactor, style: Style
+) -> bool:
     """Whether a factor joins the block before it, to be divided by as one."""
     if not factor.operator:
         are_factorials = all(
-            isinstance(each.tree, Node) and each.tree.operation == "!" for each in (before, factor)
+            isinstance(each.tree, Operation) and each.tree.operation == "!"
+            for each in (before, factor)
         )
         if style.side_by_side_first or are_factorials:
             return True
@@ -290,9 +295,9 @@ def _binds(factor: _Factor, before: _Factor, head: _Factor, style: Style) -> boo
     return is_reaching and factor.operator in ("*", "")
 
 
-def _in_turn(factors: list[_Factor]) -> Tree:
+def _in_turn(factors: list[_WrittenFactor]) -> MathTree:
     """The factors taken from left to right."""
-    done: list[Tree] = []
+    done: list[MathTree] = []
     if sum(factor.operator == "//" for factor in factors) > MAX_DEPTH:
         raise Unreadable("it is nested too deeply")
     for factor in factors:

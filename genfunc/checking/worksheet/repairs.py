@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.checking.worksheet.agreement import Value, stands_for
+from genfunc.checking.worksheet.agreement import SideValue, stands_for
 from genfunc.checking.worksheet.arithmetic import Evaluator, Range, bits
-from genfunc.checking.worksheet.parsing import Node, Tree, Unreadable
-from genfunc.checking.worksheet.tokens import Token, flattened, spelt
+from genfunc.checking.worksheet.parsing import MathTree, Operation, Unreadable
+from genfunc.checking.worksheet.tokens import TextToken, flattened, spelt
 from genfunc.kernels.digits import to_text, with_separators
 
 _MOST_NUMBERS, _REACH, _MAX_BITS = 40, 30, 4000
@@ -26,7 +26,7 @@ class Repair(NamedTuple):
 
 
 def repairs(
-    links: Sequence[Value], target: Value, roughly: bool, seen: Counter[Fraction]
+    links: Sequence[SideValue], target: SideValue, roughly: bool, seen: Counter[Fraction]
 ) -> list[Repair]:
     """The repairs of `links[0]`, each also tried on the other links, which agree with it.
 
@@ -63,7 +63,7 @@ def repairs(
     return found
 
 
-def _restated(link: Value, target: Value, seen: Counter[Fraction]) -> Iterator[Repair]:
+def _restated(link: SideValue, target: SideValue, seen: Counter[Fraction]) -> Iterator[Repair]:
     """A lone number, written again with the right value to as many places."""
     token = link.run[0]
     numeral, value = token.numeral, target.exact.low
@@ -87,9 +87,9 @@ def _restated(link: Value, target: Value, seen: Counter[Fraction]) -> Iterator[R
     yield Repair((rank, 0), digits + token.text[written.end() :])
 
 
-def _numbers(tree: Tree, is_argument: bool = False) -> Iterator[tuple[Token, bool]]:
+def _numbers(tree: MathTree, is_argument: bool = False) -> Iterator[tuple[TextToken, bool]]:
     """The whole numbers of a tree, and whether each is inside a binomial, factorial or power."""
-    if isinstance(tree, Node):
+    if isinstance(tree, Operation):
         inside = is_argument or tree.operation not in ("+", "-", "*", "/")
         for operand in tree.operands:
             yield from _numbers(operand, inside)
@@ -97,14 +97,14 @@ def _numbers(tree: Tree, is_argument: bool = False) -> Iterator[tuple[Token, boo
         yield tree, is_argument
 
 
-def _with(tree: Tree, changes: dict[Token, Fraction]) -> Range | None:
+def _with(tree: MathTree, changes: dict[TextToken, Fraction]) -> Range | None:
     try:
         return Evaluator(changes=changes, max_bits=2 * _MAX_BITS).value(tree)
     except Unreadable:
         return None
 
 
-def _solved(tree: Tree, token: Token, goal: Range, centre: Fraction) -> int | None:
+def _solved(tree: MathTree, token: TextToken, goal: Range, centre: Fraction) -> int | None:
     """A whole number that, in the token's place, brings the tree to the goal."""
     assert token.numeral is not None
     old = token.numeral.value.numerator
@@ -116,7 +116,7 @@ def _solved(tree: Tree, token: Token, goal: Range, centre: Fraction) -> int | No
     return None
 
 
-def _by_line(tree: Tree, token: Token, old: int, goal: Fraction) -> Iterator[int]:
+def _by_line(tree: MathTree, token: TextToken, old: int, goal: Fraction) -> Iterator[int]:
     """The solution if the value, or its reciprocal, is linear in the token."""
     here, there = (_with(tree, {token: Fraction(old + step)}) for step in (0, 1))
     if here and there and here.low != there.low:
@@ -125,14 +125,14 @@ def _by_line(tree: Tree, token: Token, old: int, goal: Fraction) -> Iterator[int
             yield old + round((1 / goal - 1 / here.low) / (1 / there.low - 1 / here.low))
 
 
-def _mends(link: Value, old: Fraction, new: int, goal: Range) -> bool:
+def _mends(link: SideValue, old: Fraction, new: int, goal: Range) -> bool:
     """Whether the same change brings another link to the goal too."""
     numbers = [token for token, _ in _numbers(link.tree)][:_MOST_NUMBERS]
     same = (token for token in numbers if token.numeral and token.numeral.value == old)
     return any((v := _with(link.tree, {t: Fraction(new)})) and v.meets(goal) for t in same)
 
 
-def _like(token: Token, number: int) -> str:
+def _like(token: TextToken, number: int) -> str:
     """A number with separators, unless the one that it replaces did without."""
     is_plain = token.text.isdigit() and len(token.text) > 3 and number < 10**6
     return to_text(number) if is_plain else with_separators(number)

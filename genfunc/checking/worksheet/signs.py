@@ -6,22 +6,22 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from genfunc.checking.worksheet.agreement import Fit, Value, Values, fit, values
+from genfunc.checking.worksheet.agreement import Fit, SideValue, SideValues, fit, values
 from genfunc.checking.worksheet.arithmetic import Range, bits
 from genfunc.checking.worksheet.markup import OUTPUT
 from genfunc.checking.worksheet.parsing import TOO_LARGE
-from genfunc.checking.worksheet.prose import settled
+from genfunc.checking.worksheet.prose import with_words_resolved
 from genfunc.checking.worksheet.report import shown
 from genfunc.checking.worksheet.sides import (
     A_SHARE,
     WORDS_AROUND,
     Extent,
-    Side,
+    SignSide,
     is_lone,
     left_side,
     right_side,
 )
-from genfunc.checking.worksheet.tokens import Kind, Token, flattened, spelt
+from genfunc.checking.worksheet.tokens import Role, TextToken, flattened, spelt
 from genfunc.checking.worksheet.vocabulary import MEASURES
 
 _MOST_CARRIED = 12
@@ -30,10 +30,10 @@ _MOST_CARRIED = 12
 class Verdict(NamedTuple):
     """What became of one sign."""
 
-    sign: Token
+    sign: TextToken
     text: str
     """The two sides as they were read."""
-    pair: tuple[Value, Value] | None = None
+    pair: tuple[SideValue, SideValue] | None = None
     """If it was tested, the readings of its sides that agree, or else that come closest."""
     holds: bool = False
     reason: str = ""
@@ -47,11 +47,11 @@ class Verdict(NamedTuple):
         return self.sign.meaning == "≈"
 
 
-def verdicts(statement: Sequence[Token]) -> Iterator[Verdict]:
+def verdicts(statement: Sequence[TextToken]) -> Iterator[Verdict]:
     """The verdicts on a statement's own signs in order, then on those inside its brackets."""
     pending = [statement]
     while pending:
-        run = _apart(settled(pending.pop()))
+        run = _apart(with_words_resolved(pending.pop()))
         yield from _level(run)
         for at, token in enumerate(run):
             # The `k=0` under a sum is no claim.
@@ -59,30 +59,30 @@ def verdicts(statement: Sequence[Token]) -> Iterator[Verdict]:
                 pending.append(token.inside)
 
 
-def _apart(run: list[Token]) -> list[Token]:
+def _apart(run: list[TextToken]) -> list[TextToken]:
     """`C(6, 3) = 20 + C(6, 2) = 15` as two equalities, if each term is given its own value."""
-    signs = [at for at, token in enumerate(run[:-1]) if token.kind is Kind.SIGN]
+    signs = [at for at, token in enumerate(run[:-1]) if token.kind is Role.SIGN]
     for first, second in pairwise(signs):
         between = run[first + 1 : second]
         if len(between) < 4 or between[1].meaning not in ("+", "*"):
             continue
-        tail = Side((Extent(tuple(between[2:])),))
+        tail = SignSide((Extent(tuple(between[2:])),))
         if _comes_to(left_side(run, first), between[0]) and _comes_to(tail, run[second + 1]):
-            run[first + 2] = replace(between[1], kind=Kind.STOP, meaning="")
+            run[first + 2] = replace(between[1], kind=Role.STOP, meaning="")
     return run
 
 
-def _comes_to(side: Side, number: Token) -> bool:
+def _comes_to(side: SignSide, number: TextToken) -> bool:
     """Whether a formula is exactly this number."""
     if number.numeral is None or is_lone(side.run):
         return False
     return any(each.exact == Range.at(number.numeral.value) for each in values(side).found)
 
 
-def _level(run: list[Token]) -> Iterator[Verdict]:
-    carried: list[Value] = []
+def _level(run: list[TextToken]) -> Iterator[Verdict]:
+    carried: list[SideValue] = []
     for at, sign in enumerate(run):
-        if sign.kind is not Kind.SIGN:
+        if sign.kind is not Role.SIGN:
             continue
         left, right = left_side(run, at), right_side(run, at)
         if sign.text == "~" and (is_lone(left.run) or not left.run):
@@ -93,14 +93,16 @@ def _level(run: list[Token]) -> Iterator[Verdict]:
         if chained:
             # Shorter extents stand for a line on which a new chain starts here.
             fresh = [value for value in lefts.found if len(value.run) < len(left.run)]
-            lefts = Values(carried + fresh)
+            lefts = SideValues(carried + fresh)
         after = run[(end := at + 1 + len(right.run)) : end + 1]
         verdict = _judged(sign, left, right, lefts, rights, after, chained)
         yield verdict
         carried = _carried(verdict, right, lefts, rights) if right.fills else []
 
 
-def _carried(verdict: Verdict, right: Side, lefts: Values, rights: Values) -> list[Value]:
+def _carried(
+    verdict: Verdict, right: SignSide, lefts: SideValues, rights: SideValues
+) -> list[SideValue]:
     """The values that the next sign is tested against, so that a chain is read in one way."""
     whole = [value for value in rights.found if len(value.run) == len(right.run)]
     if verdict.holds:
@@ -117,22 +119,22 @@ def _carried(verdict: Verdict, right: Side, lefts: Values, rights: Values) -> li
     return whole
 
 
-def _is_one_formula(side: Side) -> bool:
+def _is_one_formula(side: SignSide) -> bool:
     """Whether a link that has no value is surely one link, so that the chain reaches over it."""
     kinds = [token.kind for token in side.run]
-    return Kind.WORD not in kinds and all(
-        not token.gap or Kind.OPERATOR in (before.kind, token.kind)
+    return Role.WORD not in kinds and all(
+        not token.gap or Role.OPERATOR in (before.kind, token.kind)
         for before, token in zip(side.run, side.run[1:], strict=False)
     )
 
 
 def _judged(
-    sign: Token,
-    left: Side,
-    right: Side,
-    lefts: Values,
-    rights: Values,
-    after: Sequence[Token],
+    sign: TextToken,
+    left: SignSide,
+    right: SignSide,
+    lefts: SideValues,
+    rights: SideValues,
+    after: Sequence[TextToken],
     chained: bool,
 ) -> Verdict:
     text = f"{spelt(left.run)} {sign.meaning} {spelt(right.run)}".strip()
@@ -175,7 +177,7 @@ def _is_float_of(value: Fraction, printed: Fraction) -> bool:
     return is_float and abs(value - printed) * 10**12 < abs(value)
 
 
-def _distance(a: Value, b: Value) -> tuple[bool, Fraction]:
+def _distance(a: SideValue, b: SideValue) -> tuple[bool, Fraction]:
     """How far apart two values are, as a share of the larger; ordinary readings come first."""
     x, y = a.exact.low, b.exact.low
     if max(bits(x), bits(y)) > 20_000:
@@ -183,9 +185,11 @@ def _distance(a: Value, b: Value) -> tuple[bool, Fraction]:
     return not (a.ordinary and b.ordinary), abs(x - y) / max(abs(x), abs(y), Fraction(1, 10**99))
 
 
-def _doubt(sign: Token, a: Value, b: Value, after: Sequence[Token], chained: bool) -> str:
+def _doubt(
+    sign: TextToken, a: SideValue, b: SideValue, after: Sequence[TextToken], chained: bool
+) -> str:
     """Why two values that differ may be no slip."""
-    word = after[0].text if after and after[0].kind is Kind.WORD else ""
+    word = after[0].text if after and after[0].kind is Role.WORD else ""
     if _has_mixed_units(a, b, word):
         return "its numbers count different things"
     numerals = [t.numeral for v in (a, b) if not is_lone(v.run) for t in flattened(v.run)]
@@ -211,24 +215,24 @@ def _doubt(sign: Token, a: Value, b: Value, after: Sequence[Token], chained: boo
     return ""
 
 
-def _is_pair(run: Sequence[Token]) -> bool:
+def _is_pair(run: Sequence[TextToken]) -> bool:
     """Whether a run is two whole numbers with a dash between them, as in `2-4 lands`."""
     ends = [token.numeral for token in run[::2]]
     return len(run) == 3 and run[1].meaning == "-" and all(end and end.whole for end in ends)
 
 
-def _is_unlike(value: Value, is_chance: bool) -> bool:
+def _is_unlike(value: SideValue, is_chance: bool) -> bool:
     return is_chance and value.exact.low > 1
 
 
-def _has_mixed_units(a: Value, b: Value, word: str) -> bool:
+def _has_mixed_units(a: SideValue, b: SideValue, word: str) -> bool:
     """Whether units may explain a difference: `2 decks + 5 cards = 125 cards`."""
     for value in (a, b):
         units = [token.unit for token in flattened(value.run) if token.unit]
         if not units:
             continue
-        operators = {token.meaning for token in value.run if token.kind is Kind.OPERATOR}
-        operands = 1 + sum(token.kind is Kind.OPERATOR for token in value.run)
+        operators = {token.meaning for token in value.run if token.kind is Role.OPERATOR}
+        operands = 1 + sum(token.kind is Role.OPERATOR for token in value.run)
         if operators == {"*"} and len(units) >= operands - (value is b):
             continue
         *nouns, result = (noun.lower().split(" ")[0].rstrip("s") for noun in (*units, word))

@@ -12,7 +12,7 @@ from genfunc.checking.worksheet.numerals import Numeral
 from genfunc.checking.worksheet.vocabulary import FUNCTIONS, MATH_WORDS, OPERATOR_WORDS
 
 
-class Kind(Enum):
+class Role(Enum):
     """What part a token can play."""
 
     NUMBER = auto()
@@ -33,10 +33,10 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Token:
+class TextToken:
     """A piece of the text, or a pair of brackets with all that is inside."""
 
-    kind: Kind
+    kind: Role
     text: str
     line: int
     gap: int = 0
@@ -45,7 +45,7 @@ class Token:
     meaning: str = ""
     """The usual spelling of an operator, function or sign."""
     numeral: Numeral | None = None
-    inside: tuple["Token", ...] = ()
+    inside: tuple["TextToken", ...] = ()
     unit: str = ""
     """The words after it that say what it counts."""
     loose: bool = False
@@ -82,7 +82,7 @@ _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PIEC
 _CALL = re.compile(r"(?<![^\W\d_])([A-Za-z]+) ?[(\[]((?:[^()\[\]\n]|\([^()\n]*\)){1,500})[)\]]")
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[TextToken]:
     """The tokens of a text that `markup.plain` has been over."""
     text = _CALL.sub(_part_arguments, text)
     decimal_commas = numerals.uses_decimal_commas(text)
@@ -95,11 +95,11 @@ def tokens(text: str) -> Iterator[Token]:
             in_math = match[0] == MATH_ON
         else:
             kind, meaning = _classify(piece, match, in_math)
-            numeral = numerals.read(match, decimal_commas) if kind is Kind.NUMBER else None
-            if kind is Kind.NUMBER and numeral is None:
+            numeral = numerals.read(match, decimal_commas) if kind is Role.NUMBER else None
+            if kind is Role.NUMBER and numeral is None:
                 is_huge = match["exponent"] or len(match[0]) > numerals.MAX_DIGITS
-                kind, meaning = Kind.SYMBOL, "huge" if is_huge else ""
-            yield Token(kind, match[0], line, gap, in_math, meaning, numeral)
+                kind, meaning = Role.SYMBOL, "huge" if is_huge else ""
+            yield TextToken(kind, match[0], line, gap, in_math, meaning, numeral)
             line, gap = line + match[0].count("\n"), 0
 
 
@@ -118,49 +118,49 @@ def _function(name: str) -> str | None:
     return FUNCTIONS.get(name if len(name) == 1 else name.lower())
 
 
-def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Kind, str]:
+def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Role, str]:
     text = match[0]
     if piece in ("name", "spelt"):
         return _name(text, match.string[match.end() : match.end() + 3], in_math)
     if piece == "SIGN":
-        return Kind.SIGN, "=" if text in ("=", "==", OUTPUT) else "≈"
+        return Role.SIGN, "=" if text in ("=", "==", OUTPUT) else "≈"
     if piece == "OPERATOR":
-        return Kind.OPERATOR, _OPERATORS.get(text, text)
+        return Role.OPERATOR, _OPERATORS.get(text, text)
     if piece == "relation":
-        return Kind.STOP, "" if re.fullmatch(r"[=-]+>|={3,}|<-", text) else "relation"
+        return Role.STOP, "" if re.fullmatch(r"[=-]+>|={3,}|<-", text) else "relation"
     if piece in ("dots", "tied", "huge"):
-        return Kind.SYMBOL, piece
-    return Kind[piece], text if piece == "POSTFIX" else ""
+        return Role.SYMBOL, piece
+    return Role[piece], text if piece == "POSTFIX" else ""
 
 
-def _name(name: str, following: str, in_math: bool) -> tuple[Kind, str]:
+def _name(name: str, following: str, in_math: bool) -> tuple[Role, str]:
     function, word = _function(name), name.lower()
     if function and (name == "√" or following.lstrip(" ")[:1] in ("(", "[", "{")):
-        return Kind.FUNCTION, function
+        return Role.FUNCTION, function
     if word in ("\\choose", "\\over"):
-        return Kind.OPERATOR, word[1:]
+        return Role.OPERATOR, word[1:]
     is_letter = len(name) == 1 and name not in "aAI" and ord(name) < 0x2E80
     if is_letter or in_math or name[0] == "\\" or word in MATH_WORDS:
-        return Kind.SYMBOL, ""
-    return Kind.WORD, OPERATOR_WORDS.get(word, "")
+        return Role.SYMBOL, ""
+    return Role.WORD, OPERATOR_WORDS.get(word, "")
 
 
-def nested(line: Sequence[Token]) -> list[Token]:
+def nested(line: Sequence[TextToken]) -> list[TextToken]:
     """The tokens with each pair of brackets as one group. A bracket left alone is a stop."""
-    done: list[Token] = []
+    done: list[TextToken] = []
     opened: list[int] = []
     for token in line:
-        if token.kind is Kind.OPEN:
+        if token.kind is Role.OPEN:
             opened.append(len(done))
-        elif token.kind is Kind.CLOSE and opened and CLOSERS[done[opened[-1]].text] == token.text:
+        elif token.kind is Role.CLOSE and opened and CLOSERS[done[opened[-1]].text] == token.text:
             start = opened.pop()
-            done[start:] = [replace(done[start], kind=Kind.GROUP, inside=tuple(done[start + 1 :]))]
+            done[start:] = [replace(done[start], kind=Role.GROUP, inside=tuple(done[start + 1 :]))]
             continue
         done.append(token)
     return done
 
 
-def flattened(run: Sequence[Token]) -> Iterator[Token]:
+def flattened(run: Sequence[TextToken]) -> Iterator[TextToken]:
     """Every token of a run, those inside brackets too, in the order of the text."""
     pending = list(reversed(run))
     while pending:
@@ -169,7 +169,9 @@ def flattened(run: Sequence[Token]) -> Iterator[Token]:
         pending.extend(reversed(token.inside))
 
 
-def spelt(run: Sequence[Token], changes: dict[Token, str] | None = None, depth: int = 0) -> str:
+def spelt(
+    run: Sequence[TextToken], changes: dict[TextToken, str] | None = None, depth: int = 0
+) -> str:
     """A run of tokens as tidy plain text, with other text in place of some."""
     if depth > 60:
         return "…"
@@ -177,14 +179,14 @@ def spelt(run: Sequence[Token], changes: dict[Token, str] | None = None, depth: 
     while at < len(run):
         token, pair = run[at], run[at + 1 : at + 3]
         if at and (token.gap or run[at - 1].text == ",") and token.text != ",":
-            parts.append("" if run[at - 1].kind is Kind.FUNCTION else " ")
+            parts.append("" if run[at - 1].kind is Role.FUNCTION else " ")
         if token.text in ("\\binom", "\\frac") and [t.text for t in pair] == ["{", "{"]:
             top, bottom = (spelt(each.inside, changes, depth + 1) for each in pair)
             quotient = f"({_bracketed(top)}/{_bracketed(bottom)})"
             whole = quotient[1:-1] if len(run) == 3 else quotient
             parts.append(f"C({top}, {bottom})" if token.text == "\\binom" else whole)
             at += 2
-        elif token.kind is Kind.GROUP:
+        elif token.kind is Role.GROUP:
             inner = spelt(token.inside, changes, depth + 1)
             is_brace = token.text == "{"
             parts.append(

@@ -8,7 +8,7 @@ from genfunc.kernels.costs import TINY_PRODUCT
 from genfunc.kernels.poly import (
     Axes,
     Big,
-    Key,
+    Exponents,
     Terms,
     box_around,
     collected,
@@ -18,7 +18,7 @@ from genfunc.kernels.poly import (
 )
 
 
-class Codec:
+class MonomialPacking:
     """Keys as single integers, so that adding two and testing a window is three operations.
 
     A variable's exponent, less `lows`, lies in a bit field wide enough for `shape` with a guard
@@ -27,7 +27,9 @@ class Codec:
     `least` to `most`.
     """
 
-    def __init__(self, lows: Key, shape: Key, windows: Sequence[tuple[int, int] | None]) -> None:
+    def __init__(
+        self, lows: Exponents, shape: Exponents, windows: Sequence[tuple[int, int] | None]
+    ) -> None:
         self.lows = lows
         self.fields: list[tuple[int, int]] = []
         self.guards = self.over = self.under = self.least = self.most = shift = 0
@@ -44,11 +46,11 @@ class Codec:
             shift += guard.bit_length()
         self.strides = tuple([1 << shift for shift, _ in self.fields])
 
-    def encode(self, keys: Sequence[Key], lows: Key) -> list[int]:
+    def encode(self, keys: Sequence[Exponents], lows: Exponents) -> list[int]:
         """The codes of keys, counted from `lows`."""
         return flat_indexes(keys, len(keys), lows, self.strides)
 
-    def decode(self, codes: Sequence[int]) -> Iterable[Key]:
+    def decode(self, codes: Sequence[int]) -> Iterable[Exponents]:
         """The keys of codes."""
         if not self.fields:
             return [()] * len(codes)
@@ -59,7 +61,7 @@ class Codec:
         return zip(*columns, strict=True)
 
 
-def termwise(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big] = mul) -> Terms:
+def schoolbook(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big] = mul) -> Terms:
     """Every term of `a` times every term of `b`. Coefficients may be whole packed rows."""
     if not a or not b:
         return {}
@@ -77,7 +79,7 @@ def termwise(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big] = 
     )
     rows_b = _by_state(map(state_of, b), coded_b, b.values())
     highs = [axes[place].high for place in joined]
-    sums: dict[Key, dict[int, Big]] = {}
+    sums: dict[Exponents, dict[int, Big]] = {}
     for state_a, row_a in _by_state(map(state_of, a), coded_a, a.values()).items():
         for state_b, row_b in rows_b.items():
             state = tuple([f(x, y) for f, x, y in zip(joins, state_a, state_b, strict=True)])
@@ -94,7 +96,7 @@ def termwise(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big] = 
     return settled(terms, axes)
 
 
-Row = list[tuple[int, Big]]
+PackedTerms = list[tuple[int, Big]]
 
 
 def _added(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big]) -> Terms:
@@ -105,9 +107,11 @@ def _added(a: Terms, b: Terms, axes: Axes, times: Callable[[Big, Big], Big]) -> 
     return {k: v for k, v in zip(codec.decode(list(sums)), sums.values(), strict=True) if v}
 
 
-def _coded(a: list[Key], b: list[Key], axes: Axes) -> tuple[Codec, list[int], list[int]]:
+def _coded(
+    a: list[Exponents], b: list[Exponents], axes: Axes
+) -> tuple[MonomialPacking, list[int], list[int]]:
     (lows_a, shape_a), (lows_b, shape_b) = box_around(a), box_around(b)
-    codec = Codec(
+    codec = MonomialPacking(
         tuple([x + y for x, y in zip(lows_a, lows_b, strict=True)]),
         tuple([x + y - 1 for x, y in zip(shape_a, shape_b, strict=True)]),
         [None if axis.cycle else (axis.low, axis.high) for axis in axes],
@@ -115,15 +119,21 @@ def _coded(a: list[Key], b: list[Key], axes: Axes) -> tuple[Codec, list[int], li
     return codec, codec.encode(a, lows_a), codec.encode(b, lows_b)
 
 
-def _by_state(states: Iterable[Key], codes: list[int], values: Iterable[Big]) -> dict[Key, Row]:
-    rows: dict[Key, Row] = {}
+def _by_state(
+    states: Iterable[Exponents], codes: list[int], values: Iterable[Big]
+) -> dict[Exponents, PackedTerms]:
+    rows: dict[Exponents, PackedTerms] = {}
     for state, code, value in zip(states, codes, values, strict=True):
         rows.setdefault(state, []).append((code, value))
     return rows
 
 
 def _accumulate(
-    sums: dict[int, Big], a: Row, b: Row, codec: Codec, times: Callable[[Big, Big], Big]
+    sums: dict[int, Big],
+    a: PackedTerms,
+    b: PackedTerms,
+    codec: MonomialPacking,
+    times: Callable[[Big, Big], Big],
 ) -> None:
     guards = codec.guards
     b.sort(key=itemgetter(0))
