@@ -265,8 +265,8 @@ def _breakdown(question: Question, counts: Rows) -> "Table":
 def _sweep(
     question: Question, swept: sweeping.Swept, jobs: int, executor: "Executor | None"
 ) -> "Table":
-    from genfunc.deckspace.sweep import sweep
-    from genfunc.display import COUNT, Table
+    from genfunc import sweep
+    from genfunc.display import COUNT, Row, Table
 
     settings = sweeping.grid(swept)
     if len(settings) > _PROBED:
@@ -275,9 +275,20 @@ def _sweep(
     if jobs > 1 and (room := machine_memory()) is not None:
         limits = question.limits._replace(memory=min(question.limits.memory, room // jobs))
         question = question._replace(limits=limits)
-    rows = sweep(partial(_counts_at, question, tuple(swept)), settings, jobs, executor)
+    answers = sweep.run(partial(_counts_at, question, tuple(swept)), settings, jobs, executor)
+    first = answers[0]
+    if isinstance(first, InputError) and all(
+        isinstance(each, InputError) and str(each) == str(first) for each in answers
+    ):
+        raise first
+    rows = []
+    for setting, counts in zip(settings, answers, strict=True):
+        if isinstance(counts, Exception):
+            rows.append(Row(setting, error=counts))
+        else:
+            rows += [Row(setting + key, (count,)) for key, count in counts.items()]
     measure = COUNT._replace(label=_COUNTED[question.weighting])
-    return Table((*swept, *question.by), rows, (measure,), breakdown=len(question.by))
+    return Table((*swept, *question.by), tuple(rows), (measure,), breakdown=len(question.by))
 
 
 def _at(question: Question, names: tuple[str, ...], setting: "Key") -> Format:

@@ -7,8 +7,9 @@ from genfunc.cli.terminal import data, line, remark
 
 if TYPE_CHECKING:
     from genfunc.display import Table
+    from genfunc.display.result import Result
 
-__all__ = ["Output", "data", "line", "print_json", "print_table"]
+__all__ = ["Output", "data", "line", "print_json", "print_result", "print_table"]
 
 _FAILURES_TOLD = 10
 
@@ -28,6 +29,11 @@ def print_json(fields: Mapping[str, object]) -> None:
     line(json_text(fields))
 
 
+def print_result(result: "Result", as_json: bool) -> None:
+    """Print a result as text or JSON."""
+    line(result.to_json() if as_json else result.to_text())
+
+
 def print_table(
     table: "Table",
     output: Output,
@@ -41,9 +47,7 @@ def print_table(
     `title` heads the plot, and `fields` are added to the JSON.
     """
     if output.json:
-        from genfunc.display.exports import table_data
-
-        print_json({**table_data(table), **(fields or {})})
+        print_json({**table.as_json(), **(fields or {})})
     elif output.csv:
         data(table.to_csv())
     else:

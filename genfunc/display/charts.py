@@ -1,4 +1,9 @@
-"""A table as a figure: curves over a numeric key, and bars for anything else."""
+"""Draw a table's first measure as a matplotlib figure.
+
+If some key column holds numbers, it becomes the x axis, and each combination of the other columns
+is a curve. Otherwise each row is a horizontal bar. Counts can be far too large for a float, so
+`Scale` turns exact values into positions before matplotlib sees them.
+"""
 
 import math
 import textwrap
@@ -14,11 +19,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from genfunc.display.escaping import plain
-from genfunc.display.layout import parts, show_cell, show_key
+from genfunc.display.layout import show_cell, show_key
 from genfunc.display.numbers import LONG, exponent
-from genfunc.display.table import Cell, Key, Row, Table
+from genfunc.display.rows import Cell, Key, Row, TableData, column_values, is_breakdown
 from genfunc.errors import InputError, note
-from genfunc.model import Number
+from genfunc.values import Number
 
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A card may be named $x$.
@@ -50,7 +55,7 @@ class Scale(NamedTuple):
         return self.place(cell)
 
 
-def chart(table: Table, title: str = "") -> Figure:
+def chart(table: TableData, title: str = "") -> Figure:
     """The figure of a table's first measure."""
     rows = [row for row in table.rows if len(row.key) == len(table.columns)]
     if all(row.error is not None for row in rows):
@@ -76,7 +81,7 @@ def _log10(value: Number) -> float:
     return math.log10(value.numerator) - math.log10(value.denominator)
 
 
-def _scale(table: Table) -> Scale:
+def _scale(table: TableData) -> Scale:
     measure = table.measures[0]
     label = measure.label or measure.name
     if measure.kind == "chance":
@@ -95,15 +100,18 @@ def _power(power: float) -> str:
     return "10" + str(round(power)).translate(_RAISED)
 
 
-def _across(table: Table) -> int | None:
-    """The key column for the x axis: one of numbers, a breakdown's first, else the longest."""
+def _across(table: TableData) -> int | None:
+    """The key column for the x axis, or None if no column holds numbers.
+
+    The table's own choice comes first, then a breakdown's column, then the one with most values.
+    """
 
     def rank(column: int) -> tuple[bool, bool, int]:
-        splits = column >= len(table.columns) - table.breakdown
-        return table.columns[column] == table.across, splits, len(parts(table, column))
+        splits = is_breakdown(table, column)
+        return table.columns[column] == table.across, splits, len(column_values(table, column))
 
     def is_numeric(column: int) -> bool:
-        found = parts(table, column)
+        found = column_values(table, column)
         numbers = [part for part in found if not isinstance(part, str | bool)]
         # One word may follow the numbers, as `never` follows the turns.
         enough = len(numbers) >= max(len(found) - 1, 2)
@@ -123,7 +131,7 @@ def _label_values(axis: Axis, scale: Scale, whole: bool) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
 
 
-def _curves(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale, across: int) -> None:
+def _curves(axes: Axes, table: TableData, rows: Sequence[Row], scale: Scale, across: int) -> None:
     xs = _x_axis(axes, table, across)
     series: dict[Key, dict[Number | str, float]] = {}
     for row in rows:
@@ -133,7 +141,7 @@ def _curves(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale, across:
     if len(series) > MOST_CURVES:
         raise InputError(f"--plot draws {MOST_CURVES} curves at most, not {len(series):,}.")
     # Only a breakdown's missing row is 0. A swept value that is missing may have failed.
-    absent = scale.position(0) if across >= len(table.columns) - table.breakdown else math.nan
+    absent = scale.position(0) if is_breakdown(table, across) else math.nan
     numbers = sorted((part for part in xs if not isinstance(part, str)), key=xs.__getitem__)
     lines = []
     if len(table.columns) == table.breakdown == 1 and not scale.log and len(xs) <= 100:
@@ -165,13 +173,13 @@ def _curves(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale, across:
         axes.yaxis.set_label_text(scale.label.replace("log scale", "log scale; 0 is not drawn"))
 
 
-def _is_whole(table: Table, scale: Scale) -> bool:
+def _is_whole(table: TableData, scale: Scale) -> bool:
     return table.measures[0].kind == "count" and scale.place is float
 
 
-def _x_axis(axes: Axes, table: Table, across: int) -> dict[Number | str, float]:
+def _x_axis(axes: Axes, table: TableData, across: int) -> dict[Number | str, float]:
     """Label the x axis, and give each of the column's values its place on it."""
-    found = parts(table, across)
+    found = column_values(table, across)
     xs: dict[Number | str, float] = {p: float(p) for p in found if not isinstance(p, str)}
     low, high = min(xs.values()), max(xs.values())
     whole = all(isinstance(part, int | str) for part in found)
@@ -185,7 +193,7 @@ def _x_axis(axes: Axes, table: Table, across: int) -> dict[Number | str, float]:
     return xs
 
 
-def _bars(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale) -> None:
+def _bars(axes: Axes, table: TableData, rows: Sequence[Row], scale: Scale) -> None:
     def length(row: Row) -> float:
         position = scale.position(row.values[0] if row.values else None)
         return 0 if math.isnan(position) else position
@@ -196,7 +204,7 @@ def _bars(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale) -> None:
         heading += f" (largest {MOST_BARS} of {len(rows):,})"
         rows = sorted(rows, key=length, reverse=True)[:MOST_BARS]
     bars = axes.barh(range(len(rows)), list(map(length, rows)))
-    axes.bar_label(bars, [_figure(table, row) for row in rows], padding=3, fontsize="small")
+    axes.bar_label(bars, [_bar_label(table, row) for row in rows], padding=3, fontsize="small")
     axes.set_yticks(range(len(rows)), [_short(", ".join(map(show_key, r.key)), 45) for r in rows])
     whole = scale.position(table.summary.get(table.measures[0].name))
     if not table.breakdown and not math.isnan(whole):
@@ -210,7 +218,7 @@ def _bars(axes: Axes, table: Table, rows: Sequence[Row], scale: Scale) -> None:
         axes.set_xticks([x for x in axes.get_xticks() if 0 <= x <= min(100, axes.get_xlim()[1])])
 
 
-def _figure(table: Table, row: Row) -> str:
+def _bar_label(table: TableData, row: Row) -> str:
     """What is written at the end of a bar."""
     if row.error is not None:
         return "failed"

@@ -1,13 +1,17 @@
-"""Results for programs: JSON and CSV, with every digit."""
+"""Results for programs: JSON and CSV, with every digit.
+
+Counts and chances go into JSON as text, such as `"575"` and `"323/783"`, because many readers
+would round a long number. A table's keys stay numbers.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
 
 from genfunc.display.escaping import spreadsheet_text
 from genfunc.display.numbers import exact, exponent, fixed, scientific
-from genfunc.display.table import Cell, Row, Table
+from genfunc.display.rows import Cell, Row, TableData
 from genfunc.kernels.digits import fraction_text
-from genfunc.model import Number
+from genfunc.values import Number
 
 _DIGITS = 15
 """As many as a spreadsheet keeps."""
@@ -20,7 +24,7 @@ def cell_text(cell: Cell) -> str | None:
     return "infinite" if isinstance(cell, float) else fraction_text(cell)
 
 
-def table_data(table: Table) -> dict[str, object]:
+def table_data(table: TableData) -> dict[str, object]:
     """The table as the object that `--json` prints."""
 
     def entry(row: Row) -> dict[str, object]:
@@ -63,7 +67,7 @@ def json_text(data: object) -> str:
     return "{\n" + ",\n".join(fields) + "\n}"
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: TableData) -> str:
     """The key, the exact results, a decimal for each fraction, then any notes and errors."""
     import csv
     import io

@@ -1,23 +1,29 @@
-"""A table laid out as lines of cells, for text and HTML alike."""
+"""Tables for people: aligned text for a terminal, and HTML for a notebook or a web page.
 
-from collections.abc import Iterable, Sequence
+Both start from one `_Layout`, the table as lines of finished cells. A table with two key columns
+and one measure is laid out as a grid, and any other as a list with a line for each row. Numbers
+are rounded here; `exports` gives every digit.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.display.escaping import plain
+from genfunc.display.escaping import html_text, plain
 from genfunc.display.numbers import exact, percent, rounded, scientific
-from genfunc.display.table import Cell, Measure, Row, Table
+from genfunc.display.rows import Cell, Key, Measure, Row, TableData, column_values
 from genfunc.kernels.digits import with_separators
-from genfunc.model import Number
 from genfunc.text import width
+from genfunc.values import Number
 
 WIDEST_GRID = 200
 LONGEST_CELL = 10**40
 """A longer count shows only its leading digits in a table, which would else be unreadable."""
-_BAR = 30
+_BAR_WIDTH = 30
+_MOST_REASONS = 10
 
 
-class Sheet(NamedTuple):
+class _Layout(NamedTuple):
     """Lines of cells, all escaped for a terminal. The first line is the heading."""
 
     lines: list[list[str]]
@@ -29,16 +35,79 @@ class Sheet(NamedTuple):
     """Whether the last line holds totals."""
 
 
-def lay_out(table: Table, bars: bool = False) -> Sheet:
+def aligned(lines: Sequence[Sequence[str]], left: Collection[int] = ()) -> list[str]:
+    """Cells in columns, lined up on the right but for the columns in `left`.
+
+    >>> aligned([["Fox", "2"], ["Badger", "10"]], left={0})
+    ['Fox      2', 'Badger  10']
+    """
+    sizes = _widths(lines)
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (sizes[column] - width(cell))
+        return cell + gap if column in left else gap + cell
+
+    return ["  ".join(padded(*each) for each in enumerate(line)).rstrip() for line in lines]
+
+
+def as_text(table: TableData, bars: bool) -> str:
+    """The table for a terminal."""
+    layout = _lay_out(table, bars)
+    lines = aligned(layout.lines, layout.left)
+    if layout.over:
+        lines.insert(0, " " * (_widths(layout.lines)[0] + 2) + layout.over)
+    if notes := _footnotes(table):
+        lines += ["", *notes]
+    return "\n".join(lines)
+
+
+def as_html(table: TableData) -> str:
+    """The table as a fragment of HTML."""
+    layout = _lay_out(table)
+
+    def line(cells: Sequence[str], tag: str) -> str:
+        sides = ("left" if i in layout.left else "right" for i in range(len(cells)))
+        inner = (
+            f'<{tag} style="text-align:{side}">{html_text(cell)}</{tag}>'
+            for side, cell in zip(sides, cells, strict=True)
+        )
+        return f"<tr>{''.join(inner)}</tr>"
+
+    head, *body = layout.lines
+    over = f'<tr><th></th><th colspan="{len(head) - 1}" style="text-align:center">'
+    over = f"{over}{html_text(layout.over)}</th></tr>" if layout.over else ""
+    foot = f"<tfoot>{line(body.pop(), 'th')}</tfoot>" if layout.totals else ""
+    rows = "".join(line(cells, "td") for cells in body)
+    notes = "".join(f"<p>{html_text(note)}</p>" for note in _footnotes(table))
+    heading = f"<thead>{over}{line(head, 'th')}</thead>"
+    return f"<table>{heading}<tbody>{rows}</tbody>{foot}</table>{notes}"
+
+
+def failure_messages(table: TableData) -> list[str]:
+    """Why rows failed: each different reason once, with the first row that it stopped."""
+    failed = [row for row in table.rows if row.error is not None]
+    by_reason: dict[str, list[Row]] = {}
+    for row in failed:
+        by_reason.setdefault(str(row.error), []).append(row)
+    messages = []
+    for reason, rows in list(by_reason.items())[:_MOST_REASONS]:
+        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        messages.append(f"at {show_setting(table.columns, rows[0].key)}{more}: {reason}")
+    if len(by_reason) > _MOST_REASONS:
+        messages.append(f"{len(failed):,} rows failed in all; --json gives every reason.")
+    return messages
+
+
+def _lay_out(table: TableData, bars: bool = False) -> _Layout:
     """A grid for two key columns, unless it would be too wide to read; else a list."""
     if len(table.columns) == 2 and len(table.measures) == 1 and _fits_grid(table):
         grid = _grid(table)
-        if sum(size + 2 for size in widths(grid.lines)) <= WIDEST_GRID:
+        if sum(size + 2 for size in _widths(grid.lines)) <= WIDEST_GRID:
             return grid
     return _list(table, bars)
 
 
-def footnotes(table: Table) -> list[str]:
+def _footnotes(table: TableData) -> list[str]:
     """The lines under a table."""
     lines = [plain(line) for line in table.caption.splitlines()]
     counts = [i for i, measure in enumerate(table.measures) if measure.kind == "count"]
@@ -48,20 +117,25 @@ def footnotes(table: Table) -> list[str]:
     return lines
 
 
-def widths(lines: Sequence[Sequence[str]]) -> list[int]:
+def _widths(lines: Sequence[Sequence[str]]) -> list[int]:
     """The width of each column."""
     return [max(map(width, column)) for column in zip(*lines, strict=True)]
 
 
 def show_key(part: Number | str) -> str:
-    """One part of a key."""
+    """One part of a key, as text that is safe on a terminal."""
     if isinstance(part, bool):
         return str(part).lower()
     return plain(part) if isinstance(part, str) else exact(part)
 
 
+def show_setting(columns: Sequence[str], key: Key) -> str:
+    """A key with the names of its parts: `boxes = 2, size = 30`."""
+    return ", ".join(f"{name} = {show_key(part)}" for name, part in zip(columns, key, strict=False))
+
+
 def show_cell(cell: Cell, measure: Measure) -> str:
-    """One result."""
+    """One result, rounded as suits its measure."""
     if cell is None or isinstance(cell, str):
         return plain(cell or "")
     if isinstance(cell, float):
@@ -73,28 +147,21 @@ def show_cell(cell: Cell, measure: Measure) -> str:
     return with_separators(cell) if cell < LONGEST_CELL else f"≈ {scientific(cell, 5)}"
 
 
-def parts(table: Table, column: int) -> list[Number | str]:
-    """The values in one key column. A breakdown's numbers are sorted; the rest keep their order."""
-    found = list(dict.fromkeys(row.key[column] for row in table.rows if len(row.key) > column))
-    if column >= len(table.columns) - table.breakdown:
-        found.sort(key=lambda part: (1, 0) if isinstance(part, str) else (0, part))
-    return found
-
-
-def _fits_grid(table: Table) -> bool:
+def _fits_grid(table: TableData) -> bool:
     whole = all(len(row.key) == 2 and not row.note for row in table.rows)
-    return bool(table.rows) and whole and 3 * len(parts(table, 1)) <= WIDEST_GRID
+    return bool(table.rows) and whole and 3 * len(column_values(table, 1)) <= WIDEST_GRID
 
 
 def _sum(rows: Iterable[Row]) -> Cell:
+    """The total of the first measure, or None if some row has no number."""
     cells = [row.values[0] if row.values else None for row in rows]
     numbers = [cell for cell in cells if isinstance(cell, int | Fraction)]
     return sum(numbers) if len(numbers) == len(cells) else None
 
 
-def _grid(table: Table) -> Sheet:
+def _grid(table: TableData) -> _Layout:
     measure = table.measures[0]
-    downs, acrosses = parts(table, 0), parts(table, 1)
+    downs, acrosses = column_values(table, 0), column_values(table, 1)
     at = {row.key: row for row in table.rows}
 
     def cell(row: Row | None) -> str:
@@ -105,24 +172,30 @@ def _grid(table: Table) -> Sheet:
     def total(rows: Iterable[Row | None]) -> str:
         return show_cell(_sum(row for row in rows if row is not None), measure)
 
-    lines = [[plain(table.columns[0]), *map(show_key, acrosses), *["total"][: table.breakdown]]]
+    lines = [[plain(table.columns[0]), *map(show_key, acrosses)]]
+    if table.breakdown:
+        lines[0].append("total")
     for down in downs:
         rows = [at.get((down, across)) for across in acrosses]
-        lines.append([show_key(down), *map(cell, rows), *[total(rows)][: table.breakdown]])
+        lines.append([show_key(down), *map(cell, rows)])
+        if table.breakdown:
+            lines[-1].append(total(rows))
     if table.breakdown == 2:
         sums = (total(at.get((down, across)) for down in downs) for across in acrosses)
         lines.append(["total", *sums, total(table.rows)])
     left = frozenset([0] if any(isinstance(down, str) for down in downs) else [])
-    return Sheet(lines, left, plain(table.columns[1]), table.breakdown == 2)
+    return _Layout(lines, left, plain(table.columns[1]), table.breakdown == 2)
 
 
-def _list(table: Table, bars: bool) -> Sheet:
+def _list(table: TableData, bars: bool) -> _Layout:
     keys, measures = len(table.columns), table.measures
     lines = [[*map(plain, table.columns), *(measure.name for measure in measures)]]
     for row in table.rows:
         cells = ["failed"] if row.error is not None else map(show_cell, row.values, measures)
         lines.append(_padded(map(show_key, row.key), keys) + _padded(cells, len(measures)))
-    left = {i for i in range(keys) if any(isinstance(part, str) for part in parts(table, i))}
+    left = {
+        i for i in range(keys) if any(isinstance(part, str) for part in column_values(table, i))
+    }
     for extra in (_bars(table) if bars else [], [plain(row.note) for row in table.rows]):
         if any(extra):
             left.add(len(lines[0]))
@@ -132,17 +205,17 @@ def _list(table: Table, bars: bool) -> Sheet:
     if totals:
         last = [*_padded(["total"], keys), show_cell(_sum(table.rows), measures[0])]
         lines.append(_padded(last, len(lines[0])))
-    return Sheet(lines, frozenset(left), totals=totals)
+    return _Layout(lines, frozenset(left), totals=totals)
 
 
 def _padded(cells: Iterable[str], length: int) -> list[str]:
     return [*cells, *[""] * length][:length]
 
 
-def _bars(table: Table) -> list[str]:
+def _bars(table: TableData) -> list[str]:
     """A bar for each row: out of certainty for a chance, out of the longest in a breakdown."""
     cells = [_sum([row]) for row in table.rows]
     values = [cell if isinstance(cell, int | Fraction) else 0 for cell in cells]
     out_of_one = table.measures[0].kind == "chance" and not table.breakdown
     full = 1 if out_of_one else max(values, default=0) or 1
-    return ["█" * round(Fraction(value) * _BAR / full) for value in values]
+    return ["█" * round(Fraction(value) * _BAR_WIDTH / full) for value in values]

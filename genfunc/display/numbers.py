@@ -1,9 +1,15 @@
-"""Exact numbers of any length, for people. Nothing here passes through a float."""
+"""Write exact numbers of any length for people: counts, means, factors and percentages.
+
+Rounding is done in integers, since a count may be too large for a float and a chance too small.
+
+>>> brief_count(10**20), rounded(Fraction(19, 8)), percent(Fraction(323, 783))
+('≈ 1.0 × 10^20', '2.375', '41.25%')
+"""
 
 from fractions import Fraction
 
 from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
-from genfunc.model import Number
+from genfunc.values import Number
 
 LONG = 10**15
 """From here on, a number is hard to take in without its magnitude."""
@@ -31,7 +37,9 @@ def fixed(value: Number, places: int, *, separators: bool = True) -> str:
     """The value rounded, half away from 0, to so many decimal places."""
     scaled = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
     whole, part = divmod(scaled, 10**places)
-    text = "-" * (value < 0 < scaled) + (with_separators if separators else to_text)(whole)
+    text = with_separators(whole) if separators else to_text(whole)
+    if value < 0 and scaled:
+        text = f"-{text}"
     return f"{text}.{to_text(part).zfill(places)}" if places else text
 
 

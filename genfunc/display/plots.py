@@ -1,4 +1,9 @@
-"""`--plot`: checks the target before the work starts, and writes it whole or not at all."""
+"""Write a table's chart to a file, for `--plot` and `Table.plot`.
+
+`check_target` runs before any counting, so that a bad file name fails at once. `save_plot` draws
+into a temporary file and then renames it, so that a failure leaves an earlier picture whole. The
+drawing itself is in `charts`, which is imported late because matplotlib is slow to load.
+"""
 
 import os
 import shutil
@@ -8,7 +13,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from genfunc.display.table import Table
+from genfunc.display.rows import TableData
 from genfunc.errors import InputError, warn
 
 _SIGNATURES = {".png": (b"\x89PNG",), ".svg": (b"<?xml", b"<svg"), ".pdf": (b"%PDF",)}
@@ -45,7 +50,7 @@ def _is_picture(path: Path, signatures: tuple[bytes, ...]) -> bool:
     return not start or (start.startswith(signatures) and not is_other_xml)
 
 
-def save_plot(table: Table, name: str, title: str = "") -> None:
+def save_plot(table: TableData, name: str, title: str = "") -> None:
     """Draw the table in a PNG, SVG or PDF file."""
     from matplotlib import rc_context
 

@@ -1,4 +1,8 @@
-"""What every result can do, so that no front end has to know how to show one."""
+"""The base class of every command's result.
+
+A result gives its own text, HTML and JSON, so that the command line, a notebook and a web page
+all show it alike and none of them has to know what is inside.
+"""
 
 
 class Result:
@@ -8,6 +12,8 @@ class Result:
     text. A dataclass must be declared with `repr=False`, because the generated `repr` fails on a
     number of more than 4,300 digits.
     """
+
+    __slots__ = ()
 
     def to_text(self) -> str:
         """The text that the command prints."""

@@ -1,43 +1,23 @@
-"""The one result for every table: breakdowns, sweeps, distributions, impact and usage."""
+"""`Table`, the result of every breakdown, sweep, distribution, `impact` and `usage`.
+
+It adds two things to the data in `rows`: looking a row up by its key, as in a mapping, and the
+methods that show the table as text, HTML, JSON, CSV or a plot.
+"""
 
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from genfunc.errors import GenfuncError, InputError
-from genfunc.model import Number
+from genfunc.display import exports, layout
+from genfunc.display.result import Result
+from genfunc.display.rows import COUNT, Cell, Key, Measure, Row, TableData
+from genfunc.errors import InputError
 from genfunc.text import normalize
-
-Key = tuple[Number | str, ...]
-Cell = Number | float | str | None
-"""The only float is INFINITE. None is a cell with no value."""
-
-INFINITE = math.inf
-
-
-class Measure(NamedTuple):
-    """A column of results: its name in JSON and CSV, how it is shown, and its label on a plot."""
-
-    name: str
-    kind: Literal["count", "chance", "number"]
-    label: str = ""
-
-
-COUNT = Measure("count", "count", "decks")
-PROBABILITY = Measure("probability", "chance")
-
-
-class Row(NamedTuple):
-    """A key and one value for each measure, or else the error that took their place."""
-
-    key: Key
-    values: tuple[Cell, ...] = ()
-    note: str = ""
-    error: GenfuncError | None = None
+from genfunc.values import Number
 
 
 class NoSuchRow(InputError, KeyError):
@@ -48,24 +28,15 @@ class NoSuchRow(InputError, KeyError):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table(Mapping[Any, Any]):
+class Table(TableData, Result, Mapping[Any, Any]):
     """Exact results by key. `table[2, 4]` is the first measure of the row with that key.
 
     With one key column, the mapping's keys are plain values; with more they are tuples.
-    """
 
-    columns: tuple[str, ...]
-    """The names of the key's parts."""
-    rows: tuple[Row, ...]
-    measures: tuple[Measure, ...] = (COUNT,)
-    breakdown: int = 0
-    """How many of the last key columns split a whole: their rows add up, and empty ones are 0."""
-    summary: Mapping[str, Cell] = field(default_factory=dict)
-    """Figures about the whole table, such as `count`. JSON holds them beside the rows."""
-    caption: str = ""
-    """Sentences for people, shown under the table."""
-    across: str = ""
-    """The key column that a plot runs along. By default, the longest one of numbers."""
+    >>> table = Table.of(["size"], {(1,): 2, (2,): 3}, breakdown=1)
+    >>> table[2], table[7], table.total
+    (3, 0, 5)
+    """
 
     @classmethod
     def of(
@@ -94,30 +65,28 @@ class Table(Mapping[Any, Any]):
     def row(self, *key: object) -> dict[str, Cell]:
         """Every measure of one row, by name. A failed row raises its error."""
         wanted = tuple(map(_comparable, key))
-        row = self._exact.get(wanted) or self._folded.get(_folded(wanted))
+        row = self._by_key.get(wanted) or self._by_normalized_key.get(_normalized(wanted))
         if row is None:
-            row = self._absent(_folded(wanted))
+            row = self._absent(_normalized(wanted))
         if row.error is not None:
             raise row.error
         return dict(zip((measure.name for measure in self.measures), row.values, strict=True))
 
     def to_text(self, *, bars: bool = False) -> str:
         """The table for a terminal. Two key columns make a grid."""
-        from genfunc.display.pages import as_text
+        return layout.as_text(self, bars)
 
-        return as_text(self, bars)
+    def to_html(self) -> str:
+        """The table as a fragment of HTML."""
+        return layout.as_html(self)
 
     def to_csv(self) -> str:
         """One line for each row, with every digit and no totals."""
-        from genfunc.display.exports import as_csv
+        return exports.as_csv(self)
 
-        return as_csv(self)
-
-    def to_json(self) -> str:
-        """The JSON that `--json` prints."""
-        from genfunc.display.exports import json_text, table_data
-
-        return json_text(table_data(self))
+    def as_json(self) -> dict[str, object]:
+        """The summary, the names of the key columns, and the rows."""
+        return exports.table_data(self)
 
     def plot(self, path: str | os.PathLike[str], *, title: str = "") -> None:
         """Draw the first measure in a PNG, SVG or PDF file. It needs the extra `plot`."""
@@ -133,7 +102,7 @@ class Table(Mapping[Any, Any]):
 
     def __contains__(self, key: object) -> bool:
         parts = key if isinstance(key, tuple) else (key,)
-        return _folded(tuple(map(_comparable, parts))) in self._folded
+        return _normalized(tuple(map(_comparable, parts))) in self._by_normalized_key
 
     def __iter__(self) -> Iterator[Any]:
         return (row.key[0] if len(row.key) == 1 else row.key for row in self.rows)
@@ -141,28 +110,25 @@ class Table(Mapping[Any, Any]):
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        from genfunc.display.pages import as_html
-
-        return as_html(self)
-
     @cached_property
-    def _exact(self) -> dict[tuple[object, ...], Row]:
+    def _by_key(self) -> dict[tuple[object, ...], Row]:
         return {row.key: row for row in self.rows}
 
     @cached_property
-    def _folded(self) -> dict[tuple[object, ...], Row]:
-        return {_folded(row.key): row for row in self.rows}
+    def _by_normalized_key(self) -> dict[tuple[object, ...], Row]:
+        return {_normalized(row.key): row for row in self.rows}
 
     def _absent(self, key: tuple[object, ...]) -> Row:
-        """The row of zeros that a breakdown left out, or the failed row that hides it."""
+        """What stands for a key that has no row.
+
+        A breakdown leaves out rows of 0, so that is the answer, unless the sweep's setting failed.
+        """
         if len(key) != len(self.columns):
             raise NoSuchRow(f"This table's keys are ({', '.join(self.columns)}): give one of each.")
         swept = len(self.columns) - self.breakdown
-        near = [row for known, row in self._folded.items() if known[:swept] == key[:swept]]
+        near = [
+            row for known, row in self._by_normalized_key.items() if known[:swept] == key[:swept]
+        ]
         if near and near[0].error is not None:
             return near[0]
         # Text that no row has may be a misspelling, which must not read as 0.
@@ -172,7 +138,7 @@ class Table(Mapping[Any, Any]):
         raise NoSuchRow(f"The table has no row with that {' and '.join(self.columns)}.")
 
     def _may_hold(self, column: int, part: object) -> bool:
-        seen = [known[column] for known in self._folded if len(known) > column]
+        seen = [known[column] for known in self._by_normalized_key if len(known) > column]
         if isinstance(part, int | Fraction):
             return not seen or not all(isinstance(each, str) for each in seen)
         return part in seen
@@ -183,5 +149,5 @@ def _comparable(part: object) -> object:
     return Fraction(str(part)) if isinstance(part, float) and math.isfinite(part) else part
 
 
-def _folded(key: tuple[object, ...]) -> tuple[object, ...]:
+def _normalized(key: tuple[object, ...]) -> tuple[object, ...]:
     return tuple(normalize(part) if isinstance(part, str) else part for part in key)
