@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from genfunc.numerals import split_grouped
 from genfunc.values import Number, exact
 
 _CURRENCY = (
@@ -16,12 +17,6 @@ _NUMBER = re.compile(
     rf"(?:\s*(?P<after>{_CURRENCY}))?"
 )
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋＄", "0123456789.,-+$")
-# The first group is not 0, and the last has three digits. India's others have two.
-_GROUPED = r"[1-9][0-9]{0,2}(?:(?:#[0-9]{3})*|(?:#[0-9]{2})*)#[0-9]{3}"
-_WHOLE = {
-    ".": re.compile("[0-9]*|" + _GROUPED.replace("#", r"[,'’\s]")),
-    ",": re.compile("[0-9]*|" + _GROUPED.replace("#", r"[.'’\s]")),
-}
 
 
 class Reading(NamedTuple):
@@ -57,11 +52,10 @@ def read_number(text: str, what: str) -> Reading | None:
 
 
 def _value(sign: str, digits: str, mark: str, power: str, what: str) -> Number | None:
-    whole, _, part = digits.partition(mark)
-    if (part and not part.isdigit()) or not _WHOLE[mark].fullmatch(whole):
+    parts = split_grouped(digits, mark, lenient=True)
+    if parts is None:
         return None
-    if not whole.isdigit():
-        if power and whole:
-            return None
-        whole = re.sub(r"\D", "", whole)
-    return exact(Decimal(f"{sign}{whole or 0}.{part or 0}{power}"), what)
+    whole, decimals = parts
+    if power and whole != digits.partition(mark)[0]:
+        return None  # Scientific notation has no thousands separators.
+    return exact(Decimal(f"{sign}{whole or 0}.{decimals or 0}{power}"), what)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from fractions import Fraction
 
 from genfunc import values
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.model import Card, CardChoice, Format, changed_format
+from genfunc.numerals import typed_number
 from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Number, number_text, shown
 
@@ -125,16 +125,6 @@ def _undeclared(given: str, format: Format) -> InputError:
         f"--set: {format.origin or 'the format'} has no parameter or choice {shown(given)}. "
         + (f"Did you mean `{near[0]}`?" if near else hint)
     )
-
-
-def typed_number(text: str, what: str) -> Number | None:
-    """The number in text such as `6`, `-0.25`, `1e9` or `1/3`. Commas belong to sweeps."""
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?(\d+(_\d+)*(\.\d*)?|\.\d+)([eE][-+]?\d{1,9})?", text):
-        return values.exact(Decimal(text), what)
-    if re.fullmatch(r"[-+]?[0-9]{1,500}/[1-9][0-9]{0,500}", text):
-        return values.exact(Fraction(text), what)
-    return None
 
 
 def _parameter(name: str, given: object, default: Number | str) -> Number | str:
