@@ -1,8 +1,13 @@
-"""Text as people type and read it: when two spellings match, and how wide text is."""
+"""Text as people type and read it.
+
+`normalize` and `nearest` decide when two spellings match or nearly match. `counted`, `listed` and
+`first_few` word the parts that many messages share. `width` measures text on a terminal.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 _QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
 
@@ -52,3 +57,37 @@ def width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number of things.
+
+    >>> counted(1, "row"), counted(1200, "row"), counted(2, "copy", "copies")
+    ('1 row', '1,200 rows', '2 copies')
+    """
+    word = noun if number == 1 else plural or f"{noun}s"
+    # Python refuses to format an `int` of more than 4,300 digits, but not a `Decimal`.
+    return f"{Decimal(int(number)):,} {word}"
+
+
+def listed(items: Sequence[str], total: int | None = None, last: str = "and") -> str:
+    """Items in a sentence. `total` says how many there are, if only some are given.
+
+    >>> listed(["a", "b", "c"], last="or"), listed(["a", "b"], total=14)
+    ('a, b or c', 'a, b and 12 more')
+    """
+    if total is not None and total > len(items):
+        items = [*items, counted(total - len(items), "more", "more")]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """The first `most` items, and how many more there are.
+
+    >>> first_few(["a", "b"], 2), first_few(["a", "b", "c", "d"], 2)
+    ('a, b', 'a, b and 2 more')
+    """
+    shown = separator.join(items[:most])
+    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown

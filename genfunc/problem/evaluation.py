@@ -1,7 +1,17 @@
-"""What a quantity is, and whether a condition holds, for one deck: direct from the definitions."""
+"""The value of a quantity, and the truth of a condition, for one deck.
+
+This is the definition of what a problem means, written directly and with no polynomials.
+`validate` judges a decklist with it, and `--verify` tests enumerated decks with it.
+
+>>> problem = p.Problem(("main",), (p.CardClass(kinds=3, max=2),), ())
+>>> size = p.Copies(((0, 0, 1),))
+>>> deck = {(0, 0): (2,), (0, 2): (1,)}  # two copies of the first card, and one of the third
+>>> value(size, problem, deck), holds(p.Compare(size, "<=", 2), problem, deck)
+(3, False)
+"""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import assert_never
 
 from genfunc.problem import types as p
@@ -17,7 +27,7 @@ COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     ">=": operator.ge,
 }
 
-_Held = dict[int, list[tuple[int, ...]]]
+_CopiesByClass = dict[int, list[tuple[int, ...]]]
 """For each class, the copies by zone of each of its cards that the deck lists."""
 
 
@@ -36,18 +46,18 @@ def copies_in(copies: tuple[int, ...], zones: p.Zones) -> int:
     return sum(number for zone, number in enumerate(copies) if zones >> zone & 1)
 
 
-def _by_class(deck: p.DeckCopies) -> _Held:
-    held: _Held = {}
+def _by_class(deck: p.DeckCopies) -> _CopiesByClass:
+    held: _CopiesByClass = {}
     for (group, _), copies in deck.items():
         held.setdefault(group, []).append(copies)
     return held
 
 
-def _copies(held: _Held, group: int, zones: p.Zones) -> int:
+def _copies(held: _CopiesByClass, group: int, zones: p.Zones) -> int:
     return sum(copies_in(copies, zones) for copies in held[group]) if group in held else 0
 
 
-def _value(quantity: p.Quantity, problem: p.Problem, held: _Held) -> Number:
+def _value(quantity: p.Quantity, problem: p.Problem, held: _CopiesByClass) -> Number:
     total: Number = 0
     match quantity:
         case p.Copies(weights):
@@ -55,18 +65,21 @@ def _value(quantity: p.Quantity, problem: p.Problem, held: _Held) -> Number:
                 if group in held:
                     total += weight * sum(copies[zone] for copies in held[group])
         case p.Breaks(tests):
-            for group, zones, spans in tests:
+            for group, zones, allowed in tests:
                 cards = held.get(group, [])
-                total += sum(not contains(spans, copies_in(copies, zones)) for copies in cards)
-                total += (problem.classes[group].kinds - len(cards)) * (not contains(spans, 0))
+                total += sum(not contains(allowed, copies_in(copies, zones)) for copies in cards)
+                if not contains(allowed, 0):
+                    total += problem.classes[group].kinds - len(cards)
         case p.GroupBreaks(groups):
-            for selection, spans in groups:
-                total += not contains(spans, sum(_copies(held, *part) for part in selection))
+            for selection, allowed in groups:
+                if not contains(allowed, sum(_copies(held, *part) for part in selection)):
+                    total += 1
         case p.Largest(values):
             total = max((v for group, zones, v in values if _copies(held, group, zones)), default=0)
         case p.Cover(sets):
-            total = _fewest({s for group, zones, s in sets if _copies(held, group, zones)})
-        case p.Linear(total, terms):
+            total = smallest_cover({s for group, zones, s in sets if _copies(held, group, zones)})
+        case p.Linear(constant, terms):
+            total = constant
             for factor, term in terms:
                 total += factor * _value(term, problem, held)
         case p.Divided(inner, sign, divisor):
@@ -77,26 +90,31 @@ def _value(quantity: p.Quantity, problem: p.Problem, held: _Held) -> Number:
     return total
 
 
-def _holds(condition: p.Condition, problem: p.Problem, held: _Held) -> bool:
+def _holds(condition: p.Condition, problem: p.Problem, held: _CopiesByClass) -> bool:
     match condition:
         case p.Compare(quantity, sign, bound):
             return COMPARISONS[sign](_value(quantity, problem, held), bound)
         case p.Separate(selections):
             return _separable(selections, held)
-        case p.AllOf(parts) | p.AnyOf(parts):
-            deciding = isinstance(condition, p.AnyOf)
-            for part in parts:
-                if _holds(part, problem, held) == deciding:
-                    return deciding
-            return not deciding
+        case p.AllOf(parts):
+            return all(_holds(part, problem, held) for part in parts)
+        case p.AnyOf(parts):
+            return any(_holds(part, problem, held) for part in parts)
         case p.Not(inner):
             return not _holds(inner, problem, held)
         case _:
             assert_never(condition)
 
 
-def _fewest(sets: set[frozenset[int]]) -> int:
-    """The size of the smallest set that meets them all, searched breadth first."""
+def smallest_cover(sets: Collection[frozenset[int]]) -> int:
+    """The fewest elements that meet every one of the sets (a minimum hitting set).
+
+    The search is breadth first. Each level holds the families of sets that can still be unmet after
+    so many elements, and branches on the elements of a family's smallest set.
+
+    >>> smallest_cover([frozenset({1, 2}), frozenset({2, 3}), frozenset({4})])
+    2
+    """
     forced = {element for each in sets if len(each) == 1 for element in each}
     taken, level = len(forced), {frozenset(each for each in sets if forced.isdisjoint(each))}
     while frozenset() not in level:
@@ -109,8 +127,12 @@ def _fewest(sets: set[frozenset[int]]) -> int:
     return taken
 
 
-def _separable(selections: tuple[p.Selection, ...], held: _Held) -> bool:
-    """Whether the selections can be matched to different copies, by augmenting paths."""
+def _separable(selections: tuple[p.Selection, ...], held: _CopiesByClass) -> bool:
+    """Whether the selections can be matched to different copies, by augmenting paths.
+
+    A pile is the copies of one class in one zone. Each selection in turn searches, breadth first,
+    for a pile with a copy to spare, moving earlier selections to other piles along the way.
+    """
     spare = {
         (group, zone): sum(numbers)
         for group, cards in held.items()

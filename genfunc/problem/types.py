@@ -1,7 +1,14 @@
 """What rules mean once parameters are set and picks are made: conditions on classes of cards.
 
 Names and attributes are gone. Cards that the rules cannot tell apart are one class, and classes
-and zones are known by their index. Everything here is hashable, so equal problems are solved once.
+and zones are known by their index. A quantity is a number that a deck has, such as its size, and a
+condition is a test on quantities. Everything here is hashable, so equal problems are solved once.
+
+Five different cards of at most two copies each, in a deck of four:
+
+>>> size = Copies(((0, 0, 1),))  # each copy of class 0 in zone 0 counts 1
+>>> rule = Rule("size = 4", Compare(size, "=", 4))
+>>> problem = Problem(zones=("main",), classes=(CardClass(kinds=5, max=2),), rules=(rule,))
 """
 
 from collections.abc import Mapping
@@ -33,9 +40,10 @@ class Copies:
 @final
 @dataclass(frozen=True)
 class Breaks:
-    """How many cards have copies, added over the zones, outside their allowed set.
+    """How many cards break their test. A test is (class, zones, allowed numbers of copies).
 
-    `each` says that none has; `distinct` counts those outside ((0, 0),).
+    A card's copies are added over the test's zones. `each` says that no card breaks its test, and
+    `distinct` counts the cards that break the test of having no copy.
     """
 
     tests: tuple[tuple[int, Zones, IntSet], ...]
@@ -44,7 +52,10 @@ class Breaks:
 @final
 @dataclass(frozen=True)
 class GroupBreaks:
-    """How many groups have copies outside their allowed set: `each(..., by = ...)` and `values`."""
+    """How many groups of cards break their test, as in `each(..., by = ...)` and `values`.
+
+    A group is (its selected copies, the numbers that they may add up to).
+    """
 
     groups: tuple[tuple[Selection, IntSet], ...]
 
