@@ -1,4 +1,8 @@
-"""genfunc's errors, and the notes and warnings that accompany a result."""
+"""genfunc's errors, and the notes and warnings that accompany a result.
+
+An error ends a question. A remark (a note or a warning) does not: library code calls `note` or
+`warn`, and the remark goes to Python's `warnings`, unless a front end is `listening` for it.
+"""
 
 import sys
 import warnings
@@ -26,6 +30,10 @@ class UnprovenError(UnboundedError):
 
 class LimitError(GenfuncError):
     """The work or the input is past a stated limit. The command line exits with status 3."""
+
+
+class Disagreement(GenfuncError):
+    """`--verify` got another answer by its second method. The command line exits with status 1."""
 
 
 class GenfuncWarning(UserWarning):

@@ -1,4 +1,8 @@
-"""How much memory and work a question may take. GMP aborts when memory runs out: refuse first."""
+"""How much memory and work a question may take: `--max-memory` and `--max-work`.
+
+GMP aborts the whole process when memory runs out, so running out cannot be caught. Each heavy
+computation estimates its needs first, and raises `LimitError` if they are past these limits.
+"""
 
 import os
 import re

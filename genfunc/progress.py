@@ -1,4 +1,13 @@
-"""How long work tells a progress bar how far it has come."""
+"""How long work tells a progress bar how far it has come.
+
+Library code calls `report`, which does nothing unless a front end is `watching`. Work that is made
+of smaller jobs wraps each in `part`, so that the jobs' own reports move one bar steadily.
+
+>>> with watching(lambda done, total: print(f"{done / total:.0%}")), part(1, 2):
+...     report(1, 2)
+75%
+100%
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
