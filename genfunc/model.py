@@ -1,4 +1,9 @@
-"""Cards and formats, as frozen data. The constructors check what they are given."""
+"""What a user describes, as frozen data: a `Card`, a `Format` of cards and rules, a `Decklist`.
+
+`genfunc.files` builds these from files, and `genfunc.rules` compiles a format into a problem. The
+constructors check what they are given. Code that has checked its values already skips that cost
+with `trusted_card`, `changed_card` and `changed_format`.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +15,7 @@ from genfunc import values
 from genfunc.content import Content, InputFile
 from genfunc.errors import InputError, raise_together
 from genfunc.text import attribute_name, nearest, normalize
-from genfunc.values import Doubt, Number, Value, number_text, shown
+from genfunc.values import Doubt, Number, Value, scalar_text, shown
 
 __all__ = [
     "Card",
@@ -25,7 +30,7 @@ __all__ = [
 ]
 
 FilePath = InputFile  # TEMP
-_set = object.__setattr__
+_set = object.__setattr__  # How a frozen dataclass's fields are set.
 
 
 @dataclass(frozen=True, init=False, repr=False, slots=True)
@@ -124,9 +129,9 @@ def key_of(card: Card, key: str) -> str | None:
     value = card.name if key == "name" else card.attributes.get(key)
     if isinstance(value, Doubt):
         value = value.texts
-    if value is None or isinstance(value, str):
-        return value
-    return "; ".join(value) if isinstance(value, tuple) else number_text(value)
+    if value is None:
+        return None
+    return "; ".join(value) if isinstance(value, tuple) else scalar_text(value)
 
 
 class Cards(tuple[Card, ...]):
@@ -251,7 +256,7 @@ class Database(NamedTuple):
 
 
 _EMPTY: Mapping[str, Any] = {}
-_STATE: Mapping[str, object] = {
+_INTERNAL_FIELDS: Mapping[str, object] = {
     "picks": _EMPTY,
     "owned": None,
     "owned_kinds": _EMPTY,
@@ -315,8 +320,8 @@ class Format:
         source: str = "",
         **state: Any,
     ) -> None:
-        for unknown in state.keys() - _STATE.keys():
-            near = nearest(unknown, self.__dataclass_fields__.keys() - _STATE.keys(), 1)
+        if unknown := next((name for name in state if name not in _INTERNAL_FIELDS), None):
+            near = nearest(unknown, self.__dataclass_fields__.keys() - _INTERNAL_FIELDS.keys(), 1)
             hint = f" Did you mean `{near[0]}`?" if near else ""
             raise InputError(f"Format has no keyword `{unknown}`.{hint}")
         key = attribute_name(values.word(key, "`key`"))
@@ -328,7 +333,7 @@ class Format:
         declared = {"zone": zones, "parameter": numbers, "choice": options}
         check_declared((kind, each) for kind, names in declared.items() for each in names)
         vars(self).update(
-            {**_STATE, **state},
+            {**_INTERNAL_FIELDS, **state},
             cards=distinct_cards(cards, key),
             rules=tuple(values.text(r, "Each rule") for r in values.listed(rules, "`rules`")),
             zones=zones,
@@ -341,7 +346,7 @@ class Format:
             source=values.text(source, "`source`"),
         )
 
-    def _facts(self) -> dict[str, list[str]]:
+    def _summary(self) -> dict[str, list[str]]:
         """What there is to show, as lines under headings."""
         names = [card.name for card in self.cards[:8]]
         more = len(self.cards) - len(names)
@@ -362,8 +367,9 @@ class Format:
         return {heading: lines for heading, lines in facts.items() if lines}
 
     def __repr__(self) -> str:
-        facts = "; ".join(f"{key}: {', '.join(lines)}" for key, lines in self._facts().items())
-        return f"<Format{f' {self.name!r}' if self.name else ''}{' with ' * bool(facts)}{facts}>"
+        facts = "; ".join(f"{key}: {', '.join(lines)}" for key, lines in self._summary().items())
+        title = f"Format {self.name!r}" if self.name else "Format"
+        return f"<{title} with {facts}>" if facts else f"<{title}>"
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -373,7 +379,7 @@ class Format:
             f"<tr><th {cell}>{heading}</th><td {cell}>"
             + "<br>".join(f"<code>{escape(line)}</code>" for line in lines)
             + "</td></tr>"
-            for heading, lines in self._facts().items()
+            for heading, lines in self._summary().items()
         )
         return f"<table><caption>{escape(self.name or 'Format')}</caption>{rows}</table>"
 

@@ -8,6 +8,7 @@ number, and telling thousands separators from the decimal mark.
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 
 from genfunc import values
 from genfunc.kernels.digits import from_text
@@ -49,6 +50,12 @@ def split_grouped(digits: str, mark: str, *, lenient: bool = False) -> tuple[str
     >>> split_grouped("1,234", "."), split_grouped("1,234", ","), split_grouped("1,23", ".")
     (('1234', ''), ('1', '234'), None)
     """
+    match = _grouped(mark, lenient).fullmatch(digits)
+    return (re.sub(r"\D", "", match[1]), match[2] or "") if match else None
+
+
+@cache
+def _grouped(mark: str, lenient: bool) -> re.Pattern[str]:
     separator = "," if mark == "." else r"\."
     if lenient:
         separator = rf"[{separator}'’\s]"

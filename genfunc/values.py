@@ -1,7 +1,12 @@
-"""The values that cards and parameters hold, and the checks that let them in from outside."""
+"""The values that cards and parameters hold: exact numbers, text, lists and true or false.
+
+Functions of `(value, what)` check something that came from a file or a caller, and give it back in
+its standard form. `what` names it in the error: `amount(-1, "A cap")` raises "A cap must not be
+negative". `shown` and its neighbours write values for messages.
+"""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -14,8 +19,10 @@ Number = int | Fraction
 """Decimals are kept exact. A whole value is always an `int`."""
 
 MAX_DIGITS = 1000
-"""Of a number that is written down. It keeps `1e999999999` from being multiplied out."""
+"""The limit for a number that is written down. It keeps `1e999999999` from being expanded."""
 MAX_DEPTH = 100
+MAX_ERRORS = 10
+"""How many errors of one file are reported together."""
 CARD_KEYS = ("name", "kinds", "min", "max", "tags")
 _TOO_LONG = 10**MAX_DIGITS
 
@@ -60,7 +67,27 @@ def number_text(number: Number) -> str:
     if rest or places > MAX_DIGITS:
         return str(number)
     digits = str(scaled).rjust(places + 1, "0")
-    return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+    sign = "-" if number < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def scalar_text(value: Number | str) -> str:
+    """Text as it is, or a number as people write it."""
+    return value if isinstance(value, str) else number_text(value)
+
+
+def spellings(value: Value) -> tuple[str, ...]:
+    """Any value as a list of text: a list's elements, or else the value alone."""
+    if isinstance(value, bool):
+        return (shown(value),)
+    if isinstance(value, Doubt):
+        return value.texts
+    return value if isinstance(value, tuple) else (scalar_text(value),)
+
+
+def shown_few(items: Sequence[object], most: int) -> str:
+    """The first few items for a message, with dots if there are more."""
+    return ", ".join(map(shown, items[:most])) + (", ..." if len(items) > most else "")
 
 
 def is_number(value: object) -> bool:
@@ -74,7 +101,11 @@ def whole(number: Number) -> Number:
 
 
 def exact(value: object, what: str) -> Number:
-    """The number that was meant: the float 0.1 is one tenth."""
+    """The number that was meant: the float 0.1 is one tenth.
+
+    >>> exact(0.1, "A price"), exact(2.0, "A price")
+    (Fraction(1, 10), 2)
+    """
     if not is_number(value):
         raise InputError(f"{what} must be a number, not {shown(value)}.")
     if isinstance(value, Integral):
@@ -89,7 +120,7 @@ def exact(value: object, what: str) -> Number:
         number = Fraction(_TOO_LONG) if long else Fraction(*decimal.as_integer_ratio())
     if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
         raise LimitError(f"{what} has more than the limit of {MAX_DIGITS:,} digits.")
-    return number.numerator if number.denominator == 1 else number
+    return whole(number)
 
 
 def text(value: object, what: str) -> str:
@@ -165,8 +196,8 @@ def attribute_value(value: object, what: str) -> Value:
     if is_number(value):
         return exact(value, what)
     if isinstance(value, list | tuple | set | frozenset):
-        elements = (scalar(each, f"Each element of {what}") for each in listed(value, what))
-        return tuple(each if isinstance(each, str) else number_text(each) for each in elements)
+        elements = listed(value, what)
+        return tuple(scalar_text(scalar(each, f"Each element of {what}")) for each in elements)
     raise InputError(
         f"{what} must be a number, text in quotes, a list of text or true/false, "
         f"not {shown(value)}."
@@ -194,3 +225,24 @@ def attribute_table(pairs: Iterable[tuple[str, object]], owner: str) -> dict[str
         elif value is not None:
             found[name] = attribute_value(value, what)
     return found
+
+
+def check_depth(document: object, label: str) -> None:
+    """Refuse lists and tables that are nested past the limit."""
+    level = [document]
+    for _ in range(MAX_DEPTH + 1):
+        nests = [each for each in level if isinstance(each, dict | list)]
+        if not nests:
+            return
+        level = [x for nest in nests for x in (nest.values() if isinstance(nest, dict) else nest)]
+    raise too_deep(label)
+
+
+def too_deep(label: str) -> LimitError:
+    """The error for a file that is nested too deeply."""
+    return LimitError(f"{label} is nested past the limit of {MAX_DEPTH} levels.")
+
+
+def too_long(label: str) -> LimitError:
+    """The error for a file that holds an enormous number."""
+    return LimitError(f"{label} holds a number of more than the limit of {MAX_DIGITS:,} digits.")

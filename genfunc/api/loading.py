@@ -1,4 +1,8 @@
-"""`load` and `formats`: from what a user names to a format that is ready for use."""
+"""`load` and `formats`: from what a user names to a format that is ready for use.
+
+Every function of the API that takes a format passes it, with its options, through `load`. Each
+reader is imported only when its option is given, which keeps start-up short.
+"""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -11,19 +15,24 @@ from genfunc.model import Format, changed_format, files_of
 from genfunc.text import nearest
 
 if TYPE_CHECKING:
-    from genfunc.files.options import Caps, Size
+    from genfunc.files.options import CapsOption, SizeOption
 
 
-class FormatOptions(TypedDict, total=False):
-    """The keywords of `load`, which every function that takes a format takes too."""
+class FixedOptions(TypedDict, total=False):
+    """The keywords of `load` but `parameters`, whose type differs where it may be swept."""
 
     rule: str | Iterable[str]
     rules: str | Iterable[str]
-    parameters: Mapping[str, object] | None
     pool: InputFile | Iterable[InputFile] | None
     owned: InputFile | Mapping[str, int] | None
-    caps: "Caps | None"
-    size: "Size | None"
+    caps: "CapsOption | None"
+    size: "SizeOption | None"
+
+
+class FormatOptions(FixedOptions, total=False):
+    """The keywords of `load`, which every function that takes a format takes too."""
+
+    parameters: Mapping[str, object] | None
 
 
 def load(
@@ -34,8 +43,8 @@ def load(
     parameters: Mapping[str, object] | None = None,
     pool: InputFile | Iterable[InputFile] | None = None,
     owned: InputFile | Mapping[str, int] | None = None,
-    caps: "Caps | None" = None,
-    size: "Size | None" = None,
+    caps: "CapsOption | None" = None,
+    size: "SizeOption | None" = None,
     **unknown: object,
 ) -> Format:
     """A format with its pool read and the options applied.
@@ -47,13 +56,17 @@ def load(
     `parameters` changes parameters and fixes picks. `pool` replaces the format's card files.
     `owned` is a collection: a file, or a mapping from names to copies. Any file may be given
     as a `Content` in place of its path.
+
+    >>> load(caps=[6, 4], size=5)
+    <Format with cards: A, B; rules: size = 5>
     """
-    for keyword in unknown:
-        raise InputError(f"There is no option `{keyword}`. {_instead(keyword)}")
+    if unknown:
+        keyword = next(iter(unknown))
+        raise InputError(f"There is no option `{keyword}`. {_keyword_hint(keyword)}")
     settings = {} if parameters is None else values.table(parameters, "`parameters`")
     paths = () if pool is None else files_of(pool, "`pool`")
     if caps is not None or not isinstance(format, Format):
-        format = _opened(format, caps, size, settings, bool(paths))
+        format = _base_format(format, caps, size, settings, bool(paths))
     if settings:
         from genfunc.files.options import with_settings
 
@@ -64,7 +77,7 @@ def load(
     if paths or format.pool:
         if format.owned is not None and owned is None:
             raise InputError("The collection was matched with another pool. Give `owned` again.")
-        from genfunc.files.amending import with_pool
+        from genfunc.files.pools.amending import with_pool
 
         format = with_pool(format, paths or format.pool)
     elif format.database.source and format.entries is None:
@@ -79,7 +92,7 @@ def load(
     return format
 
 
-def _instead(keyword: str) -> str:
+def _keyword_hint(keyword: str) -> str:
     """What a caller may have meant by a keyword that there is not."""
     if keyword == "by":
         return "A breakdown is `count_by(format, quantity)`."
@@ -95,18 +108,18 @@ def _texts(given: object, what: str) -> list[str]:
     return [values.text(rule, "Each rule") for rule in several]
 
 
-def _opened(
-    format: object, caps: "Caps | None", size: object, settings: Iterable[str], pooled: bool
+def _base_format(
+    format: object, caps: "CapsOption | None", size: object, settings: Iterable[str], has_pool: bool
 ) -> Format:
     """The format that is named, before any option."""
     if caps is not None:
-        if format is not None or pooled:
+        if format is not None or has_pool:
             raise InputError("--caps stands in place of a format and its pool. Give only one.")
         from genfunc.files.options import plain_format
 
         return plain_format(caps, size, settings)
     if format is None:
-        if pooled:
+        if has_pool:
             return Format()
         raise InputError(
             "Give a format: a file, a name from `genfunc formats`, or --caps 6,4,4 --size 10."
@@ -124,8 +137,7 @@ def _opened(
 
 def _read(name: str) -> Format:
     """A user's file wins over a bundled format of the same name."""
-    from genfunc.files.bundled import bundled_path, not_bundled
-    from genfunc.files.formats import read_format
+    from genfunc.files.formats import bundled_path, not_bundled, read_format
 
     if not os.path.isfile(name) and (path := bundled_path(name)):
         return read_format(path, name)
@@ -136,7 +148,7 @@ def _read(name: str) -> Format:
     raise not_bundled(name, problem, own)
 
 
-def _with_rules(format: Format, rules: Iterable[str], size: "Size | None") -> Format:
+def _with_rules(format: Format, rules: Iterable[str], size: "SizeOption | None") -> Format:
     added = dict.fromkeys(rules, "--rule")
     if size is not None:
         from genfunc.files.options import size_rule, without_size_bound
@@ -153,7 +165,7 @@ def _with_rules(format: Format, rules: Iterable[str], size: "Size | None") -> Fo
 
 def formats() -> dict[str, str]:
     """The names of the bundled formats, each with a line on what it is."""
-    from genfunc.files.bundled import bundled_names
+    from genfunc.files.formats import bundled_names
 
     return {name: bundled(name).description for name in bundled_names()}
 
@@ -167,7 +179,7 @@ def bundled(name: str) -> Format:
 
 def bundled_text(name: str) -> str:
     """The file of a bundled format, to copy and edit."""
-    from genfunc.files.bundled import bundled_path, not_bundled
+    from genfunc.files.formats import bundled_path, not_bundled
     from genfunc.files.reading import read_text
 
     path = bundled_path(name)

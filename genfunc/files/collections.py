@@ -1,4 +1,9 @@
-"""Collections: how many copies of each card a player owns."""
+"""Collections, for `--owned`: how many copies of each card a player owns.
+
+`read_collection` adds up copies by name from a spreadsheet, JSON or a decklist, using the readers
+of `pools` and `decklists`. `with_collection` matches those names with a format's cards and stores
+the result in `Format.owned`, which the rules turn into lower caps.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,16 +12,22 @@ from contextlib import suppress
 from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, note, raise_together
-from genfunc.files.cells import Sheet
-from genfunc.files.columns import Columns, Texts
 from genfunc.files.names import names_of
-from genfunc.files.pools import NAME_COLUMNS, counted
+from genfunc.files.pools.cells import Spreadsheet
+from genfunc.files.pools.columns import Columns, Texts
+from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
+from genfunc.files.pools.joining import NAME_COLUMNS, counted
+from genfunc.files.pools.sheets import (
+    check_totals,
+    find_header,
+    lenient_rows,
+    no_header,
+    read_delimited,
+)
 from genfunc.files.reading import label_of
-from genfunc.files.sheets import check_totals, find_header, lenient_rows, no_header, read_delimited
-from genfunc.files.tables import first_line, is_json, read_content, without_collection
 from genfunc.model import CardChoice, Format, changed_format
 from genfunc.text import normalize
-from genfunc.values import Doubt, shown
+from genfunc.values import MAX_ERRORS, Doubt, shown, shown_few
 
 _NAMES = ("simple_name", *NAME_COLUMNS)
 """Where there is a `Simple Name`, `Name` has decorations."""
@@ -32,17 +43,20 @@ def read_collection(path: InputFile, format: Format | None = None) -> dict[str, 
     label = label_of(path)
     names = _NAMES if format is None or format.key == "name" else (format.key, *_NAMES)
     wanted = [names, _QUANTITIES]
-    with without_collection():
-        content = read_content(path, wanted)
-        if isinstance(content, Sheet):
+    with gc_paused():
+        content = read_workbook_or_text(path, wanted)
+        if isinstance(content, Spreadsheet):
             return _added_up(content, names, format)
         if is_json(content):
             return _from_json(content, label, names, format)
         if sheet := read_delimited(content, label, wanted):
             return _added_up(sheet, names, format)
+    # A table that lacks its names or its copies must not be read as a decklist.
     for separator in ",;\t":
         for group in wanted:
-            if (header := find_header(lenient_rows(content, separator), [group])) and header[0] > 1:
+            if (
+                header := find_header(lenient_rows(content, separator), [group])
+            ) and header.width > 1:
                 raise no_header(label, first_line(content), [NAME_COLUMNS, _QUANTITIES])
     return _from_list(content, label, format)
 
@@ -50,12 +64,12 @@ def read_collection(path: InputFile, format: Format | None = None) -> dict[str, 
 def _from_json(
     text: str, label: str, names: tuple[str, ...], format: Format | None
 ) -> dict[str, int]:
-    from genfunc.files.databases import parse_json, records_of
+    from genfunc.files.pools.json_cards import cards_in, parse_json
 
     document = parse_json(text, label)
     if isinstance(document, dict) and all(map(values.is_number, document.values())):
         return _checked(document, label)
-    return _added_up(records_of(document, label), names, format)
+    return _added_up(cards_in(document, label), names, format)
 
 
 def _from_list(text: str, label: str, format: Format | None) -> dict[str, int]:
@@ -72,6 +86,7 @@ def _from_list(text: str, label: str, format: Format | None) -> dict[str, int]:
 def _added_up(
     columns: Columns, name_columns: tuple[str, ...], format: Format | None
 ) -> dict[str, int]:
+    """The copies of each name in a table, summed over the rows of its printings."""
     name = next((each for each in name_columns if columns.texts(each) is not None), None)
     found = {each: cells for each in _QUANTITIES if (cells := columns.column(each)) is not None}
     if name is None or not found:
@@ -79,12 +94,12 @@ def _added_up(
             f"{columns.label}: each card of a collection needs a `name` and a `count`."
         )
     (quantity, cells), *others = found.items()
-    for other in [other for other, theirs in others if theirs != cells][:1]:
+    if other := next((other for other, theirs in others if theirs != cells), None):
         raise InputError(
             f"{columns.label}: both `{quantity}` and `{other}` could be the copies owned. "
             "Rename or remove one of the columns."
         )
-    if isinstance(columns, Sheet):
+    if isinstance(columns, Spreadsheet):
         check_totals(columns, name)
     spelling: dict[str, str] = {}
     copies: Counter[str] = Counter()
@@ -95,27 +110,24 @@ def _added_up(
     for row, (card, cell) in enumerate(zip(cards, cells, strict=True)):
         if card and type(cell) is int and cell >= 0:
             copies[spelling.setdefault(normalize(card), card)] += cell
-        elif len(errors) < 10:
-            wrong = f"`{quantity}` must be a whole number from 0 up, not {shown(cell)}"
-            problem = (
-                wrong if card and cell is not None else f"`{(card and quantity) or name}` is empty"
-            )
-            place = columns.place(row)
-            errors.append(
-                InputError(cell.reason if isinstance(cell, Doubt) else f"{place}: {problem}.")
-            )
+        elif len(errors) < MAX_ERRORS:
+            problem = f"`{quantity}` must be a whole number from 0 up, not {shown(cell)}"
+            if not card or cell is None:
+                problem = f"`{quantity if card else name}` is empty"
+            message = f"{columns.place(row)}: {problem}."
+            errors.append(InputError(cell.reason if isinstance(cell, Doubt) else message))
     raise_together(errors)
     return dict(copies)
 
 
 def _told_apart(cards: Texts, columns: Columns, format: Format) -> Texts:
-    """Where different cards share a name, the row's set and number may say which is meant."""
+    """The names, made unique by each row's set and number where different cards share one."""
     names, spelt = names_of(format), list(cards)
     parts = [next(filter(None, map(columns.texts, each)), None) for each in _PRINTING]
     for row, card in enumerate(cards):
         if card and len(names.matches(card)) > 1:
             # A number may be printed with the set's size, as 012/198.
-            printing = [(part[row] or "" if part else "").partition("/")[0] for part in parts]
+            printing = [(part[row] or "").partition("/")[0] if part else "" for part in parts]
             with suppress(InputError):  # It is reported with the other names that are in doubt.
                 match = names.entry(card, printing)
                 spelt[row] = names.spelling(match) if match else card
@@ -138,7 +150,7 @@ def with_collection(format: Format, given: InputFile | Mapping[str, int]) -> For
         label, copies = label_of(given), read_collection(given, format)
     owned, kinds, lacking = _matched(format, copies, label)
     if lacking:
-        some = ", ".join(map(shown, lacking[:3])) + ", ..." * (len(lacking) > 3)
+        some = shown_few(lacking, 3)
         note(
             f"{label}: the pool lacks {len(lacking):,} of the {counted(len(copies), 'owned name')}"
             f": {some}"
@@ -173,7 +185,7 @@ def _matched(
             owned[found.card] += number
         else:
             single[found.card, found.kind] += number
-    raise_together(errors[:10])
+    raise_together(errors[:MAX_ERRORS])
     kinds: dict[int, dict[int, int]] = {}
     for (index, kind), number in single.items():
         kinds.setdefault(index, {})[kind] = owned[index] + number

@@ -1,30 +1,26 @@
-"""Format files: TOML to a `Format`, with all of a file's errors reported together."""
+"""Format files: from TOML to a `Format`, and where the bundled ones are.
 
+Each key is checked on its own, so that all of a file's errors are reported together, each with its
+line. Rules stay text, for `genfunc.rules` to compile, and the pool is only named here. A bundled
+format is a file that comes with genfunc, under a name such as `summoner-wars/tundra-orcs`.
+"""
+
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from genfunc import values
+from genfunc import model, values
 from genfunc.content import InputFile, named_files
 from genfunc.errors import GenfuncError, InputError, listening, raise_together
-from genfunc.files.reading import MAX_TOML, label_of, parse_toml, read_text
-from genfunc.files.toml_lines import Path, key_lines
-from genfunc.model import (
-    Card,
-    CardChoice,
-    Cards,
-    Database,
-    Format,
-    changed_format,
-    check_declared,
-    choice_of,
-    files_of,
-    repeated_keys,
-)
+from genfunc.files.reading import MAX_TOML, label_of, read_text
+from genfunc.files.toml import KeyPath, key_lines, parse_toml
+from genfunc.model import Card, CardChoice, Cards, Database, Format
 from genfunc.text import attribute_name, nearest
 from genfunc.values import CARD_KEYS, Value, shown
 
+_BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "bundled", "formats")
 VERSION = 1
 KEYS = (
     *("version", "name", "description", "source", "cards", "pool", "key", "rules"),
@@ -39,34 +35,34 @@ T = TypeVar("T")
 def read_format(file: InputFile, label: str | None = None) -> Format:
     """The format in a file. Its pool is named but not yet read."""
     text, label = read_text(file, MAX_TOML), label or label_of(file)
-    return _Reader(parse_toml(text, label), key_lines(text), label).format(file)
+    return _FormatReader(parse_toml(text, label), key_lines(text), label).format(file)
 
 
-def unknown_key(key: str, known: tuple[str, ...], owner: str) -> InputError:
+def _unknown_key(key: str, known: tuple[str, ...], owner: str) -> InputError:
     """The error for a key that is not one of `known`."""
     near = nearest(key, known, 1)
     hint = f"Did you mean `{near[0]}`?" if near else f"The keys are {', '.join(known)}."
     return InputError(f"{shown(key)} is not a key of {owner}. {hint}")
 
 
-class _Reader:
-    """One file's parts, each checked on its own so that one error hides no other."""
+class _FormatReader:
+    """Builds a `Format` from a parsed file, collecting errors so that one hides no other."""
 
-    def __init__(self, document: dict[str, Any], lines: dict[Path, int], label: str) -> None:
+    def __init__(self, document: dict[str, Any], lines: dict[KeyPath, int], label: str) -> None:
         self.document, self.lines, self.label = document, lines, label
         self.errors: list[tuple[int, GenfuncError]] = []
         self.places: dict[str, str] = {}
 
-    def line(self, path: Path) -> int:
+    def line(self, path: KeyPath) -> int:
         return self.lines.get(path) or self.lines.get(path[:1], 0)
 
-    def place(self, path: Path) -> str:
+    def place(self, path: KeyPath) -> str:
         return f"{self.label}, line {self.line(path)}" if self.line(path) else self.label
 
-    def fail(self, path: Path, error: GenfuncError) -> None:
+    def fail(self, path: KeyPath, error: GenfuncError) -> None:
         self.errors.append((self.line(path), type(error)(f"{self.place(path)}: {error}")))
 
-    def attempt(self, path: Path, check: Callable[..., T], *arguments: object) -> T | None:
+    def attempt(self, path: KeyPath, check: Callable[..., T], *arguments: object) -> T | None:
         """What `check` gives, or None once its error is kept for later."""
         try:
             return check(*arguments)
@@ -75,21 +71,25 @@ class _Reader:
             return None
 
     def top(self, key: str, check: Callable[[object, str], T], default: Any) -> T:
-        """A top-level key's value."""
+        """The value of a top-level key, as `check` gives it; `default` if it is absent or wrong."""
         given = self.document.get(key)
         value = None if given is None else self.attempt((key,), check, given, f"`{key}`")
         return cast(T, default) if value is None else value
 
     def format(self, file: InputFile) -> Format:
         self.check_version()
-        for unknown in [key for key in self.document if key not in KEYS]:
-            self.fail((unknown,), unknown_key(unknown, KEYS, "a format file"))
+        for unknown in self.document:
+            if unknown not in KEYS:
+                self.fail((unknown,), _unknown_key(unknown, KEYS, "a format file"))
         key = attribute_name(self.top("key", values.word, "name"))
         rules, counting = self.rules("rules"), self.rules("counting")
         zones = self.top("zones", values.words, ("main",))
         if not zones:
             self.fail(("zones",), InputError("`zones` must name at least one zone."))
-        parameters, choices = self.named("parameters", _parameter), self.named("choices", choice_of)
+        parameters, choices = (
+            self.named("parameters", _parameter),
+            self.named("choices", model.choice_of),
+        )
         self.check_names({"zone": zones, "parameter": tuple(parameters), "choice": tuple(choices)})
         for name, choice in choices.items():
             if isinstance(choice, CardChoice):
@@ -97,12 +97,12 @@ class _Reader:
         texts = {
             text: self.top(text, values.text, "") for text in ("name", "description", "source")
         }
-        # The parts are checked, and those of a faulty file are still put together for its rules.
-        format = changed_format(
+        # Even a faulty file's sound parts are put together, so that its rules can be checked too.
+        format = model.changed_format(
             Format(),
             **texts,
             cards=self.cards(key),
-            pool=named_files(file, list(map(str, self.top("pool", files_of, ())))),
+            pool=named_files(file, list(map(str, self.top("pool", model.files_of, ())))),
             database=self.database(),
             rules=rules + counting,
             counting=counting,
@@ -119,7 +119,7 @@ class _Reader:
         return format
 
     def check_version(self) -> None:
-        """A newer file is refused alone, for its other keys may be right in its own version."""
+        """Refuse a newer file at once, since its other keys may be right in its own version."""
         version = self.document.get("version", VERSION)
         if type(version) is not int or version < 1:
             problem = f"`version` must be a whole number from 1 up, not {shown(version)}."
@@ -134,7 +134,7 @@ class _Reader:
         sound: list[tuple[str, str]] = []
         for kind, names in declared.items():
             try:
-                check_declared([*sound, *((kind, name) for name in names)])
+                model.check_declared([*sound, *((kind, name) for name in names)])
                 sound += [(kind, name) for name in names]
             except InputError as error:
                 self.fail((f"{kind}s",), error)
@@ -148,7 +148,7 @@ class _Reader:
         return tuple(texts)
 
     def named(self, key: str, check: Callable[[str, object], T]) -> dict[str, T]:
-        """The entries of a table."""
+        """The entries of a table such as `[parameters]` that pass `check(name, value)`."""
         entries = {}
         for name, given in self.top(key, values.table, {}).items():
             if name in ("rules", "cards", "counting") and isinstance(given, list):
@@ -163,10 +163,10 @@ class _Reader:
             if card := self.card(("cards", index), entry):
                 object.__setattr__(card, "origin", self.place(("cards", index)))
                 cards.append(card)
-        self.errors += [(self.line(("cards",)), error) for error in repeated_keys(cards, key)]
+        self.errors += [(self.line(("cards",)), error) for error in model.repeated_keys(cards, key)]
         return Cards(cards)
 
-    def card(self, path: Path, entry: object) -> Card | None:
+    def card(self, path: KeyPath, entry: object) -> Card | None:
         if not isinstance(entry, dict):
             problem = f'A card must be a table such as {{ name = "Fighter" }}, not {shown(entry)}.'
             self.fail(path, InputError(problem))
@@ -197,7 +197,7 @@ class _Reader:
 
 
 def _rule_errors(format: Format) -> list[GenfuncError]:
-    """What is wrong with the rules of a faulty file: only their syntax, if a pool is unread."""
+    """The errors in a faulty file's rules. Without its cards, only the syntax can be checked."""
     from genfunc import rules
 
     errors = []
@@ -238,7 +238,7 @@ def _database_entry(key: str, given: object) -> Any:
     if key in ("optional", "same"):
         return tuple(map(attribute_name, values.words(given, what)))
     if key not in Database._fields:
-        raise unknown_key(key, Database._fields, "[database]")
+        raise _unknown_key(key, Database._fields, "[database]")
     entries: dict[str, tuple[Value, ...]] = {}
     for name, value in values.table(given, what).items():
         several = value if isinstance(value, list) else [value]
@@ -248,3 +248,29 @@ def _database_entry(key: str, given: object) -> Any:
             else tuple(values.attribute_value(each, what) for each in several)
         )
     return entries
+
+
+def bundled_names() -> list[str]:
+    """Every bundled format's name, in order."""
+    return sorted(
+        f"{game.name}/{file.removesuffix('.toml')}"
+        for game in list(os.scandir(_BUNDLED))
+        if game.is_dir()
+        for file in os.listdir(game)
+        if file.endswith(".toml")
+    )
+
+
+def bundled_path(name: str) -> str | None:
+    """The file of a bundled format, if there is one of that name."""
+    name = name.lower().removesuffix(".toml")
+    return os.path.join(_BUNDLED, *f"{name}.toml".split("/")) if name in bundled_names() else None
+
+
+def not_bundled(name: str, problem: str, others: tuple[str, ...] = ()) -> InputError:
+    """The error for a name that is no bundled format's, with the nearest of them and `others`."""
+    names = bundled_names()
+    near = [each for each in names if name.lower() in each.split("/")]
+    near = near or nearest(name, [*names, *others])
+    hint = f"Did you mean {' or '.join(near)}? " if near else ""
+    return InputError(f"{problem} {hint}`genfunc formats` lists the bundled formats.")

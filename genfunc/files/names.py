@@ -1,16 +1,21 @@
-"""Which card a player means by a name. A name matches whole, never by its beginning."""
+"""Which card of a format a player means by a name in a decklist or a collection.
+
+A name is tried in turn as the card's name or key, as one of its kinds (`Hireling 2`), and then as a
+numeric id, a spelling without accents or the front face of `Front // Back`. The first reading that
+finds a card wins. A name always matches whole, and one that fits several cards is an error.
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from genfunc.errors import InputError
 from genfunc.model import Card, Format, key_of
 from genfunc.text import nearest, normalize
-from genfunc.values import Doubt, number_text, shown
+from genfunc.values import shown, shown_few, spellings
 
 _IDS = ("id", "dbfid", "passcode", "code")
 _ALTERNATE_IDS = ("card_images.id",)
@@ -30,8 +35,8 @@ class Match(NamedTuple):
 
 def loose(name: str) -> str:
     """The form in which `A/B`, `A / B` and `A // B` are equal too."""
-    folded = normalize(name)
-    return _SLASHES.sub("/", folded) if "/" in folded else folded
+    plain = normalize(name)
+    return _SLASHES.sub("/", plain) if "/" in plain else plain
 
 
 def _bare(name: str) -> str:
@@ -46,17 +51,17 @@ def _bare(name: str) -> str:
 def _texts(card: Card, attributes: Iterable[str]) -> Iterator[str]:
     """The values of some attributes over all of a card's printings."""
     for attribute in attributes:
-        value = card.attributes.get(attribute)
-        value = value.texts if isinstance(value, Doubt) else value
-        if isinstance(value, tuple):
-            yield from value
-        elif value is not None:
-            yield value if isinstance(value, str) else number_text(value)
+        if (value := card.attributes.get(attribute)) is not None:
+            yield from spellings(value)
 
 
 def _identifier(text: str) -> str:
     """Clients pad numeric ids with zeros, and databases do not."""
-    return text.lstrip("0") or "0" if text.isdecimal() else normalize(text)
+    return (text.lstrip("0") or "0") if text.isdecimal() else normalize(text)
+
+
+def _identifiers(card: Card, attributes: Iterable[str]) -> Iterator[str]:
+    return map(_identifier, _texts(card, attributes))
 
 
 class Names:
@@ -96,11 +101,9 @@ class Names:
             if len(matches) > 1:
                 matches = [m for m in matches if self._has(m.card, attributes, part)] or matches
         if len(matches) > 1:
-            options = ", ".join(shown(self.spelling(match)) for match in matches[:6])
-            more = ", ..." if len(matches) > 6 else ""
+            options = shown_few([self.spelling(match) for match in matches[:7]], 6)
             raise InputError(
-                f"{shown(name)} could be any of {len(matches):,} cards. "
-                f"Write one of {options}{more}."
+                f"{shown(name)} could be any of {len(matches):,} cards. Write one of {options}."
             )
         return matches[0] if matches else None
 
@@ -134,16 +137,14 @@ class Names:
         return isinstance(kinds, str) or (kinds > 1 and number <= kinds)
 
     def _has(self, card: int, attributes: Iterable[str], text: str) -> bool:
-        return _identifier(text) in map(_identifier, _texts(self._cards[card], attributes))
+        return _identifier(text) in _identifiers(self._cards[card], attributes)
 
-    def _lookup(
-        self, index: str, spellings: Callable[[Card], Iterable[str]], text: str
-    ) -> list[int]:
-        """The cards with a spelling. Each index is built on first use: pools are large."""
+    def _lookup(self, index: str, keys_of: Callable[[Card], Iterable[str]], text: str) -> list[int]:
+        """The cards whose `keys_of` include `text`. Each index is built on first use."""
         if index not in self._indexes:
             table = defaultdict(list)
             for number, card in enumerate(self._cards):
-                for spelling in set(spellings(card)):
+                for spelling in set(keys_of(card)):
                     table[spelling].append(number)
             self._indexes[index] = table
         return self._indexes[index].get(text, [])
@@ -158,21 +159,19 @@ class Names:
 
         def keyed(card: Card) -> list[str]:
             key = key_of(card, self._key)
-            spellings = [key, f"{card.name} ({key})"] if key else [f"{card.name} ({card.name})"]
-            return [normalize(each) for each in (*spellings, *_texts(card, [f"all_{self._key}"]))]
+            texts = [key, f"{card.name} ({key})"] if key else [f"{card.name} ({card.name})"]
+            return [normalize(each) for each in (*texts, *_texts(card, [f"all_{self._key}"]))]
 
         return self._lookup("key", keyed, normalize(name))
 
+    def _by_id(self, number: str, attributes: Sequence[str]) -> list[int]:
+        ids = partial(_identifiers, attributes=attributes)
+        return self._lookup(" ".join(attributes), ids, _identifier(number))
+
     def _inexact(self, name: str) -> list[int]:
+        """By numeric id, by the name without its accents, or by the name of the front face."""
         if name.isdecimal():
-            for attributes in ((self._key, *_IDS), _ALTERNATE_IDS):
-
-                def ids(card: Card, attributes: Sequence[str] = attributes) -> Iterable[str]:
-                    return map(_identifier, _texts(card, attributes))
-
-                if found := self._lookup(" ".join(attributes), ids, _identifier(name)):
-                    return found
-            return []
+            return self._by_id(name, (self._key, *_IDS)) or self._by_id(name, _ALTERNATE_IDS)
         bare = _bare(name)
         return self._lookup("bare", lambda card: [_bare(card.name)], bare) or self._lookup(
             "front", lambda card: [_bare(card.name.partition(" // ")[0])], bare
@@ -183,7 +182,7 @@ _last: list[tuple[Format, Names]] = []
 
 
 def names_of(format: Format) -> Names:
-    """A format's names. The last are kept, so that a run of decklists indexes the cards once."""
+    """A format's `Names`. The latest is cached, so a run of decklists indexes the cards once."""
     names = next((names for kept, names in _last if kept is format), None)
     names = names or Names(format.cards, format.key)
     _last[:] = [(format, names)]

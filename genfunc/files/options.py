@@ -1,4 +1,9 @@
-"""What `--caps`, `--size` and `--set` say."""
+"""The options that stand in for a format file, or change one: `--caps`, `--size` and `--set`.
+
+`--caps 6,4,4` makes a format of three cards with those limits. `--size 60` is short for the rule
+`size = 60`. `--set` changes a parameter, or fixes a choice to one pick. Each takes text as it is
+typed on the command line, or the matching Python value.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,16 +14,20 @@ from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.model import Card, CardChoice, Format, changed_format
 from genfunc.numerals import typed_number
 from genfunc.text import attribute_name, nearest, normalize
-from genfunc.values import Number, number_text, shown
+from genfunc.values import Number, scalar_text, shown
 
-Caps = str | int | Iterable[int | str | None]
-Size = int | str | range | tuple[int, int]
+CapsOption = str | int | Iterable[int | str | None]
+SizeOption = int | str | range | tuple[int, int]
 
 _CAPS_HELP = "Write caps such as 6,4,4,5,5; 900x2 is 900 cards of cap 2, and 5xany is 5 uncapped."
 
 
-def plain_format(caps: Caps, size: object, settings: Iterable[str]) -> Format:
-    """The format of `--caps`, with cards A, B, C... A number may be a name that `--set` gives."""
+def plain_format(caps: CapsOption, size: object, settings: Iterable[str]) -> Format:
+    """The format of `--caps`, with cards A, B, C... A number may be a name that `--set` gives.
+
+    >>> plain_format("6,900x2", None, ()).cards
+    (Card('A', max=6), Card('B', kinds=900, max=2))
+    """
     if isinstance(caps, str):
         entries: Iterable[object] = re.split(r"\s*[,;]\s*", caps.strip())
     else:
@@ -64,7 +73,7 @@ def _letters(index: int) -> str:
     return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def size_rule(size: Size, format: Format) -> str:
+def size_rule(size: SizeOption, format: Format) -> str:
     """The rule that `--size` is short for."""
     ends: list[object] = [size]
     if isinstance(size, str):
@@ -85,7 +94,7 @@ def size_rule(size: Size, format: Format) -> str:
 
 
 def without_size_bound(format: Format) -> Format:
-    """The format without those of its `counting` rules whose place `--size` takes."""
+    """The format without the `counting` rules that bound its size, which `--size` replaces."""
     first = re.escape(attribute_name(format.zones[0]))
     whole = "size|" if len(format.zones) == 1 else ""
     bound = rf"(?:{whole}{first}|count\({first}\)) ?<(?!.* (?:and|or|implies) ).*"
@@ -132,7 +141,7 @@ def _parameter(name: str, given: object, default: Number | str) -> Number | str:
     what = f"The parameter `{name}`"
     value = values.scalar(given, what)
     if isinstance(default, str):
-        return value.strip() if isinstance(value, str) else number_text(value)
+        return scalar_text(value).strip()
     number = typed_number(value, what) if isinstance(value, str) else value
     if number is None:
         raise InputError(f"--set: `{name}` is a number, as {shown(default)}, not {shown(value)}.")
@@ -140,7 +149,7 @@ def _parameter(name: str, given: object, default: Number | str) -> Number | str:
 
 
 def _joined(text: str) -> str:
-    """Databases write `DEMONHUNTER` for `Demon Hunter`."""
+    """Text without spaces or apostrophes: databases write `DEMONHUNTER` for `Demon Hunter`."""
     return re.sub("[ _']", "", normalize(text))
 
 
@@ -148,21 +157,21 @@ def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoic
     """The option that was meant. Whether a card can be picked is for the rules to say."""
     what = f"The pick for `{name}`"
     value = values.scalar(given, what)
-    text = value.strip() if isinstance(value, str) else number_text(value)
+    text = scalar_text(value).strip()
     if isinstance(choice, CardChoice):
         return text
     number = typed_number(text, what)
     for option in choice:
-        if (
-            (normalize(option) == normalize(text))
-            if isinstance(option, str)
-            else (option == number)
-        ):
+        if option == number or (isinstance(option, str) and normalize(option) == normalize(text)):
             return option
-    options = [each if isinstance(each, str) else number_text(each) for each in choice]
+    options = list(map(scalar_text, choice))
     alike = [each for each in choice if isinstance(each, str) and _joined(each) == _joined(text)]
     if len(alike) == 1:
         return alike[0]
     near = nearest(text, options, 1)
     hint = f"Did you mean {shown(near[0])}?" if near else f"It has {', '.join(options[:30])}."
     raise InputError(f"--set: the choice `{name}` has no option {shown(value)}. {hint}")
+
+
+Caps = CapsOption  # TEMP
+Size = SizeOption  # TEMP

@@ -13,8 +13,7 @@ from genfunc.cli import main
 from genfunc.content import Content
 from genfunc.errors import GenfuncError, InputError, LimitError
 from genfunc.files.formats import KEYS, read_format
-from genfunc.files.reading import parse_toml
-from genfunc.files.toml_lines import key_lines
+from genfunc.files.toml import key_lines, parse_toml
 from genfunc.model import Card, CardChoice, Database
 
 pytestmark = pytest.mark.filterwarnings("ignore::genfunc.errors.GenfuncNote")

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import genfunc as gf
 from genfunc import errors
 from genfunc.errors import GenfuncError, InputError, LimitError
-from genfunc.files import reading, workbooks
+from genfunc.files import reading
 from genfunc.files.collections import read_collection
-from genfunc.files.pools import read_pool
+from genfunc.files.pools import read_pool, workbooks
 from genfunc.model import Card, Doubt
 
 ROWS = [

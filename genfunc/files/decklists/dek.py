@@ -1,4 +1,4 @@
-"""MTGO's .dek: XML with a `Cards` element for each printing."""
+"""Reads MTGO's .dek, which is XML with a `Cards` element for each printing."""
 
 import re
 from io import StringIO
@@ -10,19 +10,19 @@ from defusedxml import DefusedXmlException
 from defusedxml.sax import parse
 
 from genfunc.errors import InputError, LimitError
-from genfunc.files.decklists.cards import COPIES, Reading, number_of
-from genfunc.files.decklists.draft import Draft
+from genfunc.files.decklists.builder import DecklistBuilder
+from genfunc.files.decklists.lines import COPIES, CardReading, number_of
 from genfunc.values import shown
 
-_OTHERS = ("deck", "netdeckid", "preconstructeddeckid")
+_TAGS = ("deck", "cards", "netdeckid", "preconstructeddeckid")
 
 
-class _Elements(ContentHandler):
-    """Hands each `Cards` element to the draft."""
+class _DekHandler(ContentHandler):
+    """Hands each `Cards` element to the builder."""
 
-    def __init__(self, draft: Draft, skipped: int) -> None:
+    def __init__(self, builder: DecklistBuilder, skipped: int) -> None:
         super().__init__()
-        self.draft, self.skipped = draft, skipped
+        self.builder, self.skipped = builder, skipped
         self.inside: list[str] = []
 
     def setDocumentLocator(self, locator: Locator) -> None:
@@ -34,13 +34,9 @@ class _Elements(ContentHandler):
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
         tag = name.casefold()
-        if (
-            tag not in ("cards", *_OTHERS)
-            or (tag == "deck") == bool(self.inside)
-            or self.inside[1:]
-        ):
+        if tag not in _TAGS or len(self.inside) != (0 if tag == "deck" else 1):
             raise InputError(
-                f"{self.draft.place(self.line)}: the element {shown(name)} has no place in an MTGO "
+                f"{self.builder.place(self.line)}: the element {shown(name)} has no place in an MTGO "
                 ".dek, the one kind of XML that genfunc reads. Export the deck as text."
             )
         self.inside.append(tag)
@@ -52,37 +48,37 @@ class _Elements(ContentHandler):
 
     def characters(self, content: str) -> None:
         if content.strip() and self.inside[-1] in ("deck", "cards"):
-            self.draft.fail(self.line, f"cannot read {shown(content.strip())} outside `Cards`.")
+            self.builder.fail(self.line, f"cannot read {shown(content.strip())} outside `Cards`.")
 
     def _card(self, given: dict[str, str]) -> None:
         name, copies = given.get("name"), given.get("quantity", "")
         side = given.get("sideboard", "false").casefold()
         if not name:
-            self.draft.fail(self.line, "this `Cards` element has no `Name`.")
+            self.builder.fail(self.line, "this `Cards` element has no `Name`.")
         elif not re.fullmatch(COPIES, copies):
-            self.draft.fail(self.line, f"`Quantity` must be a whole number, not {shown(copies)}.")
+            self.builder.fail(self.line, f"`Quantity` must be a whole number, not {shown(copies)}.")
         elif side not in ("true", "false", "1", "0"):
-            self.draft.fail(self.line, f"`Sideboard` must be true or false, not {shown(side)}.")
+            self.builder.fail(self.line, f"`Sideboard` must be true or false, not {shown(side)}.")
         elif number_of(copies):
-            zone = self.draft.zone("side" if side in ("true", "1") else "main")
-            name = self.draft.settle([Reading(name)], self.line).name
-            self.draft.add(zone, name, number_of(copies), self.line)
+            zone = self.builder.zone("side" if side in ("true", "1") else "main")
+            name = self.builder.resolve([CardReading(name)], self.line).name
+            self.builder.add(zone, name, number_of(copies), self.line)
 
 
-def read_dek(text: str, draft: Draft) -> None:
+def read_dek(text: str, builder: DecklistBuilder) -> None:
     """Read the XML, which may declare no entity."""
     body = text.lstrip()
     skipped = text[: len(text) - len(body)].count("\n")
     try:
-        parse(StringIO(body), _Elements(draft, skipped))
+        parse(StringIO(body), _DekHandler(builder, skipped))
     except DefusedXmlException:
         raise LimitError(
-            f"{draft.origin} declares XML entities or refers to another file. Entities can grow "
+            f"{builder.origin} declares XML entities or refers to another file. Entities can grow "
             "to any size, so the limit is none. Export the deck again."
         ) from None
     except SAXException as error:
         line = error.getLineNumber() if isinstance(error, SAXParseException) else None
         raise InputError(
-            f"{draft.place((line or 1) + skipped)}: broken XML ({error.getMessage()}). "
+            f"{builder.place((line or 1) + skipped)}: broken XML ({error.getMessage()}). "
             "Export the deck again."
         ) from None

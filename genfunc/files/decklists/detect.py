@@ -1,4 +1,4 @@
-"""Tells the kinds of decklist apart by their content."""
+"""Reads a decklist of any kind: cleans the text, tells its kind, and calls that reader."""
 
 import re
 
@@ -6,9 +6,9 @@ from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import InputError, LimitError
 from genfunc.files.decklists import coded, titled
-from genfunc.files.decklists.draft import Draft
+from genfunc.files.decklists.builder import DecklistBuilder
 from genfunc.files.decklists.headings import heading_of
-from genfunc.files.decklists.lines import Line, tidied
+from genfunc.files.decklists.lines import DeckLine, tidied
 from genfunc.files.decklists.typed import TypedList
 from genfunc.files.reading import label_of, read_text, unix_lines
 from genfunc.limits import show_bytes
@@ -39,9 +39,9 @@ def parse_decklist(text: str, origin: str = "decklist", format: Format | None = 
     """
     if len(values.text(text, "A decklist")) > MAX_SIZE:
         raise LimitError(f"{origin} is larger than {show_bytes(MAX_SIZE)}, a decklist's limit.")
-    text, draft = _INVISIBLE.sub("", unix_lines(text)), Draft(origin, format)
+    text, builder = _INVISIBLE.sub("", unix_lines(text)), DecklistBuilder(origin, format)
     if control := _CONTROL.search(text):
-        place = draft.place(text.count("\n", 0, control.start()) + 1)
+        place = builder.place(text.count("\n", 0, control.start()) + 1)
         raise InputError(
             f"{place} has the control character {control[0]!r}. Save it as plain text."
         )
@@ -49,37 +49,37 @@ def parse_decklist(text: str, origin: str = "decklist", format: Format | None = 
     if re.match(r"\s*<[?!A-Za-z]", text):
         from genfunc.files.decklists.dek import read_dek
 
-        read_dek(text, draft)
+        read_dek(text, builder)
     else:
         raw = [tidied(line.strip()) for line in text.split("\n")]
-        lines = [Line(number, " ".join(line.split())) for number, line in enumerate(raw, 1)]
-        _refuse_other_files(text, lines, draft)
+        lines = [DeckLine(number, " ".join(line.split())) for number, line in enumerate(raw, 1)]
+        _refuse_other_files(text, lines, builder)
         if coded.is_ydk(lines):
-            coded.read_ydk(lines, draft)
+            coded.read_ydk(lines, builder)
         elif coded.is_hearthstone(lines):
-            coded.read_hearthstone(lines, raw, draft)
+            coded.read_hearthstone(lines, raw, builder)
         elif titled.is_titled(lines):
-            titled.read_titled(lines, draft)
+            titled.read_titled(lines, builder)
         else:
-            TypedList(lines, draft).read()
-    deck = draft.finish()
+            TypedList(lines, builder).read()
+    deck = builder.finish()
     # A zone's heading with nothing under it is how an empty deck is written.
-    headings = (heading_of(line.text, draft) for line in lines)
+    headings = (heading_of(line.text, builder) for line in lines)
     if not deck.zones and not any(heading and heading.role == "zone" for heading in headings):
         raise InputError(f"{origin} holds no cards. A card's line looks like `4 Ember Fox`.")
     return deck
 
 
-def _refuse_other_files(text: str, lines: list[Line], draft: Draft) -> None:
+def _refuse_other_files(text: str, lines: list[DeckLine], builder: DecklistBuilder) -> None:
     first = text.lstrip()[: 4 * MAX_LINE]
     for pattern, kind in _OTHER_FILES:
         if re.match(pattern, first, re.IGNORECASE) and not re.match(r"[0-9#/]|name\t", first, re.I):
             raise InputError(
-                f"{draft.origin} looks like {kind}, not a decklist. "
+                f"{builder.origin} looks like {kind}, not a decklist. "
                 "Export the deck as text, with lines like `4 Ember Fox`."
             )
     for line in lines:
         if len(line.text) > MAX_LINE:
             raise LimitError(
-                f"{draft.place(line.number)} is longer than the limit of {MAX_LINE:,} characters."
+                f"{builder.place(line.number)} is longer than the limit of {MAX_LINE:,} characters."
             )

@@ -1,19 +1,22 @@
-"""A deck on one line: `24 Land, 4 Bolt #burn, 2 "Vell, Mayor", m Maester`."""
+"""Reads a deck typed on one line, as `--deck` takes it: `24 Land, 4 Bolt #burn, m Maester`.
+
+Commas separate the cards, unless they are in quotes. Copies may be a parameter, as `m` is here.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from genfunc import values
 from genfunc.errors import InputError, warn
-from genfunc.files.decklists.cards import (
+from genfunc.files.decklists.builder import DecklistBuilder, listing
+from genfunc.files.decklists.lines import (
     COPIES,
     QUOTED,
-    Reading,
+    CardReading,
     split_copies,
     split_tags,
     unquoted,
 )
-from genfunc.files.decklists.draft import Draft, listing
 from genfunc.model import Decklist, Format
 from genfunc.text import normalize
 from genfunc.values import Number, shown
@@ -36,7 +39,7 @@ def _items(text: str) -> Iterator[str]:
 
 
 def _parameter(
-    item: str, parameters: Mapping[str, Number | str], draft: Draft
+    item: str, parameters: Mapping[str, Number | str], builder: DecklistBuilder
 ) -> tuple[int, str] | None:
     """The copies and the rest of `m Maester`."""
     word, _, rest = item.partition(" ")
@@ -47,22 +50,22 @@ def _parameter(
     if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,18}\s*", value):
         value = int(value)
     if isinstance(value, str | bool) or value != int(value) or value < 0:
-        draft.fail(
+        builder.fail(
             0, f"copies in {shown(item)} must be a whole number from 0 up, not {shown(value)}."
         )
         value = 0
     return int(value), rest.removeprefix("x ").removeprefix("× ")
 
 
-def _readings(text: str) -> list[Reading]:
+def _readings(text: str) -> list[CardReading]:
     if quoted := re.fullmatch(rf"({_IN_QUOTES})( ?#.*)?", text):
         name = unquoted(quoted[1]) if text[0] == '"' else quoted[1][1:-1]
-        return [Reading(name.strip(), (), split_tags(" " + (quoted[2] or "").strip())[1])]
+        return [CardReading(name.strip(), (), split_tags(" " + (quoted[2] or "").strip())[1])]
     name, tags = split_tags(text)
-    return [Reading(text), Reading(name, (), tags)]
+    return [CardReading(text), CardReading(name, (), tags)]
 
 
-def _doubt(text: str, name: str, counted: bool) -> str | None:
+def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
     """Why an item is no card, unless a pool says that it is."""
     if re.match(_IN_QUOTES, text) and name not in ("", text):
         return None
@@ -89,21 +92,23 @@ def parse_inline(
     format: Format | None = None,
 ) -> Decklist:
     """The deck that an inline list gives. A card with 0 copies stays, for a sweep to name."""
-    draft = Draft(origin, format)
-    main, bare, counts = draft.zone("main"), [], 0
+    builder = DecklistBuilder(origin, format)
+    main, bare, has_counts = builder.zone("main"), [], False
     for item in _items(values.text(text, origin)):
-        counted = _parameter(item, parameters or {}, draft) or split_copies(item)
-        if counted and draft.knows(item) and not draft.knows(_readings(counted[1])[-1].name):
+        counted = _parameter(item, parameters or {}, builder) or split_copies(item)
+        if counted and builder.knows(item) and not builder.knows(_readings(counted[1])[-1].name):
             counted = None
         copies, rest = counted or (1, item)
-        name, _, tags, *_ = draft.settle(_readings(rest), 0)
-        known = draft.knows(name)
-        if not known and (doubt := _doubt(rest, name, counted is not None)):
-            draft.fail(0, f"cannot read {shown(item)}. {doubt}")
-        counts += counted is not None
-        bare += [name] if counts and not counted and not known and name == rest else []
-        draft.add(main, name, copies, 0, tags)
-    deck = draft.finish()
+        name, _, tags, *_ = builder.resolve(_readings(rest), 0)
+        known = builder.knows(name)
+        if not known and (problem := _why_not_a_card(rest, name, counted is not None)):
+            builder.fail(0, f"cannot read {shown(item)}. {problem}")
+        if counted:
+            has_counts = True
+        elif has_counts and not known and name == rest:
+            bare.append(name)
+        builder.add(main, name, copies, 0, tags)
+    deck = builder.finish()
     if not deck.zones:
         raise InputError(f"{origin} holds no cards. {_SHAPE}")
     if bare:

@@ -1,12 +1,14 @@
-"""NetrunnerDB's and ThronesDB's text: a title, the picks, cards by type, and footers."""
+"""Reads NetrunnerDB's and ThronesDB's text: a title, the picks, cards by type, and footers.
+
+The picks have no heading, so they are found by position. The cards are left to `typed`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from genfunc.errors import note
-from genfunc.files.decklists.cards import Reading, readings
-from genfunc.files.decklists.draft import Draft
-from genfunc.files.decklists.lines import COMMENT, TOTAL, Line
+from genfunc.files.decklists.builder import DecklistBuilder
+from genfunc.files.decklists.lines import COMMENT, TOTAL, CardReading, DeckLine, readings
 from genfunc.files.decklists.typed import TypedList
 from genfunc.files.decklists.words import is_among, meaning, words
 from genfunc.model import CardChoice
@@ -24,24 +26,24 @@ _LABEL = re.compile(r"(faction|agenda|identity)s? ?: ?(?![0-9]+$)(.+)", re.IGNOR
 _SIZE = re.compile(r"[0-9]+ cards \(min .*", re.IGNORECASE)
 
 
-def _type_of(line: Line) -> str | None:
+def _type_of(line: DeckLine) -> str | None:
     """The type in `Event (9)`, `Plots` or `Plot (7 cards):`."""
     word = re.sub(r"(?::? ?\([0-9]+(?: cards?)?\))?:?$", "", line.text, count=1)
     return word if is_among(word, words()["marks"]["titled"]) and word[0].isalpha() else None
 
 
-def _head(lines: Sequence[Line]) -> int:
+def _head(lines: Sequence[DeckLine]) -> int:
     """How many lines come before the first heading or card. A title may look like either."""
     filled = [
         at for at, line in enumerate(lines) if line.text and not line.text.startswith(COMMENT)
     ]
     starts = [bool(_type_of(lines[at]) or _CARD.match(lines[at].text)) for at in filled]
-    if starts[:2] == [True, False] and filled[1:] and not lines[filled[1]].text[0].isdigit():
+    if starts[:2] == [True, False] and not lines[filled[1]].text[0].isdigit():
         starts[0] = bool(_FOOTER.fullmatch(lines[filled[1]].text))
     return filled[starts.index(True)] if True in starts else len(lines)
 
 
-def _body(lines: Sequence[Line], head: int) -> list[Line]:
+def _body(lines: Sequence[DeckLine], head: int) -> list[DeckLine]:
     return [
         line
         for line in lines[head:]
@@ -49,7 +51,7 @@ def _body(lines: Sequence[Line], head: int) -> list[Line]:
     ]
 
 
-def is_titled(lines: Sequence[Line]) -> bool:
+def is_titled(lines: Sequence[DeckLine]) -> bool:
     """Whether there are such footers, or `3x Name` under such types with a title above."""
     if any(_FOOTER.fullmatch(line.text) or _SIZE.fullmatch(line.text) for line in lines):
         return True
@@ -65,7 +67,7 @@ def is_titled(lines: Sequence[Line]) -> bool:
     )
 
 
-def read_titled(lines: Sequence[Line], draft: Draft) -> None:
+def read_titled(lines: Sequence[DeckLine], builder: DecklistBuilder) -> None:
     """Read the picks above the cards, and then the cards."""
     head = _head(lines)
     above = [
@@ -77,82 +79,88 @@ def read_titled(lines: Sequence[Line], draft: Draft) -> None:
     ]
     labelled = {line: label for line in above if (label := _LABEL.fullmatch(line.text))}
     for line, label in labelled.items():
-        _pick(label[1].casefold(), Line(line.number, label[2]), draft)
+        _pick(label[1].casefold(), DeckLine(line.number, label[2]), builder)
     if cycle := next((line for line in lines[1:] if line.text.startswith("---- ")), None):
-        draft.fail(cycle.number, "cards by cycle do not show the plots. Export the deck by type.")
+        builder.fail(cycle.number, "cards by cycle do not show the plots. Export the deck by type.")
     body = _body(lines, head)
     above = [line for line in above if line not in labelled]
     told = {label[1].casefold() for label in labelled.values()}
     if "identity" in told:
-        _refuse_strays(above[1:], draft)
-    elif told or _has_faction(lines, above, draft):
-        _faction_and_agendas(above, draft, faction_told="faction" in told)
-        body = _without_agendas(body, draft)
+        _refuse_strays(above[1:], builder)
+    elif told or _has_faction(lines, above, builder):
+        _faction_and_agendas(above, builder, faction_told="faction" in told)
+        body = _without_agendas(body, builder)
     else:
-        _identity(above, draft)
-    TypedList(body, draft, titled=True).read()
+        _identity(above, builder)
+    TypedList(body, builder, titled=True).read()
 
 
-def _pick(choice: str, line: Line, draft: Draft) -> None:
-    options = [Reading(line.text)] if choice == "faction" else readings(line.text, packs=True)
-    draft.pick(choice, options, line.number)
+def _pick(choice: str, line: DeckLine, builder: DecklistBuilder) -> None:
+    options = [CardReading(line.text)] if choice == "faction" else readings(line.text, packs=True)
+    builder.pick(choice, options, line.number)
 
 
-def _refuse_strays(lines: Iterable[Line], draft: Draft) -> None:
+def _refuse_strays(lines: Iterable[DeckLine], builder: DecklistBuilder) -> None:
     for line in lines:
-        draft.fail(line.number, f"{shown(line.text)} is under no heading. Move it under one.")
+        builder.fail(line.number, f"{shown(line.text)} is under no heading. Move it under one.")
 
 
-def _has_faction(lines: Sequence[Line], above: Sequence[Line], draft: Draft) -> bool:
+def _has_faction(
+    lines: Sequence[DeckLine], above: Sequence[DeckLine], builder: DecklistBuilder
+) -> bool:
     """Whether the list is ThronesDB's."""
     return any(
         line.text.casefold().startswith("packs:")
         or meaning("zones", _type_of(line) or "") == "plots"
         for line in lines
-    ) or any(_is_faction(line.text, draft) for line in above[1:2] or above)
+    ) or any(_is_faction(line.text, builder) for line in above[1:2] or above)
 
 
-def _is_faction(text: str, draft: Draft) -> bool:
+def _is_faction(text: str, builder: DecklistBuilder) -> bool:
     is_house = text.startswith("House ") and ":" not in text
-    return is_house or draft.option("faction", text) is not None
+    return is_house or builder.option("faction", text) is not None
 
 
-def _faction_and_agendas(above: list[Line], draft: Draft, *, faction_told: bool) -> None:
+def _faction_and_agendas(
+    above: list[DeckLine], builder: DecklistBuilder, *, faction_told: bool
+) -> None:
     """A title, which may be missing, then the faction, then agendas."""
     if above and not faction_told:
-        fits = [_is_faction(line.text, draft) for line in above[:2]]
-        above = above[1:] if fits[1:] and fits != [True, False] else above
-        _pick("faction", above[0], draft)
-    _refuse_strays((line for line in above[1:] if line.text[0].isdigit()), draft)
+        fits = [_is_faction(line.text, builder) for line in above[:2]]
+        above = above[1:] if len(fits) > 1 and fits != [True, False] else above
+        _pick("faction", above[0], builder)
+    _refuse_strays((line for line in above[1:] if line.text[0].isdigit()), builder)
     for line in above[1:]:
-        _pick("agenda", line, draft)
+        _pick("agenda", line, builder)
 
 
-def _without_agendas(body: list[Line], draft: Draft) -> list[Line]:
+def _without_agendas(body: list[DeckLine], builder: DecklistBuilder) -> list[DeckLine]:
     """Beside a faction, an agenda is picked even if it is listed as cards are."""
     kept, inside = [], False
     for line in body:
         if heading := _type_of(line):
             inside = is_among(heading, ["agenda"])
         if inside and (counted := line.counted) and counted[0] == 1:
-            _pick("agenda", Line(line.number, counted[1]), draft)
+            _pick("agenda", DeckLine(line.number, counted[1]), builder)
         elif not (inside and heading):
             kept.append(line)
     return kept
 
 
-def _identity(above: list[Line], draft: Draft) -> None:
-    _refuse_strays(above[2:], draft)
-    for line in above[:2][-1:]:
-        options = readings(line.text, packs=True)
-        known = any(draft.knows(option.name) for option in options)
-        expected = any(isinstance(offer, CardChoice) for offer in draft.choices.values())
-        if len(above) == 1 and not known and ":" not in line.text:
-            note(f"{draft.place(line.number)}: took {shown(line.text)} as the deck's title.")
-            continue
-        draft.pick("identity", options, line.number)
-        if not expected:
-            note(
-                f"{draft.place(line.number)}: took {shown(line.text)} as the identity, "
-                "which is not in the deck."
-            )
+def _identity(above: list[DeckLine], builder: DecklistBuilder) -> None:
+    _refuse_strays(above[2:], builder)
+    if not above:
+        return
+    line = above[1] if len(above) > 1 else above[0]
+    options = readings(line.text, packs=True)
+    known = any(builder.knows(option.name) for option in options)
+    expected = any(isinstance(offer, CardChoice) for offer in builder.choices.values())
+    if len(above) == 1 and not known and ":" not in line.text:
+        note(f"{builder.place(line.number)}: took {shown(line.text)} as the deck's title.")
+        return
+    builder.pick("identity", options, line.number)
+    if not expected:
+        note(
+            f"{builder.place(line.number)}: took {shown(line.text)} as the identity, "
+            "which is not in the deck."
+        )

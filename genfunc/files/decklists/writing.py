@@ -1,13 +1,12 @@
-"""Decks as text that reads back as the same deck."""
+"""Writes a deck as a decklist, quoting any name that would not read back as the same card."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from genfunc.files.decklists.cards import readings, split_copies, trailing_copies
-from genfunc.files.decklists.lines import TOTAL
-from genfunc.files.decklists.words import is_among, meaning, squash, words
+from genfunc.files.decklists.lines import TOTAL, readings, split_copies, trailing_copies
+from genfunc.files.decklists.words import is_among, letters_only, meaning, words
 from genfunc.kernels.digits import to_text
 from genfunc.values import Number, number_text
 
@@ -40,12 +39,11 @@ def _written(name: str) -> str:
 
 def _heading(zone: str, declared: Sequence[str]) -> str:
     """The heading that players know, unless another zone or a choice could be taken for it."""
-    if zone in _USUAL and [other for other in declared if meaning("zones", other) == zone] == [
-        zone
-    ]:
+    synonyms = [other for other in declared if meaning("zones", other) == zone]
+    if zone in _USUAL and synonyms == [zone]:
         return _USUAL[zone]
     special = meaning("zones", zone) not in (None, zone) or meaning("picks", zone)
-    plain = zone.isidentifier() and not special and squash(zone) not in words()["outside"]
+    plain = zone.isidentifier() and not special and letters_only(zone) not in words()["outside"]
     return f"[{zone if plain else _quoted(zone)}]"
 
 

@@ -1,4 +1,7 @@
-"""A file of rows, whatever its kind. CSV, TSV, xlsx and JSON are told apart by content."""
+"""The first step in reading a pool or a collection: is it a workbook, JSON or delimited text?
+
+The content decides, since extensions are often wrong and standard input has none.
+"""
 
 import gc
 import re
@@ -7,14 +10,15 @@ from contextlib import contextmanager
 
 from genfunc.content import InputFile
 from genfunc.errors import InputError
-from genfunc.files.cells import Sheet
-from genfunc.files.reading import decode, label_of, read_bytes, unix_lines
-from genfunc.files.sheets import Wanted
+from genfunc.files.encoding import decode
+from genfunc.files.pools.cells import Spreadsheet
+from genfunc.files.pools.sheets import WantedHeadings
+from genfunc.files.reading import label_of, read_bytes, unix_lines
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
-    """Pause the cycle collector, which would scan millions of new objects again and again."""
+def gc_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would scan millions of new objects again and again."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -28,11 +32,11 @@ def without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def read_content(path: InputFile, wanted: Wanted) -> Sheet | str:
-    """A workbook's table, or any other file's text. The bytes are let go before that is parsed."""
+def read_workbook_or_text(path: InputFile, wanted: WantedHeadings) -> Spreadsheet | str:
+    """A workbook's table, or any other file's text. Returning frees the bytes before parsing."""
     data, label = read_bytes(path), label_of(path)
     if data.startswith(b"PK\x03\x04"):
-        from genfunc.files.workbooks import read_workbook
+        from genfunc.files.pools.workbooks import read_workbook
 
         return read_workbook(data, label, wanted)
     text = decode(data, label)

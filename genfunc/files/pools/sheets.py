@@ -1,18 +1,24 @@
-"""The table in a spreadsheet's rows: where its header stands, and which rows are not part of it."""
+"""Finds the table in a spreadsheet's rows, and reads those rows from CSV or TSV text.
+
+People put titles above a table, totals below it and blank rows within. The header is the widest
+early row that has the wanted headings, and the separator is the one that makes it widest.
+`spreadsheet_of` then keeps the rows of cards, and `workbooks` uses it for xlsx too.
+"""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from genfunc.errors import InputError, LimitError, note, raise_together, warn
-from genfunc.files.cells import Sheet
+from genfunc.files.pools.cells import Spreadsheet
 from genfunc.text import attribute_name
-from genfunc.values import shown
+from genfunc.values import MAX_ERRORS, shown
 
-Rows = list[list[str]]
-Wanted = Sequence[Sequence[str]]
+SheetRows = list[list[str]]
+WantedHeadings = Sequence[Sequence[str]]
 """A header has a heading from each of these groups. Earlier ones in a group are preferred."""
 
 MAX_COLUMNS = 2000
@@ -25,23 +31,30 @@ _RULER = re.compile(r":?---[-: ]*|```")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 
 
+class HeaderRow(NamedTuple):
+    """Where a table's header stands, counting from 0, and how many headings it has."""
+
+    row: int
+    width: int
+
+
 def heading_name(heading: str) -> str:
     """The attribute that a heading gives. The dot of an abbreviation, as in `Max.`, is dropped."""
     return attribute_name(heading[:300]).strip(".")
 
 
-def find_header(rows: Iterable[Sequence[str]], wanted: Wanted) -> tuple[int, int] | None:
-    """The number of headings and the index of the header: the widest row with those wanted."""
+def find_header(rows: Iterable[Sequence[str]], wanted: WantedHeadings) -> HeaderRow | None:
+    """The widest of the first rows that has the wanted headings, if any has them."""
     found = []
     for index, row in enumerate(islice(rows, _HEADER_WITHIN)):
         names = {heading_name(cell) for cell in row[:MAX_COLUMNS] if cell}
         if all(names.intersection(group) for group in wanted):
             rank = min(place for place, name in enumerate(wanted[0]) if name in names)
             found.append((-len(names), rank, index))
-    return (-min(found)[0], min(found)[2]) if found else None
+    return HeaderRow(row=min(found)[2], width=-min(found)[0]) if found else None
 
 
-def no_header(label: str, first: str, wanted: Wanted) -> InputError:
+def no_header(label: str, first: str, wanted: WantedHeadings) -> InputError:
     """The error for a table whose header was not found."""
     if not first:
         return InputError(f"{label} is empty.")
@@ -52,27 +65,25 @@ def no_header(label: str, first: str, wanted: Wanted) -> InputError:
     )
 
 
-def read_delimited(text: str, label: str, wanted: Wanted) -> Sheet | None:
+def read_delimited(text: str, label: str, wanted: WantedHeadings) -> Spreadsheet | None:
     """The table in CSV or TSV text, or None if no row is a header."""
     hint = re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE)
     separators = _SEPARATORS
     if hint and hint[1] != '"':
         text, separators = text[hint.end() - 1 :], hint[1] + _SEPARATORS
     start = text[: 1 << 17]
-    headers = {each: find_header(lenient_rows(start, each), wanted) for each in separators}
-    widths = {each: header[0] for each, header in headers.items() if header}
-    if not widths:
+    found = {each: find_header(lenient_rows(start, each), wanted) for each in separators}
+    headers = {each: header for each, header in found.items() if header}
+    if not headers:
         return None
-    separator = max(widths, key=widths.__getitem__)
-    header = headers[separator]
-    assert header is not None
-    if widths[separator] == 1 and separator == ",":
+    separator, header = max(headers.items(), key=lambda pair: pair[1].width)
+    if header.width == 1 and separator == ",":
         separator = _separator_of_one_column(text)
-    return table_of(_rows(text, separator, label), header[1], label, separator)
+    return spreadsheet_of(_rows(text, separator, label), header.row, label, separator)
 
 
 def _separator_of_one_column(text: str) -> str:
-    """Where semicolons would separate, a comma in a name is not quoted."""
+    """A one-column file shows no separator. Bare commas, as in `Vell, Mayor`, suggest `;`."""
     rows = [row for row in lenient_rows(text, ",") if any(row)][1:]
     split = [row[-1].strip() for row in rows if len(row) > 1]
     return ";" if split and all(cell[:1].isalpha() for cell in split) else ","
@@ -86,19 +97,19 @@ def lenient_rows(text: str, separator: str) -> Iterable[list[str]]:
         return
 
 
-def _rows(text: str, separator: str, label: str) -> Rows:
+def _rows(text: str, separator: str, label: str) -> SheetRows:
     """Every row. A quote that is left open would swallow rows, so quoting must be sound."""
     if text.count(separator) + text.count("\n") > MAX_CELLS:
         raise too_many_cells(label)
-    for attempt in range(2):
-        rows: Rows = []
+    for is_retry in (False, True):
+        rows: SheetRows = []
         lines = io.StringIO(text) if len(text) < 1 << 20 else _lines(text)
         try:
             rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
             return rows
         except csv.Error as error:
             problem = str(error)
-        if not attempt:
+        if not is_retry:  # Spaces after a closing quote are harmless, so try without them.
             text = re.sub(f'"[ \xa0]+(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     if "field limit" in problem:
         raise LimitError(
@@ -112,7 +123,7 @@ def _rows(text: str, separator: str, label: str) -> Rows:
 
 
 def _lines(text: str) -> Iterable[str]:
-    """As StringIO gives them, without its copy at four bytes a character."""
+    """The lines as `StringIO` gives them, but without its copy at four bytes a character."""
     return map(re.Match.group, re.finditer(r".*\n|.+", text))
 
 
@@ -123,7 +134,7 @@ def too_many_cells(label: str) -> LimitError:
     )
 
 
-def table_of(rows: Rows, at: int, label: str, separator: str) -> Sheet:
+def spreadsheet_of(rows: SheetRows, at: int, label: str, separator: str) -> Spreadsheet:
     """The table whose header is `rows[at]`."""
     header = [cell.strip() for cell in rows[at]]
     while not header[-1]:
@@ -149,7 +160,7 @@ def table_of(rows: Rows, at: int, label: str, separator: str) -> Sheet:
             )
         elif name and name not in cells:
             cells[name], headings[name] = column, heading
-    return Sheet(label, cells, headings, lines, separator)
+    return Spreadsheet(label, cells, headings, lines, separator)
 
 
 def _stripped(column: Sequence[str]) -> Sequence[str]:
@@ -164,7 +175,9 @@ def _stripped(column: Sequence[str]) -> Sequence[str]:
     return list(map(plain.__getitem__, column))
 
 
-def _body(rows: Rows, at: int, width: int, label: str, separator: str) -> tuple[list[int], Rows]:
+def _body(
+    rows: SheetRows, at: int, width: int, label: str, separator: str
+) -> tuple[list[int], SheetRows]:
     """The rows of the table, each `width` cells long, and their numbers."""
     lines, body = [], []
     errors: list[InputError] = []
@@ -177,7 +190,7 @@ def _body(rows: Rows, at: int, width: int, label: str, separator: str) -> tuple[
             repeated += 1
             continue
         if len(row) != width:
-            if "".join(row[width:]).strip() and len(errors) < 10:
+            if "".join(row[width:]).strip() and len(errors) < MAX_ERRORS:
                 errors.append(_too_wide(row, width, f"{label}, row {number}", separator))
             if len(row) < width and separator:
                 short.append(number)
@@ -204,7 +217,7 @@ def _too_wide(row: list[str], width: int, place: str, separator: str) -> InputEr
     )
 
 
-def check_totals(sheet: Sheet, name: str) -> None:
+def check_totals(sheet: Spreadsheet, name: str) -> None:
     """Refuse a last row that adds up the others. `name` is the column of names."""
     names = sheet.cells[name]
     if len(names) > 1 and len(sheet.cells) > 1 and names[-1].lower().rstrip(": ") in _TOTALS:
@@ -214,7 +227,7 @@ def check_totals(sheet: Sheet, name: str) -> None:
         )
 
 
-def check_rows(sheet: Sheet, name: str) -> None:
+def check_rows(sheet: Spreadsheet, name: str) -> None:
     """Refuse or point out rows that look like something other than a card. `name` is a column."""
     names = sheet.cells[name]
     others = [column for heading, column in sheet.cells.items() if heading != name]

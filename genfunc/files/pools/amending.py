@@ -1,4 +1,9 @@
-"""A format's own `cards` laid over its pool's."""
+"""Gives a format its pool, amended by the entries of the format's own `cards`.
+
+An entry that matches a card of the pool changes it: `{ name = "Fox", max = 1 }` restricts Fox. Any
+other entry is a new card. Typos would silently change the count, so there are warnings for an entry
+that nearly matches a card, and for an unread column such as `maks`.
+"""
 
 import re
 from collections import ChainMap
@@ -7,7 +12,7 @@ from typing import Any, cast
 
 from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, raise_together, warn
-from genfunc.files.pools import Pool, nearly, open_pool
+from genfunc.files.pools.joining import Pool, likely_meant, open_pool
 from genfunc.model import Card, Cards, Format, changed_card, changed_format, key_of
 from genfunc.text import normalize
 from genfunc.values import shown
@@ -20,8 +25,8 @@ _LOOKALIKES = {
     "kinds": r"kind|kindz|knids|kidns|kins|kinsd",
     "tags": r"tag|tagz|tgas|taggs",
 }
-_NEAR_MISSES_SOUGHT = 2 * 10**6
-"""Comparisons of an unmatched entry with a pool's name."""
+_MAX_COMPARISONS = 2 * 10**6
+"""How many pairs of names may be compared in the search for misspelt entries."""
 
 
 def with_pool(format: Format, paths: Sequence[InputFile]) -> Format:
@@ -34,7 +39,7 @@ def with_pool(format: Format, paths: Sequence[InputFile]) -> Format:
 
 
 def _warn_of_lookalikes(pool: Pool, format: Format) -> None:
-    """A cap must never be ignored, so a column that looks like one had better be read."""
+    """Warn of each column that looks like a card key, such as `limit`, but that nothing reads."""
     selectors = [getattr(choice, "selector", "") for choice in format.choices.values()]
     aliases = [name for names in format.database.aliases.values() for name in names]
     read = re.sub(r"[\s_]+", "_", normalize(" ".join([*format.rules, *selectors, *aliases])))
@@ -50,7 +55,7 @@ def _warn_of_lookalikes(pool: Pool, format: Format) -> None:
 
 
 def _amended(pool: Pool, entries: Sequence[Card], key: str) -> Cards:
-    """An entry matches by its key or, if it gives none, by its name."""
+    """The pool's cards with the entries applied. An entry matches by its key, or else by name."""
     cards, added = list(pool.cards), []
     named: dict[str, list[int]] = {}
     for index, card in enumerate(cards if key != "name" else ()):
@@ -91,8 +96,8 @@ def _amend(card: Card, entry: Card) -> Card:
 
 def _warn_of_near_misses(added: Sequence[Card], cards: Cards) -> None:
     names = {normalize(card.name): card.name for card in cards} if added else {}
-    for entry in added[: max(_NEAR_MISSES_SOUGHT // max(len(names), 1), 20)]:
-        if near := nearly(entry.name, names):
+    for entry in added[: max(_MAX_COMPARISONS // max(len(names), 1), 20)]:
+        if near := likely_meant(entry.name, names):
             warn(
                 f"{entry.origin + ': ' if entry.origin else ''}{shown(entry.name)} matches no card "
                 f"of the pool, so it is added as a new one. Did you mean {shown(names[near])}?"

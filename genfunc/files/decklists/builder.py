@@ -1,26 +1,29 @@
-"""A decklist while it is read: every reader hands its cards, picks and complaints to a Draft."""
+"""Collects the cards, picks and errors that a decklist's reader finds, and makes the `Decklist`.
+
+Given a format, it also translates the list's words into the format's own: the spelling of each
+card, the zone that `Sideboard` means, and the choice that `Commander` means.
+"""
 
 from collections.abc import Iterable, Sequence
 
 from genfunc.errors import GenfuncError, InputError, note, raise_together
-from genfunc.files.decklists.cards import Reading
-from genfunc.files.decklists.words import meaning, squash
+from genfunc.files.decklists.lines import CardReading
+from genfunc.files.decklists.words import letters_only, meaning
 from genfunc.files.names import loose, names_of
 from genfunc.model import CardChoice, Decklist, Format
 from genfunc.text import normalize
-from genfunc.values import number_text, shown
+from genfunc.values import MAX_ERRORS, scalar_text, shown
 
-MAX_ERRORS = 10
 _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
 
 
 def listing(names: Sequence[str]) -> str:
-    """A few names for a message."""
+    """The first few names for a message, and how many more there are."""
     more = f" and {len(names) - 4:,} more" if len(names) > 4 else ""
     return ", ".join(map(shown, names[:4])) + more
 
 
-class Draft:
+class DecklistBuilder:
     """Adds up cards by zone and name. With a format, names are spelt as its cards are."""
 
     def __init__(self, origin: str, format: Format | None) -> None:
@@ -50,7 +53,7 @@ class Draft:
         """Whether the format has a card of this name."""
         return self.names is not None and bool(self.names.matches(name))
 
-    def settle(self, readings: Sequence[Reading], line: int) -> Reading:
+    def resolve(self, readings: Sequence[CardReading], line: int) -> CardReading:
         """The first reading that names a card of the format, or else the last likely one."""
         for reading in readings if self.names else ():
             try:
@@ -68,7 +71,7 @@ class Draft:
         names = list(names)
         same = [name for name in names if name == text]
         same += [name for name in names if normalize(name) == normalize(text)]
-        same += [name for name in names if squash(name) == squash(text) != ""]
+        same += [name for name in names if letters_only(name) == letters_only(text) != ""]
         return same[0] if same else None
 
     def zone(self, usual: str) -> str:
@@ -103,9 +106,7 @@ class Draft:
         if own := self.declared(usual, self.choices):
             return own
         if usual in ("commander", "identity", "leader"):
-            fitting = [
-                name for name, offer in self.choices.items() if isinstance(offer, CardChoice)
-            ]
+            fitting = [name for name in self.choices if isinstance(self.choices[name], CardChoice)]
         else:
             fitting = [name for name in self.choices if self.option(name, value)]
         return fitting[0] if len(fitting) == 1 else usual
@@ -115,25 +116,20 @@ class Draft:
         offer = self.choices.get(choice, ())
         if isinstance(offer, CardChoice) or not value.strip():
             return None
-        options = [each if isinstance(each, str) else number_text(each) for each in offer]
+        options = list(map(scalar_text, offer))
         if any(character.isdigit() for character in value):
-            return next(
-                (option for option in options if normalize(option) == normalize(value)), None
-            )
-        short = (
-            value.split(maxsplit=1)[-1]
-            if normalize(value).startswith(("house ", "the "))
-            else value
-        )
+            return next((each for each in options if normalize(each) == normalize(value)), None)
+        has_prefix = normalize(value).startswith(("house ", "the "))
+        short = value.split(maxsplit=1)[-1] if has_prefix else value
         return self.declared(value, options) or self.declared(short, options)
 
-    def pick(self, usual: str, readings: Sequence[Reading], line: int) -> None:
+    def pick(self, usual: str, readings: Sequence[CardReading], line: int) -> None:
         """Record a pick: a card, or one of a choice's options."""
         choice = self.choice(usual, readings[0].name)
         if isinstance(self.choices.get(choice), tuple):
             name = self.option(choice, readings[0].name) or readings[0].name
         else:
-            name = self.settle(readings, line).name
+            name = self.resolve(readings, line).name
         if name not in self._picks.setdefault(choice, []):
             self._picks[choice].append(name)
 

@@ -1,4 +1,9 @@
-"""Pools: files of cards, joined and with their printings merged."""
+"""Turns one or more files of cards into one list of `Card`s.
+
+Rows that have the same key, which is the name by default, are printings of one card and are merged.
+That also joins files: a second file with prices adds its column to the cards of the first. A
+format's `[database]` table may rename columns and leave rows out beforehand.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,18 +13,17 @@ from typing import Any, NamedTuple
 from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, note, raise_together, warn
-from genfunc.files.cells import Sheet
-from genfunc.files.columns import Aliased, Attributes, Columns, Merged, Rekeyed, Stacked, spellings
+from genfunc.files.pools.cells import Spreadsheet
+from genfunc.files.pools.columns import Aliased, Attributes, Columns, Merged, Rekeyed, Stacked
+from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
+from genfunc.files.pools.sheets import check_rows, no_header, read_delimited
 from genfunc.files.reading import label_of
-from genfunc.files.sheets import check_rows, no_header, read_delimited
-from genfunc.files.tables import first_line, is_json, read_content, without_collection
 from genfunc.model import Cards, Database, files_of, trusted_card
 from genfunc.text import attribute_name, nearest, normalize
-from genfunc.values import Doubt, Value, shown
+from genfunc.values import MAX_ERRORS, Doubt, Value, shown, shown_few, spellings
 
 NAME_COLUMNS = ("name", "card_name", "cardname", "card", "title")
 _NO_LIMIT = ("any", "unlimited", "no limit", "inf", "infinity", "∞")
-_ERRORS_TOLD = 10
 
 
 class Pool(NamedTuple):
@@ -27,36 +31,41 @@ class Pool(NamedTuple):
 
     cards: Cards
     keys: dict[str, int]
-    """The index of the card with each folded key."""
+    """The index of the card with each normalized key."""
     headings: dict[str, str]
-    """The file of each column that a person may have typed."""
+    """The columns that a person may have typed, each with the name of its file."""
 
 
-class _File(NamedTuple):
+class _PoolFile(NamedTuple):
     columns: Columns
     faces: Sequence[int]
-    """Rows that agree in this are faces of one entry, and no printings."""
+    """For each row, its entry in the file. Rows of one entry are faces, not printings."""
     headings: Sequence[str]
 
 
 def read_pool(
     paths: InputFile | Iterable[InputFile], key: str = "name", database: Database | None = None
 ) -> Cards:
-    """The cards of one file, or of several joined on `key`."""
+    """The cards of one file, or of several joined on `key`.
+
+    >>> from genfunc import Content
+    >>> read_pool([Content("name,max\\nFox,2"), Content("name,cost\\nFox,3")])
+    (Card('Fox', max=2, cost=3),)
+    """
     return open_pool(files_of(paths, "`pool`"), attribute_name(key), database or Database()).cards
 
 
 def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
     """Read, join and merge the files."""
-    with without_collection():
+    with gc_paused():
         files = [_read_file(path, key, database) for path in paths]
         rows = files[0].columns if len(files) == 1 else Stacked([file.columns for file in files])
         if database.same:
             rows = Rekeyed(rows, key, database.same)
         keys: dict[str, int] = {}
-        firsts: list[int] = []
-        groups: dict[int, list[int]] = {}
-        start = 0
+        firsts: list[int] = []  # The first row of each card.
+        groups: dict[int, list[int]] = {}  # All the rows of each card that has several.
+        start = 0  # Where the file's rows begin among all of them.
         for file in files:
             before = len(firsts)
             kept = _kept_rows(file.columns, database)
@@ -69,41 +78,43 @@ def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
                     firsts.append(start + row)
                 else:
                     groups.setdefault(index, [firsts[index]]).append(start + row)
-            _tell_printings(file, kept, indexes, "card" if database.same else f"`{key}`")
+            _note_printings(file, kept, indexes, "card" if database.same else f"`{key}`")
             if start:
-                _tell_join(file.columns.label, texts, indexes, before, keys)
+                _note_added_cards(file.columns.label, texts, indexes, before, keys)
             start += file.columns.size
         merged = rows if len(firsts) == rows.size else Merged(rows, firsts, groups)
         headings = {name: file.columns.label for file in files for name in file.headings}
         return Pool(_cards(merged, key), keys, headings)
 
 
-def _read_file(path: InputFile, key: str, database: Database) -> _File:
+def _read_file(path: InputFile, key: str, database: Database) -> _PoolFile:
     label = label_of(path)
     names = (*database.aliases.get("name", ()), *NAME_COLUMNS)
     wanted = [("name", *names) if key == "name" else (key, *database.aliases.get(key, ()), *names)]
-    content = read_content(path, wanted)
+    content = read_workbook_or_text(path, wanted)
     columns: Columns
     if isinstance(content, str) and is_json(content):
-        from genfunc.files.databases import parse_json, records_of
+        from genfunc.files.pools.json_cards import cards_in, parse_json
 
-        columns = records = records_of(parse_json(content, label), label)
+        columns = records = cards_in(parse_json(content, label), label)
         faces, headings = records.numbers, records.top_names()
     else:
-        sheet = content if isinstance(content, Sheet) else read_delimited(content, label, wanted)
+        sheet = (
+            content if isinstance(content, Spreadsheet) else read_delimited(content, label, wanted)
+        )
         if sheet is None:
             raise no_header(label, first_line(str(content)), wanted)
         columns, faces, headings = sheet, range(sheet.size), list(sheet.cells)
     if not columns.size:
         raise InputError(f"{label} holds no cards.")
     name = next((each for each in names if each in headings), None)
-    if isinstance(columns, Sheet) and name:
+    if isinstance(columns, Spreadsheet) and name:
         check_rows(columns, name)
     aliases = dict(database.aliases)
     if name and name not in ("name", *aliases.get("name", ())):
         note(f"{label} has no column `name`, so the names are taken from `{name}`.")
         aliases["name"] = (name,)
-    return _File(Aliased(columns, aliases) if aliases else columns, faces, headings)
+    return _PoolFile(Aliased(columns, aliases) if aliases else columns, faces, headings)
 
 
 def _kept_rows(columns: Columns, database: Database) -> Sequence[int]:
@@ -144,7 +155,7 @@ def _keys(columns: Columns, key: str, rows: Sequence[int]) -> list[str]:
         empty = [row for row, text in zip(rows, texts, strict=True) if not text]
         raise_together(
             InputError(f"{columns.place(row)}: `{key}` is empty. Fill it in, or remove the row.")
-            for row in empty[:_ERRORS_TOLD]
+            for row in empty[:MAX_ERRORS]
         )
     return texts
 
@@ -154,7 +165,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _tell_printings(file: _File, rows: Sequence[int], indexes: list[int], same: str) -> None:
+def _note_printings(file: _PoolFile, rows: Sequence[int], indexes: list[int], same: str) -> None:
     cards = len(set(indexes))
     entries = cards if cards == len(rows) else len({file.faces[row] for row in rows})
     if entries > cards:
@@ -164,34 +175,33 @@ def _tell_printings(file: _File, rows: Sequence[int], indexes: list[int], same: 
         )
 
 
-def _tell_join(
+def _note_added_cards(
     label: str, texts: list[str], indexes: list[int], before: int, keys: dict[str, int]
 ) -> None:
     """Say which cards a later file adds. A few among many that match may be misspelt."""
     new = list({i: text for text, i in zip(texts, indexes, strict=True) if i >= before}.values())
     if not new:
         return
-    some = ", ".join(map(shown, new[:3])) + ", ..." * (len(new) > 3)
+    some = shown_few(new, 3)
     note(f"{label} adds {counted(len(new), 'card')} that the files before it lack: {some}")
-    if len(new) <= _ERRORS_TOLD:
+    if len(new) <= MAX_ERRORS:
         earlier = list(keys)[:before]
         for text in new:
-            if near := nearly(text, earlier):
+            if near := likely_meant(text, earlier):
                 warn(f"{label}: {shown(text)} is added as a new card. Did you mean {shown(near)}?")
 
 
-def nearly(text: str, folded: Iterable[str]) -> str | None:
-    """The folded name that `text` could be a slip for. `Card 12` is no slip for `Card 13`."""
-    from difflib import get_close_matches
-
+def likely_meant(text: str, normalized: Iterable[str]) -> str | None:
+    """The normalized name that `text` may be a typo of. `Card 12` is no typo of `Card 13`."""
     text = normalize(text)[:200]
     digits = [c for c in text if c.isdigit()]
-    close = (name for name in folded if abs(len(name) - len(text)) <= 4)
-    matches = get_close_matches(text, close, 5, 0.8)
+    close = (name for name in normalized if abs(len(name) - len(text)) <= 4)
+    matches = nearest(text, close, limit=5, cutoff=0.8)
     return next((name for name in matches if [c for c in name if c.isdigit()] == digits), None)
 
 
 def _cards(columns: Columns, key: str) -> Cards:
+    """A `Card` for each row, once the columns `kinds`, `min` and `max` are checked."""
     errors: list[GenfuncError] = []
     kinds, lows, highs = (
         _amounts(columns, name, default, errors)
@@ -218,7 +228,7 @@ def _cards(columns: Columns, key: str) -> Cards:
         if isinstance(card.min, int) and isinstance(card.max, int) and card.min > card.max:
             problem = f"`min` of {shown(card.name)} is {card.min}, above its `max` of {card.max}."
             errors.append(InputError(f"{card.origin}: {problem}"))
-    raise_together(errors[:_ERRORS_TOLD])
+    raise_together(errors[:MAX_ERRORS])
     return cards
 
 

@@ -1,4 +1,10 @@
-"""A pool as columns. Each is worked out when a rule first reads it, so unread ones cost nothing."""
+"""A pool as a table whose columns are converted only when something reads them.
+
+A card database has hundreds of columns, and a format's rules read a few. So each reader gives a
+`Columns`, and a card's `Attributes` is only a view of one row. The other classes wrap a `Columns`
+without copying it: `Aliased` renames columns, `Rekeyed` gives reprints one key, `Stacked` puts
+files end to end, and `Merged` makes one row of each card's printings.
+"""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -8,9 +14,9 @@ from itertools import accumulate, chain
 from typing import Any
 
 from genfunc.text import normalize
-from genfunc.values import CARD_KEYS, Doubt, Value, number_text, shown
+from genfunc.values import CARD_KEYS, Doubt, Value, shown, spellings
 
-Column = Sequence[Value | None]
+PoolColumn = Sequence[Value | None]
 """One cell for each row; None is an empty one."""
 Texts = Sequence[str | None]
 
@@ -20,14 +26,14 @@ class Columns(ABC):
 
     def __init__(self, label: str, size: int) -> None:
         self.label, self.size = label, size
-        self.known: dict[str, Column | None] = {}
+        self.known: dict[str, PoolColumn | None] = {}
 
     @abstractmethod
     def names(self) -> Sequence[str]:
         """Every column's name."""
 
     @abstractmethod
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         """Work out a column; None if there is no such one."""
 
     @abstractmethod
@@ -38,18 +44,18 @@ class Columns(ABC):
     def place(self, row: int) -> str:
         """Where a row stands, for messages."""
 
-    def column(self, name: str) -> Column | None:
+    def column(self, name: str) -> PoolColumn | None:
         """A column, worked out once."""
         if name not in self.known:
             self.known[name] = self.read(name)
         return self.known[name]
 
-    def attributes(self) -> dict[str, Column]:
+    def attributes(self) -> dict[str, PoolColumn]:
         """Every column but the card keys."""
         return self._attributes
 
     @cached_property
-    def _attributes(self) -> dict[str, Column]:
+    def _attributes(self) -> dict[str, PoolColumn]:
         columns = {name: self.column(name) for name in self.names() if name not in CARD_KEYS}
         return {name: column for name, column in columns.items() if column}
 
@@ -94,27 +100,24 @@ class Attributes(Mapping[str, Value]):
 
 
 class Aliased(Columns):
-    """Some columns are, row by row, the first of several others that is filled."""
+    """A table in which an alias gives, row by row, the first filled cell of its source columns."""
 
     def __init__(self, base: Columns, aliases: Mapping[str, Sequence[str]]) -> None:
         super().__init__(base.label, base.size)
         self.base, self.aliases = base, aliases
 
     def _sources(self, name: str) -> Sequence[str]:
-        """A column stands for itself first, unless the list puts it later."""
+        """The columns to try for a name: its own comes first, unless the alias lists it later."""
         sources = self.aliases.get(name, ())
         return sources if name in sources else (name, *sources)
 
     def names(self) -> Sequence[str]:
-        """A column that gives the names is not listed, or each name would be a word twice."""
+        """The source of `name` is hidden, or rules would see each card's name in two columns."""
         hidden = self.aliases.get("name", ())
-        return [
-            name
-            for name in dict.fromkeys([*self.base.names(), *self.aliases])
-            if name not in hidden
-        ]
+        names = dict.fromkeys([*self.base.names(), *self.aliases])
+        return [name for name in names if name not in hidden]
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         return _first_filled([self.base.column(each) for each in self._sources(name)])
 
     def texts(self, name: str) -> Texts | None:
@@ -141,7 +144,7 @@ class Rekeyed(Aliased):
                 for own, *cells in zip(self.keys, *columns, strict=True)
             ]
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         return self.keys if name == self.key else super().read(name)
 
     def texts(self, name: str) -> Texts | None:
@@ -172,7 +175,7 @@ class Stacked(Columns):
         pairs = zip(pieces, self.parts, strict=True)
         return [cell for piece, part in pairs for cell in piece or [None] * part.size]
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         return self._stack([part.column(name) for part in self.parts])
 
     def texts(self, name: str) -> Texts | None:
@@ -193,7 +196,7 @@ class Merged(Columns):
     def names(self) -> Sequence[str]:
         return self.base.names()
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         column = self.base.column(name)
         if column is None:
             return None
@@ -202,8 +205,8 @@ class Merged(Columns):
             merged[index] = self._merge(name, column, rows)
         return merged
 
-    def _merge(self, name: str, column: Column, rows: list[int]) -> Value | None:
-        """Text that differs becomes a list; a number that differs becomes a doubt."""
+    def _merge(self, name: str, column: PoolColumn, rows: list[int]) -> Value | None:
+        """One cell for several printings. Texts that differ give a list, and numbers a `Doubt`."""
         cells: dict[tuple[type, Value], int] = {}
         for row in rows:
             if (cell := column[row]) is not None:
@@ -234,14 +237,3 @@ class Merged(Columns):
 
     def place(self, row: int) -> str:
         return self.base.place(self.firsts[row])
-
-
-def spellings(cell: Value) -> tuple[str, ...]:
-    """A cell as a list of text."""
-    if isinstance(cell, str):
-        return (cell,)
-    if isinstance(cell, bool):
-        return (shown(cell),)
-    if isinstance(cell, Doubt):
-        return cell.texts
-    return cell if isinstance(cell, tuple) else (number_text(cell),)

@@ -1,24 +1,55 @@
-"""What the cells of a spreadsheet's column mean: numbers, true/false, lists or text."""
+"""What the text in a spreadsheet's cells means: a number, true or false, a list or just text.
+
+A cell is read together with its column. `1,234` alone could be two numbers, but beside `0,50` its
+comma is a decimal mark; `007` is a number among numbers, but a code among text. A cell that stays
+ambiguous becomes a `Doubt`, which is an error only if a rule reads it as a number.
+"""
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
-from genfunc.files.columns import Column, Columns, Texts
-from genfunc.files.numbers import Reading, read_number
-from genfunc.values import Doubt, Value, number_text, shown
+from genfunc.files.pools.columns import Columns, PoolColumn, Texts
+from genfunc.numerals import split_grouped
+from genfunc.values import Doubt, Number, Value, exact, number_text, shown
 
 _TRUTHS = {
     **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), False),
 }
 _SHORT = 18
+"""Plain digits shorter than this go straight to `int`, the common and quick case."""
 _PADDED = re.compile(r"0[0-9]{2}")
 _CODE = re.compile(r"0[0-9]{3,}")
 """A zero-padded code such as 01001, which is no number: its column stays text."""
+_CURRENCY = (
+    r"(?:US|AU|CA|NZ|HK|NT|MX|[ACRS])?\$|[£¥€₩₪₫₴₹₺₽฿￥円元]|zł|Kč|kr\.?|Ft|tix"
+    r"|USD|EUR|GBP|JPY|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|CZK|BRL|MXN|CNY|INR"
+)
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+−–]?)\s*(?:(?P<before>{_CURRENCY})\s*(?P<inner>[-−–]?)\s*)?"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?)(?P<power>[eE][-+][0-9]{{1,9}})?"
+    rf"(?:\s*(?P<after>{_CURRENCY}))?"
+)
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋＄", "0123456789.,-+$")
 
 
-class Sheet(Columns):
+class NumberReading(NamedTuple):
+    """What a cell is if the decimal mark is a point, and if it is a comma. One may be None."""
+
+    point: Number | None
+    comma: Number | None
+    currency: str
+
+    @property
+    def mark(self) -> str:
+        """The decimal mark that the cell proves, if any."""
+        return "," if self.point is None else "." if self.comma is None else ""
+
+
+class Spreadsheet(Columns):
     """Cells of text under headings. `separator` is a CSV's own, or "" for a workbook."""
 
     def __init__(
@@ -45,16 +76,17 @@ class Sheet(Columns):
     def texts(self, name: str) -> Texts | None:
         return [cell or None for cell in self.cells[name]] if name in self.cells else None
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         if name not in self.cells:
             return None
         cells = self.cells[name]
         # Each different text is read once, and messages name the first row that has it.
         rows = dict(zip(reversed(cells), range(self.size - 1, -1, -1), strict=True))
         rows.pop("", None)
-        return list(map(self._meanings(name, rows).get, cells))
+        return list(map(self._values_of(name, rows).get, cells))
 
-    def _meanings(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
+    def _values_of(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
+        """The value of each different text in a column. `rows` has the first row of each."""
         if name == "tags":
             return {text: split_list(text, "[;|,]") for text in rows}
         if all(text.lower() in _TRUTHS for text in rows):
@@ -70,7 +102,7 @@ class Sheet(Columns):
         return {**{text: text for text in rows}, **numbers, **lists}
 
     def _numbers(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
-        """The cells that are numbers, or could be two."""
+        """The value of each cell that looks like a number, or a `Doubt` if it is ambiguous."""
         plain = {text: int(text) for text in rows if len(text) < _SHORT and text.isdecimal()}
         readings = self._readings(name, [text for text in rows if text not in plain])
         currencies = {each.currency: text for text, each in readings.items() if each.currency}
@@ -99,11 +131,11 @@ class Sheet(Columns):
             numbers[text] = Doubt((text,), f"{place}: {shown(text)} {problem}")
         return numbers
 
-    def _readings(self, name: str, texts: Sequence[str]) -> dict[str, Reading]:
+    def _readings(self, name: str, texts: Sequence[str]) -> dict[str, NumberReading]:
         what = f"{self.label}: a number in the column {shown(self.headings[name])}"
         return {text: reading for text in texts if (reading := read_number(text, what))}
 
-    def _mark(self, readings: dict[str, Reading]) -> str:
+    def _mark(self, readings: dict[str, NumberReading]) -> str:
         """The decimal mark that the column's other cells prove, or else the file's; "" if none."""
         marks = {each.mark for each in readings.values()} - {""} or self._file_marks
         return next(iter(marks)) if len(marks) == 1 and self.separator else ""
@@ -119,9 +151,43 @@ class Sheet(Columns):
             texts = list(set(cells) - {""})
             if name != "tags" and len(readings := self._readings(name, texts)) == len(texts):
                 marks |= {each.mark for each in readings.values()} - {""}
-        return set() if marks == {{";": ".", ",": ","}.get(self.separator)} else marks
+        unexpected = {";": ".", ",": ","}.get(self.separator)
+        return set() if marks == {unexpected} else marks
 
 
 def split_list(text: str, separators: str) -> tuple[str, ...]:
     """The elements of a cell that holds a list."""
     return tuple(filter(None, map(str.strip, re.split(separators, text))))
+
+
+def read_number(text: str, what: str) -> NumberReading | None:
+    """The readings of a number in any locale, as `1,50 €` or `($3.25)`; None if it is no number.
+
+    >>> read_number("1,250 €", "a price")
+    NumberReading(point=1250, comma=Fraction(5, 4), currency='€')
+    """
+    if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
+    in_parentheses = text[:1] == "(" and text[-1:] == ")"
+    match = _NUMBER.fullmatch(text[1:-1].strip() if in_parentheses else text)
+    if match is None:
+        return None
+    digits, currency = match["digits"], match["before"] or match["after"] or ""
+    sign = match["sign"] + (match["inner"] or "")
+    if len(sign) > 1 or (match["before"] and match["after"]):
+        return None
+    if in_parentheses and (sign or (digits.isdigit() and not currency)):
+        return None
+    sign = "-" if in_parentheses or sign not in ("", "+") else ""
+    point, comma = (_value(sign, digits, mark, match["power"] or "", what) for mark in ".,")
+    return None if point is None and comma is None else NumberReading(point, comma, currency)
+
+
+def _value(sign: str, digits: str, mark: str, power: str, what: str) -> Number | None:
+    parts = split_grouped(digits, mark, lenient=True)
+    if parts is None:
+        return None
+    whole, decimals = parts
+    if power and whole != digits.partition(mark)[0]:
+        return None  # Scientific notation has no thousands separators.
+    return exact(Decimal(f"{sign}{whole or 0}.{decimals or 0}{power}"), what)

@@ -1,4 +1,9 @@
-"""Cards in JSON: an array, an object that holds one, or names mapped to cards or their faces."""
+"""Reads a card database in JSON as a table.
+
+`parse_json` parses it with exact decimals. `cards_in` finds the cards, which may be an array, an
+array inside an object, or names mapped to cards or to their faces. `JsonCards` shows them as
+columns, with a dotted name for each nested key, such as `legalities.modern`.
+"""
 
 import json
 import re
@@ -10,22 +15,30 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from genfunc.errors import InputError, warn
-from genfunc.files.cells import split_list
-from genfunc.files.columns import Column, Columns, Texts, spellings
-from genfunc.files.reading import check_depth, too_deep, too_long
+from genfunc.files.pools.cells import split_list
+from genfunc.files.pools.columns import Columns, PoolColumn, Texts
 from genfunc.text import attribute_name
-from genfunc.values import MAX_DEPTH, Value, exact, shown
+from genfunc.values import (
+    MAX_DEPTH,
+    Value,
+    check_depth,
+    exact,
+    shown,
+    spellings,
+    too_deep,
+    too_long,
+)
 
 Record = dict[str, Any]
 
-_THOROUGH = 20 * 10**6
+_FULLY_CHECKED = 20 * 10**6
 """Up to this many characters, every object is checked for repeated keys and deep nesting. Larger
 files are written by programs, and their nesting is checked as far as it is read."""
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?")
 _CODE = re.compile(r"0[0-9]+")
 _TEXT = {str}
 _FACES = "\0faces"
-"""Under this key, which no file has, each face of a card holds all of them."""
+"""A key that no file has. Under it, each face of a card holds the list of all its faces."""
 
 
 def parse_json(text: str, label: str) -> Any:
@@ -42,7 +55,7 @@ def parse_json(text: str, label: str) -> Any:
     decoder = json.JSONDecoder(
         parse_float=Decimal,
         parse_constant=lambda word: None if word == "NaN" else word,
-        object_pairs_hook=without_repeats if len(text) <= _THOROUGH else None,
+        object_pairs_hook=without_repeats if len(text) <= _FULLY_CHECKED else None,
     )
     blank = re.compile(r"\s*")
     documents, at = [], 0
@@ -63,12 +76,12 @@ def parse_json(text: str, label: str) -> Any:
         raise too_long(label) from None
     several = [card for each in documents for card in (each if type(each) is list else [each])]
     document = documents[0] if len(documents) == 1 else several
-    if len(text) <= _THOROUGH:
+    if len(text) <= _FULLY_CHECKED:
         check_depth(document, label)
     return document
 
 
-def records_of(document: Any, label: str) -> "Records":
+def cards_in(document: Any, label: str) -> "JsonCards":
     """The cards in a parsed file."""
     if isinstance(document, dict):
         if document.get("has_more") is True:
@@ -83,7 +96,7 @@ def records_of(document: Any, label: str) -> "Records":
             document[number - 1] = {"name": card}
         elif not isinstance(card, dict):
             raise InputError(f"{label}, card {number}: a card is an object, not {shown(card)}.")
-    return Records(label, document, range(1, len(document) + 1))
+    return JsonCards(label, document, range(1, len(document) + 1))
 
 
 def _holds_cards(value: object) -> bool:
@@ -110,7 +123,7 @@ def _are_faces(name: str, faces: list[Record]) -> bool:
     return all(isinstance(own := face.get("name", name), str) and own in name for face in faces)
 
 
-def _named(document: Record, label: str) -> "Records":
+def _named(document: Record, label: str) -> "JsonCards":
     """Names, or other keys, each mapped to a card or to a list of its faces."""
     rows, numbers = [], []
     for number, (name, value) in enumerate(document.items(), 1):
@@ -126,10 +139,10 @@ def _named(document: Record, label: str) -> "Records":
             )
         rows += found
         numbers += [number] * len(found)
-    return Records(label, rows, numbers)
+    return JsonCards(label, rows, numbers)
 
 
-class _Level(NamedTuple):
+class _KeyLevel(NamedTuple):
     """What each row holds at one path, and the spellings of the keys found there."""
 
     cells: list[Any]
@@ -137,18 +150,18 @@ class _Level(NamedTuple):
     types: set[type]
 
 
-class Records(Columns):
+class JsonCards(Columns):
     """JSON objects, left as they were parsed. Rows with one number are faces of one card."""
 
     def __init__(self, label: str, rows: list[Record], numbers: Sequence[int]) -> None:
         super().__init__(label, len(rows))
         self.rows, self.numbers = rows, numbers
-        self._nested: dict[tuple[str, ...], _Level] = {}
+        self._nested: dict[tuple[str, ...], _KeyLevel] = {}
 
     def place(self, row: int) -> str:
         return f"{self.label}, card {self.numbers[row]}"
 
-    def _level(self, path: tuple[str, ...]) -> _Level:
+    def _level(self, path: tuple[str, ...]) -> _KeyLevel:
         if path not in self._nested:
             if len(path) > MAX_DEPTH:
                 raise too_deep(self.label)
@@ -159,7 +172,7 @@ class Records(Columns):
                 objects += [x for c in cells if type(c) is list for x in c if type(x) is dict]
             for key in sorted(set().union(*objects)):
                 keys.setdefault(attribute_name(key), []).append(key)
-            self._nested[path] = _Level(cells, keys, types)
+            self._nested[path] = _KeyLevel(cells, keys, types)
         return self._nested[path]
 
     def _cells(self, path: tuple[str, ...]) -> list[Any]:
@@ -227,7 +240,7 @@ class Records(Columns):
         cells = [c if type(c) is str else self._value(c, name) for c in self._cells(path)]
         return [None if c is None else "; ".join(spellings(c)).strip() or None for c in cells]
 
-    def read(self, name: str) -> Column | None:
+    def read(self, name: str) -> PoolColumn | None:
         path = self._path(name)
         if path is None:
             return None
@@ -235,15 +248,15 @@ class Records(Columns):
         if types <= {bool, type(None)}:
             return cells
         if types <= {str, type(None)}:
-            meanings = self._meanings(name, set(cells) - {None})
+            meanings = self._reinterpreted(name, set(cells) - {None})
             return list(map(meanings.get, cells, cells)) if meanings else cells
-        meanings = self._meanings(name, {cell for cell in cells if type(cell) is str})
+        meanings = self._reinterpreted(name, {cell for cell in cells if type(cell) is str})
         return [meanings.get(c, c) if type(c) is str else self._value(c, name) for c in cells]
 
-    def _meanings(self, name: str, texts: set[str]) -> dict[str, Value | None]:
-        """The texts that do not mean themselves.
+    def _reinterpreted(self, name: str, texts: set[str]) -> dict[str, Value | None]:
+        """The texts that stand for something else: tags, trimmed text, an empty cell or a number.
 
-        Databases quote their prices, so a quoted number is one, unless its column has codes.
+        Databases quote their prices, so a quoted number is a number unless its column has codes.
         """
         if name == "tags":
             return {text: split_list(text, "[;|,]") for text in texts}
