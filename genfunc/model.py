@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from genfunc import values
 from genfunc.content import Content, InputFile
 from genfunc.errors import InputError, raise_together
-from genfunc.text import attribute_name, nearest, normalize
+from genfunc.text import attribute_name, first_few, nearest, normalize
 from genfunc.values import Doubt, Number, Value, scalar_text, shown
 
 __all__ = [
@@ -348,8 +348,6 @@ class Format:
 
     def _summary(self) -> dict[str, list[str]]:
         """What there is to show, as lines under headings."""
-        names = [card.name for card in self.cards[:8]]
-        more = len(self.cards) - len(names)
         options = {
             name: f"a card with {choice.selector}"
             if isinstance(choice, CardChoice)
@@ -357,7 +355,7 @@ class Format:
             for name, choice in self.choices.items()
         } | {name: shown(pick) for name, pick in self.picks.items()}
         facts = {
-            "cards": [", ".join(names) + (f" and {more:,} more" if more else "")] if names else [],
+            "cards": [first_few([card.name for card in self.cards], 8)] if self.cards else [],
             "pool": [each.name if isinstance(each, Content) else each for each in self.pool],
             "zones": [", ".join(self.zones)] if self.zones != ("main",) else [],
             "parameters": [f"{name} = {shown(value)}" for name, value in self.parameters.items()],

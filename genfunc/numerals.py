@@ -62,7 +62,4 @@ def _grouped(mark: str, lenient: bool) -> re.Pattern[str]:
     leading = rf"[1-9][0-9]{{0,2}}(?:{separator}[0-9]{{3}})*"
     if lenient or mark == ".":
         leading += rf"|[1-9][0-9]{{0,{2 if lenient else 1}}}(?:{separator}[0-9]{{2}})+"
-    match = re.fullmatch(
-        rf"([0-9]*|(?:{leading}){separator}[0-9]{{3}})(?:[{mark}]([0-9]+))?", digits
-    )
-    return (re.sub(r"\D", "", match[1]), match[2] or "") if match else None
+    return re.compile(rf"([0-9]*|(?:{leading}){separator}[0-9]{{3}})(?:[{mark}]([0-9]+))?")

@@ -59,14 +59,15 @@ def shown(value: object) -> str:
 
 
 def number_text(number: Number) -> str:
-    """A number as people write it: `3`, `0.25`, or `1/3` if no decimal is exact."""
+    """A number of any length as people write it: `3`, `0.25`, or `1/3` if no decimal is exact."""
+    # `str` refuses an `int` of more than 4,300 digits, but not a `Decimal`.
     if number.denominator == 1:
-        return str(number.numerator)
+        return str(Decimal(int(number)))
     places = number.denominator.bit_length()
     scaled, rest = divmod(abs(number.numerator) * 10**places, number.denominator)
-    if rest or places > MAX_DIGITS:
-        return str(number)
-    digits = str(scaled).rjust(places + 1, "0")
+    if rest:
+        return f"{number_text(number.numerator)}/{number_text(number.denominator)}"
+    digits = number_text(scaled).rjust(places + 1, "0")
     sign = "-" if number < 0 else ""
     return f"{sign}{digits[:-places]}.{digits[-places:].rstrip('0')}"
 

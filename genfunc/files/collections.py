@@ -16,7 +16,7 @@ from genfunc.files.names import names_of
 from genfunc.files.pools.cells import Spreadsheet
 from genfunc.files.pools.columns import Columns, Texts
 from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
-from genfunc.files.pools.joining import NAME_COLUMNS, counted
+from genfunc.files.pools.joining import NAME_COLUMNS
 from genfunc.files.pools.sheets import (
     check_totals,
     find_header,
@@ -26,7 +26,7 @@ from genfunc.files.pools.sheets import (
 )
 from genfunc.files.reading import label_of
 from genfunc.model import CardChoice, Format, changed_format
-from genfunc.text import normalize
+from genfunc.text import counted, normalize
 from genfunc.values import MAX_ERRORS, Doubt, shown, shown_few
 
 _NAMES = ("simple_name", *NAME_COLUMNS)

@@ -11,7 +11,7 @@ from genfunc.files.decklists.lines import CardReading
 from genfunc.files.decklists.words import letters_only, meaning
 from genfunc.files.names import loose, names_of
 from genfunc.model import CardChoice, Decklist, Format
-from genfunc.text import normalize
+from genfunc.text import first_few, normalize
 from genfunc.values import MAX_ERRORS, scalar_text, shown
 
 _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
@@ -19,8 +19,7 @@ _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
 
 def listing(names: Sequence[str]) -> str:
     """The first few names for a message, and how many more there are."""
-    more = f" and {len(names) - 4:,} more" if len(names) > 4 else ""
-    return ", ".join(map(shown, names[:4])) + more
+    return first_few(list(map(shown, names)), 4)
 
 
 class DecklistBuilder:

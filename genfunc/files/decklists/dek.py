@@ -36,8 +36,8 @@ class _DekHandler(ContentHandler):
         tag = name.casefold()
         if tag not in _TAGS or len(self.inside) != (0 if tag == "deck" else 1):
             raise InputError(
-                f"{self.builder.place(self.line)}: the element {shown(name)} has no place in an MTGO "
-                ".dek, the one kind of XML that genfunc reads. Export the deck as text."
+                f"{self.builder.place(self.line)}: the element {shown(name)} has no place in an "
+                "MTGO .dek, the one kind of XML that genfunc reads. Export the deck as text."
             )
         self.inside.append(tag)
         if tag == "cards":

@@ -29,7 +29,7 @@ _FRAME = "/#!=*_~-–— "
 _COUNT = r"([0-9]{1,9})(?: cards?)?"
 _COUNTED = re.compile(rf"(.+?)(?::? ?[(\[]{_COUNT}[)\]]:?|(?::| [-–—]) ?{_COUNT})", re.IGNORECASE)
 
-Role = Literal["zone", "pick", "outside", "type", "category"]
+HeadingRole = Literal["zone", "pick", "outside", "type", "category"]
 
 
 class Heading(NamedTuple):
@@ -38,7 +38,7 @@ class Heading(NamedTuple):
     A category's heading says nothing that its cards do not repeat.
     """
 
-    role: Role
+    role: HeadingRole
     name: str
     stated: int | None = None
     """The number of cards or lines that it announces."""

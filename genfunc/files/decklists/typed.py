@@ -219,8 +219,9 @@ class TypedList:
                 "a heading. For one copy of a card, put `1` before it."
             )
         if self.bare and self.has_counts and not builder.names:
+            names = listing([line.text for line in self.bare])
             warn(
-                f"{builder.place(self.bare[0].number)}: took {listing([t for _, t in self.bare])} as "
+                f"{builder.place(self.bare[0].number)}: took {names} as "
                 "one copy of a card. Start a title or a comment with `#`; end a heading with `:`."
             )
 

@@ -19,7 +19,7 @@ from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_work
 from genfunc.files.pools.sheets import check_rows, no_header, read_delimited
 from genfunc.files.reading import label_of
 from genfunc.model import Cards, Database, files_of, trusted_card
-from genfunc.text import attribute_name, nearest, normalize
+from genfunc.text import attribute_name, counted, nearest, normalize
 from genfunc.values import MAX_ERRORS, Doubt, Value, shown, shown_few, spellings
 
 NAME_COLUMNS = ("name", "card_name", "cardname", "card", "title")
@@ -158,11 +158,6 @@ def _keys(columns: Columns, key: str, rows: Sequence[int]) -> list[str]:
             for row in empty[:MAX_ERRORS]
         )
     return texts
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _note_printings(file: _PoolFile, rows: Sequence[int], indexes: list[int], same: str) -> None:
