@@ -1,8 +1,20 @@
-"""The rule language: text to tree, tree to claims on rows of cards, claims to a problem."""
+"""The rule language."""
 
 from genfunc.rules.case import Case, cases, check_format
+from genfunc.rules.compile import CompiledTexts, ZonedText, compile_zoned
 from genfunc.rules.parser import parse
-from genfunc.rules.stages import Question, Stages, bind_stages
 from genfunc.rules.syntax import quote
 
-__all__ = ["Case", "Question", "Stages", "bind_stages", "cases", "check_format", "parse", "quote"]
+__all__ = [
+    "Case",
+    "CompiledTexts",
+    "ZonedText",
+    "cases",
+    "check_format",
+    "compile_zoned",
+    "parse",
+    "quote",
+]
+from genfunc.rules.compile import ZonedText as Question  # TEMP  # noqa
+from genfunc.rules.compile import CompiledTexts as Stages  # TEMP  # noqa
+from genfunc.rules.compile import compile_zoned as bind_stages  # TEMP  # noqa

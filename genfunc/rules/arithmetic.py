@@ -1,41 +1,42 @@
 """Numbers computed from one card's attributes and from constants: `cost % 2`, `limit + n`."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from genfunc.errors import InputError
 from genfunc.model import Number
-from genfunc.rules.cells import is_number, shown
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Scope, UnreadableError
 from genfunc.rules.syntax import Node
+from genfunc.rules.table import is_number, shown
 from genfunc.values import whole
 
 _T = TypeVar("_T")
-Values = Mapping[str, Number]
+AttributeValues = Mapping[str, Number]
 _COMPUTED = ("sum", "product", "negative")
 OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
-    "+": lambda a, b: a + b,
-    "-": lambda a, b: a - b,
-    "*": lambda a, b: a * b,
-    "//": lambda a, b: a // b,
-    "%": lambda a, b: a % b,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
 }
 
 
-class Term(NamedTuple):
+class CardExpression(NamedTuple):
     """A number that depends on these attributes of a card; with none, a constant."""
 
     attributes: tuple[str, ...]
-    value: Callable[[Values], Number]
+    value: Callable[[AttributeValues], Number]
 
 
-def attributes_of(terms: list[Term | None]) -> tuple[str, ...]:
+def attributes_of(terms: list[CardExpression | None]) -> tuple[str, ...]:
     """The attributes that any of the terms reads."""
     return tuple(dict.fromkeys(name for term in terms if term for name in term.attributes))
 
 
-def term(scope: Scope, node: Node) -> Term | None:
+def compile_expression(scope: Scope, node: Node) -> CardExpression | None:
     """The number that the node computes. None is an attribute that a picked card lacks."""
     if node.kind == "number":
         return _fixed(node.number)
@@ -44,15 +45,15 @@ def term(scope: Scope, node: Node) -> Term | None:
         return None if number is None else _fixed(number)
     if node.kind in ("word", "text") and not scope.kind_of(node):
         name = scope.attribute(node)
-        return Term((name,), lambda values: values[name])
+        return CardExpression((name,), lambda values: values[name])
     if node.kind in _COMPUTED:
         return _computed(scope, node)
     raise _no_number(scope, node)
 
 
-def needed_term(scope: Scope, node: Node) -> Term:
+def needed_expression(scope: Scope, node: Node) -> CardExpression:
     """The number that the node computes, where arithmetic cannot do without it."""
-    found = term(scope, node)
+    found = compile_expression(scope, node)
     if found is None:
         raise lacking(scope, node)
     return found
@@ -74,7 +75,7 @@ def lacking(scope: Scope, node: Node) -> UnreadableError:
     """The error of arithmetic on an attribute that the picked card lacks."""
     choice, attribute = scope.picked_card(node) or ("", "")
     text = (
-        f"{scope.stock.describe(scope.picks[choice])} can be picked as `{choice}` but has no "
+        f"{scope.inventory.describe(scope.picks[choice])} can be picked as `{choice}` but has no "
         f"`{attribute}` to compute with. Give it one, or narrow the choice's `from`."
     )
     return UnreadableError(scope.source.point(node, text))
@@ -85,29 +86,29 @@ def by_zero(scope: Scope, node: Node) -> UnreadableError:
     return UnreadableError(scope.source.point(node, "This is 0, and nothing is divided by 0."))
 
 
-def _fixed(number: Number) -> Term:
-    return Term((), lambda _: number)
+def _fixed(number: Number) -> CardExpression:
+    return CardExpression((), lambda _: number)
 
 
-def _computed(scope: Scope, node: Node) -> Term:
-    parts: list[Term] = []
+def _computed(scope: Scope, node: Node) -> CardExpression:
+    parts: list[CardExpression] = []
     for child in node.children:
         # One frame to a node, so that a hundred levels fit Python's stack.
-        parts.append((_computed if child.kind in _COMPUTED else needed_term)(scope, child))
+        parts.append((_computed if child.kind in _COMPUTED else needed_expression)(scope, child))
     first, *others = parts
     steps = list(zip(node.operators, others, strict=True))
     for (sign, other), child in zip(steps, node.children[1:], strict=True):
         if sign in ("//", "%") and not other.attributes and not other.value({}):
             raise by_zero(scope, child)
 
-    def value(values: Values) -> Number:
+    def value(values: AttributeValues) -> Number:
         total = first.value(values)
         for sign, other in steps:
             total = OPERATIONS[sign](total, other.value(values))
         return whole(-total if node.kind == "negative" else total)
 
     attributes = attributes_of([*parts])
-    return Term(attributes, value) if attributes else _fixed(value({}))
+    return CardExpression(attributes, value) if attributes else _fixed(value({}))
 
 
 def _no_number(scope: Scope, node: Node) -> InputError:
@@ -123,7 +124,7 @@ def _no_number(scope: Scope, node: Node) -> InputError:
     return scope.error(node, f"`{written}` cannot stand here, where a number is needed. {advice}")
 
 
-class Reading:
+class NumberReader:
     """The attributes of some rows read as numbers, once for each different set of values."""
 
     def __init__(self, scope: Scope, node: Node, attributes: tuple[str, ...], mask: Mask) -> None:
@@ -133,7 +134,7 @@ class Reading:
         self.lacking: list[int] = []
         """The rows found to lack one of the attributes."""
 
-    def results(self, compute: Callable[[Values], _T]) -> Iterator[tuple[_T, list[int]]]:
+    def results(self, compute: Callable[[AttributeValues], _T]) -> Iterator[tuple[_T, list[int]]]:
         """What `compute` gives, with its rows. Rows on which it cannot be computed are faults."""
         texts: list[int] = []
         zeros: list[int] = []
@@ -158,4 +159,4 @@ class Reading:
         return self.scope.not_a_number(culprit, row)
 
     def _zero_in(self, row: int) -> str:
-        return f"On {self.scope.stock.describe(row)} this divides by 0."
+        return f"On {self.scope.inventory.describe(row)} this divides by 0."

@@ -9,19 +9,19 @@ from genfunc.errors import InputError, note
 from genfunc.model import Format, Number
 from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
-from genfunc.rules.binder import Binder, names_card
-from genfunc.rules.binding import Remarks
-from genfunc.rules.cells import Cell, elements, is_number, shown, spellings
+from genfunc.rules.compile import Compiler, names_card
+from genfunc.rules.inventory import CardId
 from genfunc.rules.parser import parse
 from genfunc.rules.picks import Block, Pick
-from genfunc.rules.stock import CardId
-from genfunc.rules.syntax import Node, listed, printable, walk
-from genfunc.text import normalize
+from genfunc.rules.scope import Remarks
+from genfunc.rules.syntax import Node, printable, walk
+from genfunc.rules.table import CardValue, elements, is_number, shown, spellings
+from genfunc.text import listed, normalize
 
-Key = tuple[Number | str, ...]
-_Template = tuple[Number | str | None, ...]
+CaseKey = tuple[Number | str, ...]
+_KeyTemplate = tuple[Number | str | None, ...]
 """A row's key, with None where the deck decides."""
-_Part = tuple[Block, int, int]
+_PickRange = tuple[Block, int, int]
 """Some picks of a block: the first, and how many."""
 
 NO_VALUE = "(none)"
@@ -31,13 +31,13 @@ NO_VALUE = "(none)"
 class Case:
     """`weight` picks, numbered from 0, whose decks are each those of `problem`."""
 
-    def __init__(self, problem: Problem, template: _Template, parts: list[_Part]) -> None:
+    def __init__(self, problem: Problem, template: _KeyTemplate, parts: list[_PickRange]) -> None:
         self.problem, self._template, self._parts = problem, template, parts
         self.weight = sum(number for _, _, number in parts)
-        self.stock = parts[0][0].binding.scope.stock
+        self.inventory = parts[0][0].instance.scope.inventory
         self._exchanged: tuple[int, dict[CardId, CardId]] = (-1, {})
 
-    def key(self, values: Iterable[Number]) -> Key:
+    def key(self, values: Iterable[Number]) -> CaseKey:
         """A row's whole key, from the values of `problem.by`."""
         rest = iter(values)
         return tuple(next(rest) if fixed is None else fixed for fixed in self._template)
@@ -62,14 +62,14 @@ class Case:
 
     def card(self, group: int, kind: int, pick: int = 0) -> CardId:
         """The card that is this kind of this class: its index in `cards`, and its own kind."""
-        card = self.find(pick)[0].binding.partition.card(group, kind)
+        card = self.find(pick)[0].instance.partition.card(group, kind)
         return self.exchange(pick).get(card, card)
 
     def locate(self, index: int, kind: int, pick: int = 0) -> tuple[int, int]:
         """The class and kind of a card: the inverse of `card`."""
         card = (index, kind)
         card = next((part for part, now in self.exchange(pick).items() if now == card), card)
-        return self.find(pick)[0].binding.partition.locate(card)
+        return self.find(pick)[0].instance.partition.locate(card)
 
     @property
     def blocks(self) -> list[Block]:
@@ -92,6 +92,7 @@ class Case:
             block, index = self.find(pick)
             self._exchanged = pick, block.exchange(index)
         return self._exchanged[1]
+    stock = property(lambda self: self.inventory)  # INTERIM
 
 
 def cases(
@@ -107,11 +108,11 @@ def cases(
             f"--physical and --ordered need a format with one zone, not {len(format.zones)}."
         )
     remarks = Remarks()
-    binder = Binder(format, remarks, by, without)
-    blocks = binder.blocks()
+    compiler = Compiler(format, remarks, by, without)
+    blocks = compiler.blocks()
     for block in blocks:
-        block.binding.close(weighting, remarks)
-    found = _gathered(binder, blocks)
+        block.instance.lower(weighting, remarks)
+    found = _gathered(compiler, blocks)
     remarks.tell()
     for rule in format.counting:
         _note_counting(format, rule)
@@ -130,26 +131,28 @@ def _note_counting(format: Format, rule: str) -> None:
 
 def check_format(format: Format) -> None:
     """Raise the errors of a format's rules, all together, without counting."""
-    Binder(format, Remarks()).blocks()
+    Compiler(format, Remarks()).blocks()
 
 
-def _gathered(binder: Binder, blocks: list[Block]) -> list[Case]:
+def _gathered(compiler: Compiler, blocks: list[Block]) -> list[Case]:
     """The blocks' picks, by their problem and their part of the key."""
-    if len(blocks) == 1 and not any(binder.fixed):
+    if len(blocks) == 1 and not any(compiler.fixed):
         block = blocks[0]
-        return [Case(block.binding.problem, (None,) * len(binder.by), [(block, 0, block.weight)])]
-    by_card = [node.value for node in binder.fixed if node and names_card(binder.scope, node)]
-    if by_card and sum(block.weight for block in blocks) > picks.MAX_BINDINGS:
-        raise picks.too_many([by_card[0].partition(".")[0]], picks.MAX_BINDINGS)
-    problems: dict[Problem, dict[_Template, list[_Part]]] = {}
+        return [
+            Case(block.instance.problem, (None,) * len(compiler.by), [(block, 0, block.weight)])
+        ]
+    by_card = [node.value for node in compiler.fixed if node and names_card(compiler.scope, node)]
+    if by_card and sum(block.weight for block in blocks) > picks.MAX_INSTANCES:
+        raise picks.too_many([by_card[0].partition(".")[0]], picks.MAX_INSTANCES)
+    problems: dict[Problem, dict[_KeyTemplate, list[_PickRange]]] = {}
     spelt: dict[tuple[int, frozenset[str]], str] = {}
     for block in blocks:
-        rows = problems.setdefault(block.binding.problem, {})
+        rows = problems.setdefault(block.instance.problem, {})
         runs = [(index, 1) for index in range(block.weight)] if by_card else [(0, block.weight)]
         for first, number in runs:
             template = tuple(
                 None if node is None else _key_value(block, first, node, spelt, column)
-                for column, node in enumerate(binder.fixed)
+                for column, node in enumerate(compiler.fixed)
             )
             rows.setdefault(template, []).append((block, first, number))
     return [
@@ -163,13 +166,13 @@ def _key_value(
     block: Block, index: int, node: Node, spelt: dict[tuple[int, frozenset[str]], str], column: int
 ) -> Number | str:
     """A pick's value in a row's key. Equal values get the spelling that came first."""
-    scope = block.binding.scope
+    scope = block.instance.scope
     if names_card(scope, node):
         card = block.picks(index)[node.value.partition(".")[0]]
         assert not isinstance(card, int)
-        return scope.stock.name(card)
+        return scope.inventory.name(card)
     constant = scope.constant(node)
-    value: Cell = None if constant is None else constant.value
+    value: CardValue = None if constant is None else constant.value
     if is_number(value):
         return value
     text = ", ".join(spellings(value)) or NO_VALUE

@@ -5,12 +5,18 @@ from typing import NamedTuple
 
 from genfunc.model import CardChoice, Doubt
 from genfunc.problem.evaluation import COMPARISONS
-from genfunc.rules.arithmetic import Reading, Term, Values, attributes_of, number_of, term
-from genfunc.rules.cells import elements, is_number, number_text, shown
+from genfunc.rules.arithmetic import (
+    AttributeValues,
+    CardExpression,
+    NumberReader,
+    attributes_of,
+    compile_expression,
+    number_of,
+)
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Fault, Scope, UnreadableError
 from genfunc.rules.syntax import Node
-from genfunc.rules.table import Column
+from genfunc.rules.table import CardColumn, elements, is_number, number_text, shown
 from genfunc.rules.words import check_hyphens, spelt_values, suggestion
 
 NEGATED = {"!=": "=", "not in": "in"}
@@ -22,7 +28,7 @@ _TWO_LISTS = (
 )
 
 
-class _Text(NamedTuple):
+class _TextItem(NamedTuple):
     """An element of the right side that is matched as text."""
 
     values: tuple[str, ...]
@@ -51,7 +57,7 @@ def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
     _check_shadowing(scope, left)
     truth = constant_truth(scope, left, sign, right)
     if truth is not None:
-        return scope.table.all * truth
+        return scope.table.all_if(truth)
     items = items_of(scope, sign, right)
     if sign in MATCHING and left.kind in ("word", "text") and not scope.kind_of(left):
         _check_order(scope, left, right)
@@ -101,23 +107,23 @@ def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
     """The rows on which a comparison of numbers holds."""
     if sign in ("has", "within"):
         raise scope.error(left, f"`{sign}` needs an attribute on its left.")
-    ends = item.children if item.kind == "range" else (item,)
-    terms = [term(scope, node) for node in (left, *ends)]
+    ends = item.ends
+    terms = [compile_expression(scope, node) for node in (left, *ends)]
     attributes = attributes_of(terms)
     known = [each for each in terms if each is not None]
     if len(known) < len(terms):
         return 0
     test = _test("=" if sign == "in" else sign, known)
     if not attributes:
-        return scope.table.all * test({})
+        return scope.table.all_if(test({}))
     node, before = Node("compare", left.start, item.end), len(scope.faults)
-    results = Reading(scope, node, attributes, scope.table.all).results(test)
+    results = NumberReader(scope, node, attributes, scope.table.all).results(test)
     found = mask_of([row for passes, rows in results if passes for row in rows])
-    scope.leaves.update(fault.rows for fault in scope.faults[before:])
-    return scope.leaf(found)
+    scope.row_tests.update(fault.rows for fault in scope.faults[before:])
+    return scope.distinguish(found)
 
 
-def _test(sign: str, terms: list[Term]) -> Callable[[Values], bool]:
+def _test(sign: str, terms: list[CardExpression]) -> Callable[[AttributeValues], bool]:
     if len(terms) == 3:
         middle, low, high = terms
         return lambda values: low.value(values) <= middle.value(values) <= high.value(values)
@@ -125,7 +131,9 @@ def _test(sign: str, terms: list[Term]) -> Callable[[Values], bool]:
     return lambda values: compare(left.value(values), right.value(values))
 
 
-def _matching(scope: Scope, column: Column, left: Node, sign: str, items: tuple[Node, ...]) -> Mask:
+def _matching(
+    scope: Scope, column: CardColumn, left: Node, sign: str, items: tuple[Node, ...]
+) -> Mask:
     """The rows whose attribute is, or has, one of the items."""
     by_text = by_number = 0
     before = len(scope.faults)
@@ -140,26 +148,28 @@ def _matching(scope: Scope, column: Column, left: Node, sign: str, items: tuple[
     return by_text | by_number
 
 
-def _same_card(scope: Scope, column: Column, item: Node) -> Mask | None:
+def _same_card(scope: Scope, column: CardColumn, item: Node) -> Mask | None:
     """For `name = leader.name`, and the same with the key, the rows that it picks."""
     picked = scope.picked_card(item) if column.name in ("name", scope.format.key) else None
     if picked is None or (picked[1] or "name") != column.name:
         return None
     _check_declared(scope, column, item)
-    scope.singled.add(picked[0])
+    scope.singled_out.add(picked[0])
     scope.groupings.add(column.name)
-    row, stock = scope.picks[picked[0]], scope.stock
-    if column.name == "name" and stock.has_kinds(row):
+    row, inventory = scope.picks[picked[0]], scope.inventory
+    if column.name == "name" and inventory.has_kinds(row):
         return 1 << row
     twins = [twin for value in elements(column.cell[row]) for twin in column.holders[value]]
-    return mask_of([twin for twin in twins if column.name != "name" or not stock.has_kinds(twin)])
+    return mask_of(
+        [twin for twin in twins if column.name != "name" or not inventory.has_kinds(twin)]
+    )
 
 
-def _as_text(scope: Scope, column: Column, sign: str, item: Node) -> _Text | None:
+def _as_text(scope: Scope, column: CardColumn, sign: str, item: Node) -> _TextItem | None:
     """The item as text to match with this column; None if it is a number."""
     numbers = column.has_numbers and sign in ("=", "in")
     if item.kind == "text":
-        return _Text((item.value,), False)
+        return _TextItem((item.value,), False)
     if item.kind == "word" and scope.kind_of(item):
         _check_declared(scope, column, item)
     if (constant := scope.constant(item)) is not None:
@@ -167,9 +177,9 @@ def _as_text(scope: Scope, column: Column, sign: str, item: Node) -> _Text | Non
             return None
         if isinstance(constant.value, Doubt) and numbers:
             return None
-        return _Text(elements(constant.value), bool(constant.choice))
+        return _TextItem(elements(constant.value), bool(constant.choice))
     if item.kind == "number":
-        return _Text((item.value,), False) if _spells(column, sign, item.value) else None
+        return _TextItem((item.value,), False) if _spells(column, sign, item.value) else None
     if item.kind == "sum":
         check_hyphens(scope, item, column.holders.__contains__)
     if item.kind != "word" or "." in item.value or "[" in item.value:
@@ -180,15 +190,15 @@ def _as_text(scope: Scope, column: Column, sign: str, item: Node) -> _Text | Non
         is_attribute = bool(column.name) and scope.table.column(item.value).exists
         if is_attribute or not column.typed(str, tuple):
             return None
-    return None if scope.kind_of(item) else _Text((item.value,), False)
+    return None if scope.kind_of(item) else _TextItem((item.value,), False)
 
 
-def _spells(column: Column, sign: str, digits: str) -> bool:
+def _spells(column: CardColumn, sign: str, digits: str) -> bool:
     """Whether a number is to be matched as text, as a code or a name may be."""
     return sign in ("has", "within") or (not column.has_numbers and digits in column.holders)
 
 
-def _check_declared(scope: Scope, column: Column, item: Node) -> None:
+def _check_declared(scope: Scope, column: CardColumn, item: Node) -> None:
     """Refuse a declared name that could as well be a value of the attribute."""
     kind, name = scope.kind_of(item), scope.written(item)
     if item.value in column.holders and kind in ("parameter", "choice") and column.name:
@@ -201,42 +211,42 @@ def _check_declared(scope: Scope, column: Column, item: Node) -> None:
         raise scope.error(item, f'`{name}` is a {kind}. For the text, write "{name}" in quotes.')
 
 
-def _text_rows(scope: Scope, column: Column, sign: str, item: Node, text: _Text) -> Mask:
+def _text_rows(scope: Scope, column: CardColumn, sign: str, item: Node, text: _TextItem) -> Mask:
     rows = 0
     for value in text.values:
         rows |= column.mentioning(value) if sign == "has" else column.holding(value)
-        if not rows and column.name == "name" and value in scope.stock.numbered:
-            rows = 1 << scope.stock.numbered[value]
+        if not rows and column.name == "name" and value in scope.inventory.numbered:
+            rows = 1 << scope.inventory.numbered[value]
     if sign == "=" and len(text.values) > 1 and column.typed(tuple):
         raise UnreadableError(scope.source.point(item, _TWO_LISTS))
     if not rows and not text.picked:
         _warn_none(scope, column, sign, item)
-    return scope.leaf(rows)
+    return scope.distinguish(rows)
 
 
-def _number_rows(scope: Scope, column: Column, left: Node, item: Node) -> Mask:
-    number = None if item.kind == "range" else term(scope, item)
+def _number_rows(scope: Scope, column: CardColumn, left: Node, item: Node) -> Mask:
+    number = None if item.kind == "range" else compile_expression(scope, item)
     if number is None or number.attributes:
         return _numeric(scope, left, "in", item)
-    texts = scope.leaf(column.typed(str, Doubt, bool))
+    texts = scope.distinguish(column.typed(str, Doubt, bool))
     scope.fault(left, texts, lambda row: scope.not_a_number(column, row))
     rows = column.holding(number_text(number.value({})))
     if not rows and (item.kind == "number" or scope.kind_of(item) == "parameter"):
         _warn_none(scope, column, "=", item)
-    return scope.leaf(rows)
+    return scope.distinguish(rows)
 
 
-def _within(scope: Scope, column: Column, items: tuple[Node, ...]) -> Mask:
+def _within(scope: Scope, column: CardColumn, items: tuple[Node, ...]) -> Mask:
     allowed: set[str] = set()
     for item in items:
-        text = _as_text(scope, column, "within", item) or _Text((), False)
+        text = _as_text(scope, column, "within", item) or _TextItem((), False)
         allowed.update(text.values)
         if not text.picked and column.holders.keys().isdisjoint(text.values):
             _warn_none(scope, column, "=", item)
-    return scope.leaf(column.where(allowed.issuperset))
+    return scope.distinguish(column.where(allowed.issuperset))
 
 
-def _warn_none(scope: Scope, column: Column, sign: str, item: Node) -> None:
+def _warn_none(scope: Scope, column: CardColumn, sign: str, item: Node) -> None:
     """Warn of a value that no card has."""
     format = scope.format
     is_own = bool(format.origin) and scope.source.place.startswith(format.origin)
@@ -273,14 +283,14 @@ def constant_truth(scope: Scope, left: Node, sign: str, right: Node) -> bool | N
     texts = [_as_text(scope, domain, sign, item) for item in items]
     if sign in ("=", "in") and not any(texts) and not isinstance(constant.value, str | tuple):
         return None
-    mine, truth = Column("", [constant.value]), False
+    mine, truth = CardColumn("", [constant.value]), False
     for item, text in zip(items, texts, strict=True):
         if text is None:
             truth |= _equals_number(scope, constant, left, item)
             continue
         if sign == "=" and len(text.values) > 1 and isinstance(constant.value, tuple):
             raise UnreadableError(scope.source.point(item, _TWO_LISTS))
-        find = Column.mentioning if sign == "has" else Column.holding
+        find = CardColumn.mentioning if sign == "has" else CardColumn.holding
         truth |= any(find(mine, value) for value in text.values)
         if not text.picked and not any(find(domain, value) for value in text.values):
             _warn_never(scope, constant, domain, sign, item)
@@ -302,9 +312,9 @@ def _is_named(
         return None
     if not attribute and not all(_is_name(scope, item) for item in items):
         return None
-    scope.singled.add(choice)
+    scope.singled_out.add(choice)
     if not attribute and all(other and not other[1] for other in others):
-        scope.singled.update(other[0] for other in others if other)
+        scope.singled_out.update(other[0] for other in others if other)
         return any(scope.picks[other[0]] == scope.picks[choice] for other in others if other)
     rows = _matching(scope, scope.table.column(attribute or "name"), left, sign, items)
     return bool(rows >> scope.picks[choice] & 1)
@@ -317,31 +327,33 @@ def _is_name(scope: Scope, item: Node) -> bool:
     return item.kind in ("word", "text")
 
 
-def _domain(scope: Scope, constant: Constant) -> Column:
+def _domain(scope: Scope, constant: Constant) -> CardColumn:
     """The values that the constant could have had."""
     options = scope.choices.get(constant.choice, (constant.value,))
     if isinstance(options, CardChoice):
         return scope.table.column(constant.attribute)
-    return Column("", options)
+    return CardColumn("", options)
 
 
 def _equals_number(scope: Scope, constant: Constant, left: Node, item: Node) -> bool:
     """Whether a constant that is also matched with text equals a number, or is in a range."""
     if isinstance(constant.value, tuple):
-        number = term(scope, item)
+        number = compile_expression(scope, item)
         if number is not None and not number.attributes:
             return number_text(number.value({})) in elements(constant.value)
     elif isinstance(constant.value, str) and constant.choice and constant.row < 0:
         return False
     number_of(scope, left, constant)
-    terms = [term(scope, end) for end in (item.children if item.kind == "range" else (item,))]
+    terms = [compile_expression(scope, end) for end in item.ends]
     if attributes_of(terms):
         raise scope.error(item, "One list cannot hold both text and an attribute. Use `or`.")
-    known = [each for each in (term(scope, left), *terms) if each is not None]
+    known = [each for each in (compile_expression(scope, left), *terms) if each is not None]
     return len(known) > len(terms) and _test("=", known)({})
 
 
-def _warn_never(scope: Scope, constant: Constant, domain: Column, sign: str, item: Node) -> None:
+def _warn_never(
+    scope: Scope, constant: Constant, domain: CardColumn, sign: str, item: Node
+) -> None:
     """Warn of a value that a choice can never have."""
     written = scope.written(item)
     if constant.row >= 0:

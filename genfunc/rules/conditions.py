@@ -1,43 +1,54 @@
 """What it takes for a deck to pass a rule."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
+from genfunc.problem import intervals
 from genfunc.problem.evaluation import COMPARISONS
-from genfunc.rules.claims import (
-    MIRRORED,
-    NO,
-    YES,
-    Claim,
-    Comparison,
-    Only,
-    Separation,
-    joined,
-    negated,
-    shallow,
+from genfunc.problem.intervals import IntSet
+from genfunc.problem.types import Zones
+from genfunc.rules import ir
+from genfunc.rules.arithmetic import (
+    AttributeValues,
+    NumberReader,
+    attributes_of,
+    compile_expression,
 )
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
-from genfunc.rules.each import each, is_each
-from genfunc.rules.misreadings import is_card_word, note_overlap, warn_of_or
-from genfunc.rules.quantities import LOOKS, USAGE, amount, arguments, counted, looking
+from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
+from genfunc.rules.quantities import (
+    LOOKS,
+    USAGE,
+    arguments,
+    by_card,
+    compile_quantity,
+    copies_of,
+    grouped,
+    looking,
+    total_copies,
+    value_column,
+)
+from genfunc.rules.rowsets import RowSet, mask_of, rows_of
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError
-from genfunc.rules.selectors import in_any_zone, pieces, selected
+from genfunc.rules.selectors import Pieces, in_any_zone, pieces, selected
 from genfunc.rules.syntax import Node
-from genfunc.rules.tallies import Amount
+from genfunc.rules.table import CardColumn
 from genfunc.rules.words import word_rows
 
-_Side = tuple[Node, Amount | None]
+_Operand = tuple[Node, ir.RowLinear | None]
+_AllowedCopies = list[tuple[Zones, IntSet, RowSet]]
 
 
-def condition(scope: Scope, node: Node) -> Claim:
+def compile_condition(scope: Scope, node: Node) -> ir.RowCondition:
     """The condition that the node states."""
-    return shallow(_condition(scope, node))
+    return ir.shallow(_condition(scope, node))
 
 
-def _condition(scope: Scope, node: Node) -> Claim:
+def _condition(scope: Scope, node: Node) -> ir.RowCondition:
     if node.kind in ("and", "or", "implies"):
         return _joined(scope, node)
     if node.kind == "not":
-        return negated(_condition(scope, node.children[0]))
+        return ir.negated(_condition(scope, node.children[0]))
     if node.kind == "call" and node.value in LOOKS and scope.looks is not None:
         with looking(scope, node) as inner:
             return _condition(scope, inner)
@@ -45,10 +56,10 @@ def _condition(scope: Scope, node: Node) -> Claim:
         return _plain(scope, node)
     except UnreadableError as error:
         scope.defer(error, ALWAYS)
-        return NO
+        return ir.FALSE
 
 
-def _joined(scope: Scope, node: Node) -> Claim:
+def _joined(scope: Scope, node: Node) -> ir.RowCondition:
     """`and`, `or` and `implies`. If a sound constant settles it, the other parts' faults go."""
     every, first = node.kind == "and", len(scope.faults)
     parts, settled = [], False
@@ -56,8 +67,8 @@ def _joined(scope: Scope, node: Node) -> Claim:
         before = len(scope.faults)
         part = _condition(scope, child)
         if node.kind == "implies" and child is not node.children[-1]:
-            part = negated(part)
-        settled |= part is (NO if every else YES) and len(scope.faults) == before
+            part = ir.negated(part)
+        settled |= part is (ir.FALSE if every else ir.TRUE) and len(scope.faults) == before
         parts.append(part)
     if settled:
         del scope.faults[first:]
@@ -65,53 +76,53 @@ def _joined(scope: Scope, node: Node) -> Claim:
         warn_of_or(scope, node)
     elif every:
         note_overlap(scope, node)
-    return joined(every, parts)
+    return ir.joined(every, parts)
 
 
-def _plain(scope: Scope, node: Node) -> Claim:
+def _plain(scope: Scope, node: Node) -> ir.RowCondition:
     """A condition with no condition inside it."""
     if node.kind == "compare":
         return _chain(scope, node)
-    if is_each(node):
+    if _is_each(node):
         raise scope.error(node, f"each(...) needs a bound: {USAGE['each']}.")
     if node.kind == "call" and node.value == "only":
         return _only(scope, node)
     if node.kind == "call" and node.value == "separate":
         selectors = arguments(scope, node, 1, max(len(node.children), 1))
-        return Separation([(s, counted(pieces(scope, selected(scope, s)))) for s in selectors])
+        return ir.RowSeparate([(s, copies_of(scope, s)) for s in selectors])
     if scope.picked_card(node) != (node.value, ""):
         constant = scope.constant(node)
         if constant is not None and isinstance(constant.value, bool):
-            return YES if constant.value else NO
-    return _compare((node, amount(scope, node)), ">=", (node, Amount(1)))
+            return ir.TRUE if constant.value else ir.FALSE
+    return _compare((node, compile_quantity(scope, node)), ">=", (node, ir.RowLinear(1)))
 
 
-def _only(scope: Scope, node: Node) -> Only:
+def _only(scope: Scope, node: Node) -> ir.RowOnly:
     before = len(scope.faults)
     allowed = selected(scope, *arguments(scope, node, 1, 1))
     barred = scope.table.all & ~in_any_zone(allowed)
     for fault in scope.faults[before:]:
         barred &= ~fault.rows
     others = tuple(scope.table.all & ~rows for rows in allowed)
-    return Only(counted(pieces(scope, others)), barred)
+    return ir.RowOnly(total_copies(pieces(scope, others)), barred)
 
 
-def _chain(scope: Scope, node: Node) -> Claim:
+def _chain(scope: Scope, node: Node) -> ir.RowCondition:
     """`a <= b <= c`: every link holds. A side in two links is bound once."""
-    bound: dict[int, _Side] = {}
+    bound: dict[int, _Operand] = {}
 
-    def side(part: Node) -> _Side:
+    def side(part: Node) -> _Operand:
         if id(part) not in bound:
-            bound[id(part)] = part, amount(scope, part)
+            bound[id(part)] = part, compile_quantity(scope, part)
         return bound[id(part)]
 
-    links: list[Claim] = []
+    links: list[ir.RowCondition] = []
     for (left, right), sign in zip(pairwise(node.children), node.operators, strict=True):
         positive = NEGATED.get(sign, sign)
-        if is_each(left):
-            links.append(each(scope, left, sign, right))
-        elif is_each(right) and sign in MIRRORED:
-            links.append(each(scope, right, MIRRORED[sign], left))
+        if _is_each(left):
+            links.append(_each(scope, left, sign, right))
+        elif _is_each(right) and sign in ir.MIRRORED:
+            links.append(_each(scope, right, ir.MIRRORED[sign], left))
         else:
             if positive == "=":
                 left, right = turned(scope, left, right)
@@ -119,11 +130,11 @@ def _chain(scope: Scope, node: Node) -> Claim:
             if truth is None:
                 _check_numeric(scope, node, left, positive)
                 items = items_of(scope, positive, right)
-                ends = [list(map(side, i.children if i.kind == "range" else (i,))) for i in items]
+                ends = [list(map(side, i.ends)) for i in items]
                 links.append(_link(side(left), sign, ends))
             else:
-                links.append(YES if truth == (sign == positive) else NO)
-    return joined(True, links)
+                links.append(ir.TRUE if truth == (sign == positive) else ir.FALSE)
+    return ir.joined(True, links)
 
 
 def _check_numeric(scope: Scope, node: Node, left: Node, sign: str) -> None:
@@ -143,23 +154,129 @@ def _check_numeric(scope: Scope, node: Node, left: Node, sign: str) -> None:
         raise scope.error(node, f"This selects cards but says nothing of a deck. Write {advice}.")
 
 
-def _link(left: _Side, sign: str, items: list[list[_Side]]) -> Claim:
+def _link(left: _Operand, sign: str, items: list[list[_Operand]]) -> ir.RowCondition:
     """One comparison with a number, or with each number and range of a list."""
     if sign not in ("in", "not in"):
         return _compare(left, sign, items[0][0])
     options = [
         _compare(left, "=", ends[0])
         if len(ends) == 1
-        else joined(True, [_compare(left, ">=", ends[0]), _compare(left, "<=", ends[1])])
+        else ir.joined(True, [_compare(left, ">=", ends[0]), _compare(left, "<=", ends[1])])
         for ends in items
     ]
-    return joined(False, options) if sign == "in" else negated(joined(False, options))
+    return ir.joined(False, options) if sign == "in" else ir.negated(ir.joined(False, options))
 
 
-def _compare(left: _Side, sign: str, right: _Side) -> Claim:
+def _compare(left: _Operand, sign: str, right: _Operand) -> ir.RowCondition:
     first, second = left[1], right[1]
     if first is None or second is None:
-        return YES if sign == "!=" else NO
+        return ir.TRUE if sign == "!=" else ir.FALSE
     if not first.terms and not second.terms:
-        return YES if COMPARISONS[sign](first.constant, second.constant) else NO
-    return Comparison((left[0], first), sign, (right[0], second))
+        return ir.TRUE if COMPARISONS[sign](first.constant, second.constant) else ir.FALSE
+    return ir.RowCompare((left[0], first), sign, (right[0], second))
+
+
+def _is_each(node: Node) -> bool:
+    """Whether the node is `each(...)`."""
+    return node.kind == "call" and node.value == "each"
+
+
+def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
+    """The condition `call sign bound`."""
+    selector, *by = arguments(scope, call, 1, 2)
+    selection = pieces(scope, selected(scope, selector))
+    if not by or by_card(scope, _by(scope, by[0])):
+        parts = _allowed(scope, sign, bound, selection)
+        return ir.RowEach(
+            ir.RowBreaks(part for part in parts if part[1] != intervals.NATURALS),
+            ir.RowGroupBreaks([]),
+        )
+    column = value_column(scope, _by(scope, by[0]), selection)
+    valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
+    selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
+    return _by_group(scope, column, selection, _allowed(scope, sign, bound, selection))
+
+
+def _by(scope: Scope, node: Node) -> Node:
+    """The attribute in `by = ATTRIBUTE`."""
+    if node.kind != "compare" or node.operators != ("=",) or node.children[0].value != "by":
+        raise scope.error(node, f"Write {USAGE['each']}. Join selectors with `and` or `or`.")
+    return node.children[1]
+
+
+def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> _AllowedCopies:
+    """The selected cards by the numbers of copies that pass."""
+    attributes, passing = _bound(scope, sign, bound)
+    if not attributes:
+        fixed = passing({})
+        return [(zones, fixed, rows) for zones, rows in selection]
+    scope.columns.update(attributes)
+    parts: dict[tuple[Zones, IntSet], list[int]] = {}
+    for zones, mask in selection:
+        reading = NumberReader(scope, bound, attributes, mask)
+        for allowed, rows in reading.results(passing):
+            parts.setdefault((zones, allowed), []).extend(rows)
+        scope.fault(bound, mask_of(reading.lacking), lambda row: _lacks(scope, attributes, row))
+    return [(zones, allowed, rows) for (zones, allowed), rows in parts.items()]
+
+
+def _lacks(scope: Scope, attributes: tuple[str, ...], row: int) -> str:
+    name = next(name for name in attributes if scope.table.column(name).cell[row] in (None, ()))
+    return (
+        f"{scope.inventory.describe(row)} has no `{name}` to bound its copies. "
+        f"Give it one, or select the cards that have one: each({name} >= 0)."
+    )
+
+
+def _bound(
+    scope: Scope, sign: str, bound: Node
+) -> tuple[tuple[str, ...], Callable[[AttributeValues], IntSet]]:
+    """The attributes that a bound reads, and the copies that pass on a card that has them."""
+    positive = NEGATED.get(sign, sign)
+    if positive in ("has", "within"):
+        raise scope.error(bound, f"Copies are numbers, so `{sign}` does not apply. Write `in`.")
+    items = [
+        [compile_expression(scope, end) for end in item.ends]
+        for item in items_of(scope, positive, bound)
+    ]
+    known = [[end for end in item if end] for item in items if all(item)]
+
+    def passing(values: AttributeValues) -> IntSet:
+        ends = [[end.value(values) for end in item] for item in known]
+        if positive in ("in", "="):
+            found = intervals.union(
+                part for item in ends for part in intervals.copies_between(item[0], item[-1])
+            )
+        else:
+            found = intervals.copies_where(positive, ends[0][0]) if ends else ()
+        return found if sign == positive else intervals.other_copies(found)
+
+    return attributes_of([end for item in items for end in item]), passing
+
+
+def _by_group(
+    scope: Scope, column: CardColumn, selection: Pieces, parts: _AllowedCopies
+) -> ir.RowEach:
+    """A group's copies must pass the bound of every card in it."""
+    shared, alone = grouped(scope, column, selection)
+    allowed: dict[int, IntSet] = {}
+    for _, passing, rows in parts:
+        allowed.update(dict.fromkeys(rows if isinstance(rows, list) else rows_of(rows), passing))
+    singles: dict[tuple[Zones, IntSet], list[int]] = {}
+    for zones, row in alone:
+        singles.setdefault((zones, allowed.get(row, intervals.NATURALS)), []).append(row)
+    groups = []
+    for value, members in shared.items():
+        bounds = {allowed.get(row, intervals.NATURALS) for rows in members.values() for row in rows}
+        groups.append(
+            ir.ValueGroup(value, intervals.intersection(intervals.NATURALS, *bounds), members)
+        )
+    return ir.RowEach(
+        ir.RowBreaks(
+            (z, passing, rows)
+            for (z, passing), rows in singles.items()
+            if passing != intervals.NATURALS
+        ),
+        ir.RowGroupBreaks([group for group in groups if group.allowed != intervals.NATURALS]),
+        column.name,
+    )

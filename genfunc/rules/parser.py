@@ -5,13 +5,12 @@ parser for this grammar takes as long again as starting Python and importing gmp
 """
 
 import re
-from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-from genfunc.errors import InputError, LimitError
-from genfunc.kernels.digits import from_text
-from genfunc.model import Number
-from genfunc.rules.syntax import KEYWORDS, Kind, Node, pointing, printable
+from genfunc.errors import GenfuncError, InputError, LimitError
+from genfunc.numerals import decimal_number
+from genfunc.rules.syntax import KEYWORDS, Node, NodeKind, pointing, printable, walk
 from genfunc.text import normalize
 
 MAX_LEVELS = 100
@@ -50,7 +49,7 @@ _LEVELS = {
     **dict.fromkeys(["+", "-"], _SUM),
     **dict.fromkeys(["*", "//", "%"], _PRODUCT),
 }
-_KINDS: dict[int, Kind] = {
+_KINDS: dict[int, NodeKind] = {
     _IMPLIES: "implies",
     _OR: "or",
     _AND: "and",
@@ -60,8 +59,15 @@ _KINDS: dict[int, Kind] = {
     _PRODUCT: "product",
 }
 
-_Token = tuple[str, str, int, int]
-"""What it is (`number`, `word`, `text`, `end`, or the sign or keyword), its spelling, its span."""
+
+class Token(NamedTuple):
+    """One word, number, quoted text or sign, written at `text[start:end]`."""
+
+    kind: str
+    """`number`, `word`, `text`, `end`, or the sign or keyword itself."""
+    spelling: str
+    start: int
+    end: int
 
 
 def parse(text: str, place: str = "") -> Node:
@@ -75,10 +81,29 @@ def parse(text: str, place: str = "") -> Node:
         raise (LimitError if isinstance(mistake, _TooDeep) else InputError)(message) from None
 
 
+def try_parse(text: str) -> Node | None:
+    """The tree, or None for a syntax error, which is reported when the text is compiled."""
+    try:
+        return parse(text)
+    except GenfuncError:
+        return None
+
+
+def calls(text: str, function: str) -> bool:
+    """Whether the text calls this function. If it has no tree, a token of that name is enough.
+
+    >>> calls("size = 9 and only(Elf)", "only"), calls("'Only Child' = readonly", "only")
+    (True, False)
+    """
+    if (tree := try_parse(text)) is not None:
+        return any(node.kind == "call" and node.value == function for node in walk(tree))
+    return any(normalize(token["word"] or "") == function for token in _TOKEN.finditer(text))
+
+
 @lru_cache(maxsize=8192)
 def _parse(text: str) -> Node:
     try:
-        return _Parser(text).whole()
+        return _RuleParser(text).whole()
     except RecursionError:
         raise _TooDeep(0, len(text)) from None
 
@@ -94,8 +119,8 @@ class _TooDeep(_Mistake):
         super().__init__(f"This is nested past {MAX_LEVELS} levels. {advice}", start, end)
 
 
-def _tokens(text: str) -> list[_Token]:
-    tokens: list[_Token] = []
+def _tokens(text: str) -> list[Token]:
+    tokens: list[Token] = []
     plain = text if text.isascii() else _marks_as_letters(text)
     at = 0
     while match := _TOKEN.match(plain, at):
@@ -112,11 +137,11 @@ def _tokens(text: str) -> list[_Token]:
         elif kind == "other":
             advice = _INSTEAD.get(spelling, "If it is part of a name, put the name in quotes.")
             raise _Mistake(f"The sign {spelling!r} has no meaning here. {advice}", start, at)
-        if kind == "in" and tokens and tokens[-1][0] == "not":
-            kind, start = "not in", tokens.pop()[2]
-        tokens.append((kind, spelling, start, at))
+        if kind == "in" and tokens and tokens[-1].kind == "not":
+            kind, start = "not in", tokens.pop().start
+        tokens.append(Token(kind, spelling, start, at))
     end = len(text.rstrip())
-    return [*tokens, ("end", "", end, end + 1)]
+    return [*tokens, Token("end", "", end, end + 1)]
 
 
 def _marks_as_letters(text: str) -> str:
@@ -142,36 +167,36 @@ def _quoted(text: str, start: int) -> tuple[str, int]:
     raise _Mistake(f"This quote is never closed. {advice}", start, start + 1)
 
 
-def _number(spelling: str) -> Number:
-    whole, _, decimals = spelling.replace("_", "").partition(".")
-    if not decimals:
-        return from_text(whole)
-    value = Fraction(from_text(whole + decimals), 10 ** len(decimals))
-    return value.numerator if value.denominator == 1 else value
-
-
-class _Parser:
+class _RuleParser:
     def __init__(self, text: str) -> None:
         self.text, self.tokens, self.at = text, _tokens(text), 0
         self.depth = 0
+
+    @property
+    def kind(self) -> str:
+        return self.tokens[self.at].kind
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.tokens[self.at].start, self.tokens[self.at].end
 
     def whole(self) -> Node:
         if len(self.tokens) == 1:
             raise _Mistake("This is empty. Write a rule such as size = 60.", 0, 1)
         node = self.expression(_IMPLIES)
-        if self.tokens[self.at][0] != "end":
+        if self.kind != "end":
             raise self.unexpected()
         return node
 
     def expression(self, lowest: int) -> Node:
         """The longest expression whose operators bind at least as tightly as `lowest`."""
         node = self.operand(lowest)
-        while (level := _LEVELS.get(self.tokens[self.at][0], 0)) >= lowest:
+        while (level := _LEVELS.get(self.kind, 0)) >= lowest:
             children, operators = [node], list[str]()
-            while _LEVELS.get(self.tokens[self.at][0]) == level:
+            while _LEVELS.get(self.kind) == level:
                 if level == _RANGE and operators:
-                    raise _Mistake("A range has two ends: 40..60.", *self.tokens[self.at][2:])
-                operators.append(self.tokens[self.at][0])
+                    raise _Mistake("A range has two ends: 40..60.", *self.span)
+                operators.append(self.kind)
                 self.at += 1
                 children.append(self.expression(level + 1))
             end = children[-1].end
@@ -190,7 +215,7 @@ class _Parser:
             return items[0]
         if kind in ("-", "+") or (kind == "not" and lowest <= _NOT):
             self.at += 1
-            levels = self.tokens[self.at][0] != "("
+            levels = 0 if self.kind == "(" else 1  # A parenthesis counts its own level.
             self.descend(levels)
             inner = self.expression(_NOT if kind == "not" else _SIGN)
             self.depth -= levels
@@ -201,8 +226,8 @@ class _Parser:
             raise self.missing()
         self.at += 1
         if kind == "number":
-            return Node("number", start, end, value=spelling, number=_number(spelling))
-        if kind == "word" and self.tokens[self.at][0] == "(":
+            return Node("number", start, end, value=spelling, number=decimal_number(spelling))
+        if kind == "word" and self.kind == "(":
             items, end, _ = self.bracket()
             return Node("call", start, end, items, value=spelling)
         return Node("word" if kind == "word" else "text", start, end, value=spelling)
@@ -210,29 +235,29 @@ class _Parser:
     def bracket(self) -> tuple[tuple[Node, ...], int, bool]:
         """The items between parentheses, where these end, and whether a comma stood there."""
         self.descend(1)
-        opening, items, commas = self.tokens[self.at], [], False
+        opening, items, commas = self.span, [], False
         self.at += 1
-        while self.tokens[self.at][0] not in (")", "end"):
+        while self.kind not in (")", "end"):
             items.append(self.expression(_IMPLIES))
-            if self.tokens[self.at][0] == ",":
+            if self.kind == ",":
                 self.at, commas = self.at + 1, True
-            elif self.tokens[self.at][0] not in (")", "end"):
+            elif self.kind not in (")", "end"):
                 raise self.unexpected()
-        if self.tokens[self.at][0] == "end":
-            raise _Mistake("This parenthesis is never closed.", *opening[2:])
+        if self.kind == "end":
+            raise _Mistake("This parenthesis is never closed.", *opening)
         self.at += 1
         self.depth -= 1
-        return tuple(items), self.tokens[self.at - 1][3], commas
+        return tuple(items), self.tokens[self.at - 1].end, commas
 
     def descend(self, levels: int) -> None:
         self.depth += levels
         if self.depth > MAX_LEVELS:
-            raise _TooDeep(*self.tokens[self.at][2:])
+            raise _TooDeep(*self.span)
 
     def missing(self) -> _Mistake:
         """The mistake of a sign, a keyword or the end where a name or number should be."""
         kind, _, start, end = self.tokens[self.at]
-        before = self.tokens[self.at - 1][0] if self.at else ""
+        before = self.tokens[self.at - 1].kind if self.at else ""
         if kind == "end":
             return _Mistake(f"Something is missing after `{before}`.", start, end)
         advice = {
@@ -244,7 +269,8 @@ class _Parser:
         }.get((before, kind), "")
         if kind in KEYWORDS:
             advice = f' If it is a name, put it in quotes: "{kind}".'
-            advice += " A `not` goes before the whole comparison." * (kind == "not")
+            if kind == "not":
+                advice += " A `not` goes before the whole comparison."
         return _Mistake(f"A name or a number should stand here, not `{kind}`.{advice}", start, end)
 
     def unexpected(self) -> _Mistake:
@@ -256,11 +282,11 @@ class _Parser:
             advice = "Join conditions with `and`, put a list in parentheses, and write 1000 whole."
             return _Mistake(f"A comma cannot stand here. {advice}", start, end)
         advice = "Put a comparison, `and` or `or` between them."
-        if kind in ("word", "number") and self.tokens[self.at - 1][0] == "word":
+        if kind in ("word", "number") and self.tokens[self.at - 1].kind == "word":
             first, last = self.at - 1, self.at
-            while self.tokens[last + 1][0] == "word":
+            while self.tokens[last + 1].kind == "word":
                 last += 1
-            name = printable(self.text[self.tokens[first][2] : self.tokens[last][3]])
+            name = printable(self.text[self.tokens[first].start : self.tokens[last].end])
             advice += f' A name of several words takes quotes: "{name}".'
         found = printable(self.text[start:end])
         return _Mistake(f"`{found}` cannot follow what stands before it. {advice}", start, end)

@@ -11,36 +11,42 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, product
 from math import prod
+from typing import NamedTuple
 
 from genfunc import progress
 from genfunc.errors import LimitError
 from genfunc.model import CardChoice, Number
-from genfunc.rules.binding import Binding
-from genfunc.rules.rowsets import flags_of
+from genfunc.rules.instance import Instance
+from genfunc.rules.inventory import CardId, Inventory
+from genfunc.rules.rowsets import flags_of, rows_by
 from genfunc.rules.scope import Scope
-from genfunc.rules.stock import CardId, Stock
-from genfunc.rules.syntax import listed
+from genfunc.text import listed
 
-MAX_BINDINGS = 50_000
-MAX_ROWS_BOUND = 5 * 10**8
+MAX_INSTANCES = 50_000
+MAX_ROWS_COMPILED = 5 * 10**8
 """Of bindings × rows: a few minutes of binding alone."""
 
 Pick = CardId | int
 """A card, or the index of a value."""
 
 
-class Options:
+class OptionSet:
     """Values or cards to pick from. Two choices of cards share one, or have no card in common."""
 
-    def __init__(self, members: list[int], stock: Stock | None) -> None:
-        self.stock = stock
+    def __init__(self, members: list[int], inventory: Inventory | None) -> None:
+        self.inventory = inventory
         # Only a row of one card can stand for a pick, so those come first.
-        self.members = members if stock is None else sorted(members, key=stock.kinds.__getitem__)
+        self.members = (
+            members if inventory is None else sorted(members, key=inventory.kinds.__getitem__)
+        )
 
     @cached_property
     def _starts(self) -> list[int]:
-        stock = self.stock
-        return [0, *accumulate(1 if stock is None else stock.kinds[row] for row in self.members)]
+        inventory = self.inventory
+        return [
+            0,
+            *accumulate(1 if inventory is None else inventory.kinds[row] for row in self.members),
+        ]
 
     @cached_property
     def _places(self) -> dict[int, int]:
@@ -56,7 +62,9 @@ class Options:
         place = bisect_right(self._starts, index) - 1
         member = self.members[place]
         return (
-            member if self.stock is None else self.stock.card(member, index - self._starts[place])
+            member
+            if self.inventory is None
+            else self.inventory.card(member, index - self._starts[place])
         )
 
     def index(self, pick: Pick) -> int | None:
@@ -64,30 +72,35 @@ class Options:
         if isinstance(pick, int):
             member, offset = pick, 0
         else:
-            assert self.stock is not None
-            member, offset = self.stock.locate(pick)
+            assert self.inventory is not None
+            member, offset = self.inventory.locate(pick)
         return self._starts[self._places[member]] + offset if member in self._places else None
 
 
-Cell = dict[str, Options]
+Combination = dict[str, OptionSet]
 """Every combination of these options, by folded choice."""
 
-Slot = tuple[tuple[str, ...], Options, int | None]
-"""Choices that have the same pick, and its options. The number counts the earlier slots from
-whose picks it must differ; it is None where the pick is not singled out."""
+
+class PickSlot(NamedTuple):
+    """Choices that have the same pick, and the options that it comes from."""
+
+    choices: tuple[str, ...]
+    options: OptionSet
+    taken: int | None
+    """How many earlier slots it must differ from; None where the pick is not singled out."""
 
 
 class Block:
     """Picks that share a binding, numbered from 0."""
 
-    def __init__(self, binding: Binding, slots: list[Slot]) -> None:
-        self.binding, self.slots = binding, slots
+    def __init__(self, instance: Instance, slots: list[PickSlot]) -> None:
+        self.instance, self.slots = instance, slots
         self.weight = prod(options.size - (taken or 0) for _, options, taken in slots)
 
     def picks(self, index: int) -> dict[str, Pick]:
         """The pick of each choice."""
         picks: dict[str, Pick] = {}
-        used: dict[Options, list[int]] = {}
+        used: dict[OptionSet, list[int]] = {}
         for choices, options, taken in self.slots:
             index, place = divmod(index, options.size - (taken or 0))
             if taken is not None:
@@ -100,7 +113,7 @@ class Block:
     def index(self, picks: dict[str, Pick]) -> int | None:
         """The number of these picks, if they are in the block."""
         index, scale = 0, 1
-        used: dict[Options, list[int]] = {}
+        used: dict[OptionSet, list[int]] = {}
         for choices, options, taken in self.slots:
             place = options.index(picks[choices[0]])
             if place is None or any(picks[choice] != picks[choices[0]] for choice in choices):
@@ -115,27 +128,30 @@ class Block:
 
     def exchange(self, index: int) -> dict[CardId, CardId]:
         """For these picks, the card that plays the part of each card that has moved."""
-        scope, picks = self.binding.scope, self.picks(index)
+        scope, picks = self.instance.scope, self.picks(index)
         moved: dict[CardId, CardId] = {}
         for choices, _, taken in self.slots:
             card = picks[choices[0]]
             if taken is not None and not isinstance(card, int):
-                part = scope.stock.card(scope.picks[choices[0]])
+                part = scope.inventory.card(scope.picks[choices[0]])
                 former = next((other for other, now in moved.items() if now == card), card)
                 moved[former], moved[part] = moved.get(part, part), card
         return moved
 
     def spelt(self, index: int) -> dict[str, Number | str]:
         """The picks as people write them, under the choices' own spellings."""
-        scope, picks = self.binding.scope, self.picks(index)
+        scope, picks = self.instance.scope, self.picks(index)
         found: dict[str, Number | str] = {}
-        for name, (folded, choice) in zip(scope.format.choices, scope.choices.items(), strict=True):
-            pick = picks[folded]
+        for name, (normalized, choice) in zip(
+            scope.format.choices, scope.choices.items(), strict=True
+        ):
+            pick = picks[normalized]
             if not isinstance(pick, int):
-                found[name] = scope.stock.name(pick)
+                found[name] = scope.inventory.name(pick)
             elif not isinstance(choice, CardChoice):
                 found[name] = choice[pick]
         return found
+    binding = property(lambda self: self.instance)  # INTERIM
 
 
 def too_many(choices: Sequence[str], limit: int) -> LimitError:
@@ -147,79 +163,74 @@ def too_many(choices: Sequence[str], limit: int) -> LimitError:
 
 
 def blocks(
-    scope: Scope, offered: dict[str, list[int]], bind: Callable[[dict[str, int]], Binding]
+    scope: Scope, offered: dict[str, list[int]], instantiate: Callable[[dict[str, int]], Instance]
 ) -> Iterator[Block]:
     """All picks, in blocks. `bind` binds the rules under one pick of each choice."""
-    limit = max(min(MAX_BINDINGS, MAX_ROWS_BOUND // max(len(scope.table.cards), 1)), 1)
-    waiting = _cells(_first_options(scope, offered), limit, limit)
+    limit = max(min(MAX_INSTANCES, MAX_ROWS_COMPILED // max(len(scope.table.cards), 1)), 1)
+    waiting = _combinations(_first_options(scope, offered), limit, limit)
     done = 0
     while waiting:
         progress.report(done, done + len(waiting))
-        cell = waiting.pop()
-        binding = bind({name: options.members[0] for name, options in cell.items()})
-        parts = _refined(binding.scope, cell)
+        combination = waiting.pop()
+        instance = instantiate({name: options.members[0] for name, options in combination.items()})
+        parts = _refined(instance.scope, combination)
         if parts is not None:
-            waiting += _cells(parts, limit - done - len(waiting), limit)
+            waiting += _combinations(parts, limit - done - len(waiting), limit)
             continue
-        for slots in _patterns(binding.scope, cell):
+        for slots in _patterns(instance.scope, combination):
             done += 1
             if done > limit:
-                raise too_many(list(cell), limit)
+                raise too_many(list(combination), limit)
             picks = {c: options.members[taken or 0] for same, options, taken in slots for c in same}
-            yield Block(binding if picks == binding.scope.picks else bind(picks), slots)
+            yield Block(instance if picks == instance.scope.picks else instantiate(picks), slots)
 
 
-def _first_options(scope: Scope, offered: dict[str, list[int]]) -> dict[str, list[Options]]:
+def _first_options(scope: Scope, offered: dict[str, list[int]]) -> dict[str, list[OptionSet]]:
     """Each choice's options, with cards parted by which choices offer them."""
-    found: dict[str, list[Options]] = {name: [] for name in offered}
+    found: dict[str, list[OptionSet]] = {name: [] for name in offered}
     offering: dict[int, tuple[str, ...]] = {}
     for name, members in offered.items():
         if isinstance(scope.choices[name], CardChoice):
             offering.update({row: (*offering.get(row, ()), name) for row in members})
         elif members:
-            found[name].append(Options(members, None))
-    for rows in _parted(sorted(offering), offering.__getitem__):
-        options = Options(rows, scope.stock)
+            found[name].append(OptionSet(members, None))
+    cards = sorted(offering)
+    for rows in rows_by(map(offering.get, cards), cards).values():
+        options = OptionSet(rows, scope.inventory)
         for name in offering[rows[0]]:
             found[name].append(options)
     return found
 
 
-def _cells(parts: dict[str, list[Options]], room: int, limit: int) -> list[Cell]:
+def _combinations(parts: dict[str, list[OptionSet]], room: int, limit: int) -> list[Combination]:
     """Every combination, last first."""
     if prod(map(len, parts.values())) > room:
         raise too_many(sorted(parts, key=lambda name: -len(parts[name])), limit)
     return [dict(zip(parts, each, strict=True)) for each in product(*parts.values())][::-1]
 
 
-def _parted(members: list[int], key: Callable[[int], Hashable]) -> list[list[int]]:
-    groups: dict[Hashable, list[int]] = {}
-    for member in members:
-        groups.setdefault(key(member), []).append(member)
-    return list(groups.values())
-
-
-def _sharing(cell: Cell) -> dict[Options, list[str]]:
-    sharing: dict[Options, list[str]] = {}
-    for name, options in cell.items():
+def _sharing(combination: Combination) -> dict[OptionSet, list[str]]:
+    sharing: dict[OptionSet, list[str]] = {}
+    for name, options in combination.items():
         sharing.setdefault(options, []).append(name)
     return sharing
 
 
-def _refined(scope: Scope, cell: Cell) -> dict[str, list[Options]] | None:
+def _refined(scope: Scope, combination: Combination) -> dict[str, list[OptionSet]] | None:
     """The cell's options parted where the binding tells them apart; None if it does not.
 
     What is read of the picks comes first, for all else that the binding saw depends on it.
     """
     for tell_apart in (_by_reads, _by_treatment):
-        parts: dict[str, list[Options]] = {}
-        for options, names in _sharing(cell).items():
-            key = tell_apart(scope, names) if len(options.members) > 1 else None
-            groups = [] if key is None else _parted(options.members, key)
-            split = [Options(group, options.stock) for group in groups] if groups[1:] else [options]
+        parts: dict[str, list[OptionSet]] = {}
+        for options, names in _sharing(combination).items():
+            members, split = options.members, [options]
+            key = tell_apart(scope, names) if len(members) > 1 else None
+            if key is not None and len(groups := rows_by(map(key, members), members)) > 1:
+                split = [OptionSet(group, options.inventory) for group in groups.values()]
             parts.update(dict.fromkeys(names, split))
         if any(len(split) > 1 for split in parts.values()):
-            return {name: parts[name] for name in cell}
+            return {name: parts[name] for name in combination}
     return None
 
 
@@ -232,11 +243,11 @@ def _by_reads(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | Non
 
 
 def _by_treatment(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | None:
-    if scope.singled.isdisjoint(names):
+    if scope.singled_out.isdisjoint(names):
         return None
     table = scope.table
-    features: list[Sequence[int]] = [scope.stock.bounds_of]
-    features += [flags_of(leaf, len(table.cards)) for leaf in scope.leaves]
+    features: list[Sequence[int]] = [scope.inventory.bounds_of]
+    features += [flags_of(rows, len(table.cards)) for rows in scope.row_tests]
     features += [table.column(name).codes for name in scope.columns]
     return lambda row: (
         *(feature[row] for feature in features),
@@ -246,21 +257,21 @@ def _by_treatment(scope: Scope, names: list[str]) -> Callable[[int], Hashable] |
 
 def _group_of(scope: Scope, attribute: str, row: int) -> Hashable:
     """What tells a card's groups from another's. Cards that share no value are alike."""
-    column, stock = scope.table.column(attribute), scope.stock
+    column, inventory = scope.table.column(attribute), scope.inventory
     values = column.elements[column.codes[row]]
-    if stock.has_kinds(row):
+    if inventory.has_kinds(row):
         alone = attribute == "name"
     else:
         alone = all(len(column.holders[value]) == 1 for value in values)
     return len(values) if alone else values
 
 
-def _patterns(scope: Scope, cell: Cell) -> Iterator[list[Slot]]:
+def _patterns(scope: Scope, combination: Combination) -> Iterator[list[PickSlot]]:
     """Each way in which choices with the same options can pick the same card or different ones."""
-    ways: list[list[list[Slot]]] = []
-    for options, names in _sharing(cell).items():
-        if scope.singled.isdisjoint(names):
-            ways.append([[((name,), options, None) for name in names]])
+    ways: list[list[list[PickSlot]]] = []
+    for options, names in _sharing(combination).items():
+        if scope.singled_out.isdisjoint(names):
+            ways.append([[PickSlot((name,), options, None) for name in names]])
             continue
         groupings: list[list[tuple[str, ...]]] = [[]]
         for name in names:
@@ -271,8 +282,8 @@ def _patterns(scope: Scope, cell: Cell) -> Iterator[list[Slot]]:
                 for groups in groupings
                 for at in range(min(len(groups) + 1, options.size))
             ]
-            if len(groupings) > MAX_BINDINGS:
-                raise too_many(names, MAX_BINDINGS)
-        ways.append([[(same, options, n) for n, same in enumerate(gs)] for gs in groupings])
+            if len(groupings) > MAX_INSTANCES:
+                raise too_many(names, MAX_INSTANCES)
+        ways.append([[PickSlot(same, options, n) for n, same in enumerate(gs)] for gs in groupings])
     for way in product(*ways):
         yield [slot for slots in way for slot in slots]

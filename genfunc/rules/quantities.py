@@ -1,49 +1,33 @@
 """The numbers that a deck has: `size`, `count`, `sum` and the rest, and arithmetic on them."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from genfunc.errors import InputError
 from genfunc.kernels.digits import with_separators
-from genfunc.model import Number
+from genfunc.model import Doubt, Number
 from genfunc.problem import intervals
 from genfunc.problem.types import Zones
+from genfunc.rules import ir
 from genfunc.rules.arithmetic import (
     OPERATIONS,
-    Reading,
+    NumberReader,
     by_zero,
     lacking,
-    needed_term,
+    needed_expression,
     number_of,
 )
-from genfunc.rules.groups import by_card, grouped, value_column
-from genfunc.rules.partition import Rows
-from genfunc.rules.rowsets import Mask, mask_of, rows_of
+from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces, pieces, selected
-from genfunc.rules.syntax import Node, listed, walk
-from genfunc.rules.tallies import (
-    Amount,
-    CardTests,
-    Covering,
-    Group,
-    GroupTests,
-    Peak,
-    Quotient,
-    Tally,
-    Weights,
-)
+from genfunc.rules.syntax import Node, walk
+from genfunc.rules.table import CardColumn
 from genfunc.rules.words import check_hyphens, is_word
-from genfunc.text import nearest
+from genfunc.text import listed, nearest
 from genfunc.values import whole
 
-USAGE = {
-    "count": "count(SELECTOR)",
-    "distinct": "distinct(SELECTOR)",
-    "sum": "sum(ATTRIBUTE) or sum(ATTRIBUTE, SELECTOR)",
-    "values": "values(ATTRIBUTE) or values(ATTRIBUTE, SELECTOR)",
-    "max": "max(ATTRIBUTE) or max(ATTRIBUTE, SELECTOR)",
-    "cover": "cover(ATTRIBUTE) or cover(ATTRIBUTE, SELECTOR)",
+CONDITIONS = {
     "each": "each(SELECTOR) <= 4 or each(SELECTOR, by = ATTRIBUTE) <= 4",
     "only": "only(SELECTOR)",
     "separate": "separate(SELECTOR, SELECTOR, ...)",
@@ -53,46 +37,68 @@ LOOKS = {
     "turn": "turn(TURN, CONDITION)",
     "aside": "aside(CONDITION)",
 }
+"""The functions that choose a moment of the game. Only questions about draws have them."""
+USAGE = CONDITIONS | LOOKS
+"""How each function is written, for messages. `quantity_function` adds to it."""
+
+_Compile = Callable[[Scope, Node], ir.RowQuantity]
+_FUNCTIONS: dict[str, _Compile] = {}
+RowsByZones = dict[Zones, list[int]]
 
 
-def amount(scope: Scope, node: Node) -> Amount | None:
+def quantity_function(name: str, usage: str) -> Callable[[_Compile], _Compile]:
+    """Add a function to the language. The decorated function compiles a call of it."""
+
+    def register(function: _Compile) -> _Compile:
+        _FUNCTIONS[name], USAGE[name] = function, usage
+        return function
+
+    return register
+
+
+def compile_quantity(scope: Scope, node: Node) -> ir.RowLinear | None:
     """The number that the node stands for. None is an attribute that a picked card lacks."""
     if node.kind == "number":
-        return Amount(node.number)
+        return ir.RowLinear(node.number)
     if node.kind in ("word", "text"):
         return _word(scope, node)
     if node.kind == "sum":
-        return _sum(scope, node)
+        return _addition(scope, node)
     if node.kind == "product":
         return _product(scope, node)
     if node.kind == "negative":
-        return needed_amount(scope, node.children[0]).times(-1)
+        return needed_quantity(scope, node.children[0]).times(-1)
     if node.kind == "call" and node.value in _FUNCTIONS:
-        return Amount(0, [(1, _FUNCTIONS[node.value](scope, node))])
+        return ir.RowLinear(0, [(1, _FUNCTIONS[node.value](scope, node))])
     if node.kind == "call" and node.value in LOOKS and scope.looks is not None:
         with looking(scope, node) as inner:
-            return amount(scope, inner)
+            return compile_quantity(scope, inner)
     raise _no_quantity(scope, node)
 
 
-def needed_amount(scope: Scope, node: Node) -> Amount:
+def needed_quantity(scope: Scope, node: Node) -> ir.RowLinear:
     """The number that the node stands for, where arithmetic cannot do without it."""
-    found = amount(scope, node)
+    found = compile_quantity(scope, node)
     if found is None:
         raise lacking(scope, node)
     return found
 
 
-def counted(selection: Pieces) -> Weights:
+def total_copies(selection: Pieces) -> ir.RowCopies:
     """The copies of these cards."""
-    return Weights((zones, 1, rows) for zones, rows in selection)
+    return ir.RowCopies((zones, 1, rows) for zones, rows in selection)
+
+
+def copies_of(scope: Scope, selector: Node) -> ir.RowCopies:
+    """The number of copies that a selector picks."""
+    return total_copies(pieces(scope, selected(scope, selector)))
 
 
 def arguments(scope: Scope, node: Node, fewest: int, most: int) -> tuple[Node, ...]:
     """A function's arguments, if it has a right number of them."""
     if not fewest <= len(node.children) <= most:
-        advice = " Join selectors with `and` or `or`." * (len(node.children) > most)
-        raise scope.error(node, f"Write {(USAGE | LOOKS)[node.value]}.{advice}")
+        advice = " Join selectors with `and` or `or`." if len(node.children) > most else ""
+        raise scope.error(node, f"Write {USAGE[node.value]}.{advice}")
     return node.children
 
 
@@ -102,7 +108,7 @@ def looking(scope: Scope, node: Node) -> Iterator[Node]:
     assert scope.looks is not None
     takes = 1 if node.value == "aside" else 2
     *when, inner = arguments(scope, node, takes, takes)
-    moment = needed_amount(scope, when[0]) if when else None
+    moment = needed_quantity(scope, when[0]) if when else None
     if moment is not None and moment.terms:
         raise scope.error(when[0], f"This must be a constant: {LOOKS[node.value]}.")
     outer = scope.view
@@ -116,47 +122,47 @@ def looking(scope: Scope, node: Node) -> Iterator[Node]:
         scope.view = outer
 
 
-def _word(scope: Scope, node: Node) -> Amount | None:
+def _word(scope: Scope, node: Node) -> ir.RowLinear | None:
     kind = scope.kind_of(node)
     if kind == "built-in name" and node.value == "size":
-        return Amount(0, [(1, counted(pieces(scope, (scope.table.all,))))])
+        return ir.RowLinear(0, [(1, total_copies(pieces(scope, (scope.table.all,))))])
     if kind in ("parameter", "choice") and scope.picked_card(node) != (node.value, ""):
         constant = scope.constant(node)
         number = None if constant is None else number_of(scope, node, constant)
-        return None if number is None else Amount(number)
-    return Amount(0, [(1, counted(pieces(scope, selected(scope, node))))])
+        return None if number is None else ir.RowLinear(number)
+    return ir.RowLinear(0, [(1, copies_of(scope, node))])
 
 
-def _sum(scope: Scope, node: Node) -> Amount:
+def _addition(scope: Scope, node: Node) -> ir.RowLinear:
     if any(child.kind == "word" and not scope.kind_of(child) for child in node.children):
         check_hyphens(scope, node, lambda word: is_word(scope.table, word))
-    total = Amount(0)
+    total = ir.RowLinear(0)
     for sign, child in zip(("+", *node.operators), node.children, strict=True):
-        part = needed_amount(scope, child).times(1 if sign == "+" else -1)
+        part = needed_quantity(scope, child).times(1 if sign == "+" else -1)
         total.constant += part.constant
         total.terms += part.terms
-    return Amount(total.constant, _merged(total.terms))
+    return ir.RowLinear(total.constant, _merged(total.terms))
 
 
-def _merged(terms: list[tuple[Number, Tally]]) -> list[tuple[Number, Tally]]:
+def _merged(terms: list[tuple[Number, ir.RowQuantity]]) -> list[tuple[Number, ir.RowQuantity]]:
     """The terms with counts of different cards as one count, so that these stay one class."""
     counts: dict[tuple[Number, Zones], Mask] = {}
     others = []
-    for factor, tally in terms:
-        if isinstance(tally, Weights) and len(tally.parts) == 1:
-            zones, weight, rows = tally.parts[0]
+    for factor, quantity in terms:
+        if isinstance(quantity, ir.RowCopies) and len(quantity.parts) == 1:
+            zones, weight, rows = quantity.parts[0]
             so_far = counts.get((factor, zones), 0)
             if weight == 1 and isinstance(rows, int) and not rows & so_far:
                 counts[factor, zones] = so_far | rows
                 continue
-        others.append((factor, tally))
-    return [*((f, counted([(zones, rows)])) for (f, zones), rows in counts.items()), *others]
+        others.append((factor, quantity))
+    return [*((f, total_copies([(zones, rows)])) for (f, zones), rows in counts.items()), *others]
 
 
-def _product(scope: Scope, node: Node) -> Amount:
-    total = needed_amount(scope, node.children[0])
+def _product(scope: Scope, node: Node) -> ir.RowLinear:
+    total = needed_quantity(scope, node.children[0])
     for sign, child in zip(node.operators, node.children[1:], strict=True):
-        other = needed_amount(scope, child)
+        other = needed_quantity(scope, child)
         if other.terms and (total.terms or sign != "*"):
             verb = "multiplied" if sign == "*" else "divided"
             raise scope.error(
@@ -169,19 +175,27 @@ def _product(scope: Scope, node: Node) -> Amount:
         elif not other.constant:
             raise by_zero(scope, child)
         elif total.terms:
-            total = Amount(0, [(1, Quotient(total, "//" if sign == "//" else "%", other.constant))])
+            total = ir.RowLinear(
+                0, [(1, ir.RowDivided(total, "//" if sign == "//" else "%", other.constant))]
+            )
         else:
-            total = Amount(OPERATIONS[sign](total.constant, other.constant))
+            total = ir.RowLinear(OPERATIONS[sign](total.constant, other.constant))
     return total
 
 
-def _count(scope: Scope, node: Node) -> Tally:
-    return counted(pieces(scope, selected(scope, *arguments(scope, node, 1, 1))))
+@quantity_function("count", "count(SELECTOR)")
+def _count(scope: Scope, node: Node) -> ir.RowQuantity:
+    return copies_of(scope, *arguments(scope, node, 1, 1))
 
 
-def _distinct(scope: Scope, node: Node) -> Tally:
-    selection = pieces(scope, selected(scope, *arguments(scope, node, 1, 1)))
-    return CardTests((zones, intervals.ZERO, rows) for zones, rows in selection)
+@quantity_function("distinct", "distinct(SELECTOR)")
+def _distinct(scope: Scope, node: Node) -> ir.RowQuantity:
+    return _cards_present(pieces(scope, selected(scope, *arguments(scope, node, 1, 1))))
+
+
+def _cards_present(cards: Iterable[tuple[Zones, RowSet]]) -> ir.RowBreaks:
+    """How many of these cards have a copy, which is how many break the bound of no copy."""
+    return ir.RowBreaks((zones, intervals.ZERO, rows) for zones, rows in cards)
 
 
 def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
@@ -192,12 +206,12 @@ def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
     return attribute, pieces(scope, picked)
 
 
-def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, Rows]]:
+def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     """The selected cards by the number that `sum` or `max` reads on them."""
     attribute, selection = _attribute_and_cards(scope, node)
     if attribute.kind in ("compare", "and", "or", "not", "implies"):
         raise scope.error(attribute, f"This is a selector. Write {USAGE[node.value]}.")
-    number = needed_term(scope, attribute)
+    number = needed_expression(scope, attribute)
     if not number.attributes:
         if node.value == "max" and attribute.kind == "number":
             raise scope.error(attribute, f"This is no attribute. Write {USAGE['max']}.")
@@ -206,7 +220,7 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, Rows]]:
     parts: dict[tuple[Zones, Number], list[int]] = {}
     without: list[int] = []
     for zones, mask in selection:
-        reading = Reading(scope, attribute, number.attributes, mask)
+        reading = NumberReader(scope, attribute, number.attributes, mask)
         for value, rows in reading.results(number.value):
             parts.setdefault((zones, value), []).extend(rows)
         without += reading.lacking
@@ -218,45 +232,46 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, Rows]]:
 def _note_lacking(scope: Scope, node: Node, attributes: tuple[str, ...], without: Mask) -> None:
     def text(mask: Mask) -> str:
         rows = rows_of(mask)
-        total = sum(scope.stock.kinds[row] for row in rows)
+        total = sum(scope.inventory.kinds[row] for row in rows)
         names = listed([f"`{name}`" for name in attributes], last="or")
         cards, verb = ("card lacks", "adds") if total == 1 else ("cards lack", "add")
-        examples = scope.stock.few_names(rows, total)
+        examples = scope.inventory.few_names(rows, total)
         return f"{with_separators(total)} {cards} {names} and {verb} 0: {examples}."
 
     scope.remark(node, text, without, note=True)
 
 
-def _total(scope: Scope, node: Node) -> Tally:
-    return Weights(part for part in _numbers(scope, node) if part[1])
+@quantity_function("sum", "sum(ATTRIBUTE) or sum(ATTRIBUTE, SELECTOR)")
+def _sum(scope: Scope, node: Node) -> ir.RowQuantity:
+    return ir.RowCopies(part for part in _numbers(scope, node) if part[1])
 
 
-def _largest(scope: Scope, node: Node) -> Tally:
-    parts = _numbers(scope, node)
-    # With nothing below 0, a card of value 0 is as good as absent.
-    negative = any(value < 0 for _, value, _ in parts)
-    return Peak(part for part in parts if negative or part[1])
-
-
-def _values(scope: Scope, node: Node) -> Tally:
+@quantity_function("values", "values(ATTRIBUTE) or values(ATTRIBUTE, SELECTOR)")
+def _values(scope: Scope, node: Node) -> ir.RowQuantity:
     attribute, selection = _attribute_and_cards(scope, node)
     if by_card(scope, attribute):
-        return CardTests((zones, intervals.ZERO, rows) for zones, rows in selection)
+        return _cards_present(selection)
     shared, alone = grouped(scope, value_column(scope, attribute, selection), selection)
     singles: dict[int, dict[Zones, list[int]]] = {}
     for (zones, row), values in alone.items():
         singles.setdefault(values, {}).setdefault(zones, []).append(row)
-    groups = GroupTests(
-        [Group(value, intervals.ZERO, members) for value, members in shared.items()]
+    groups = ir.RowGroupBreaks(
+        [ir.ValueGroup(value, intervals.ZERO, members) for value, members in shared.items()]
     )
-    tests = (
-        (values, CardTests((zones, intervals.ZERO, rows) for zones, rows in members.items()))
-        for values, members in singles.items()
-    )
-    return Amount(0, [(1, groups), *tests])
+    tests = [(values, _cards_present(members.items())) for values, members in singles.items()]
+    return ir.RowLinear(0, [(1, groups), *tests])
 
 
-def _cover(scope: Scope, node: Node) -> Tally:
+@quantity_function("max", "max(ATTRIBUTE) or max(ATTRIBUTE, SELECTOR)")
+def _max(scope: Scope, node: Node) -> ir.RowQuantity:
+    parts = _numbers(scope, node)
+    # With nothing below 0, a card of value 0 is as good as absent.
+    negative = any(value < 0 for _, value, _ in parts)
+    return ir.RowLargest(part for part in parts if negative or part[1])
+
+
+@quantity_function("cover", "cover(ATTRIBUTE) or cover(ATTRIBUTE, SELECTOR)")
+def _cover(scope: Scope, node: Node) -> ir.RowQuantity:
     attribute, selection = _attribute_and_cards(scope, node)
     column = value_column(scope, attribute, selection)
     if column.name == "name":
@@ -267,20 +282,9 @@ def _cover(scope: Scope, node: Node) -> Tally:
     for zones, mask in selection:
         for rows in scope.table.alike((column.name,), mask):
             if values := column.elements[column.codes[rows[0]]]:
-                parts.setdefault((zones, frozenset(map(numbers.__getitem__, values))), []).extend(
-                    rows
-                )
-    return Covering((zones, values, rows) for (zones, values), rows in parts.items())
-
-
-_FUNCTIONS: dict[str, Callable[[Scope, Node], Tally]] = {
-    "count": _count,
-    "distinct": _distinct,
-    "sum": _total,
-    "values": _values,
-    "max": _largest,
-    "cover": _cover,
-}
+                covered_by = frozenset(numbers[value] for value in values)
+                parts.setdefault((zones, covered_by), []).extend(rows)
+    return ir.RowCover((zones, values, rows) for (zones, values), rows in parts.items())
 
 
 def _no_quantity(scope: Scope, node: Node) -> InputError:
@@ -296,15 +300,61 @@ def _no_quantity(scope: Scope, node: Node) -> InputError:
         message = f"`{written}` is no number. If it selects cards, write count({written})."
     elif name == "each":
         message = f"each(...) stands alone on one side of a comparison: {USAGE['each']}."
-    elif name in USAGE:
+    elif name in CONDITIONS:
         message = f"{name}(...) is a condition, so it cannot be compared or computed with."
     elif name == "first" and scope.looks is not None:
         message = "first(...) can only be the whole of a --by."
     elif name in LOOKS or name == "first":
         message = f"{name}(...) belongs in a question about draws, not in a format."
     else:
-        known = [*USAGE, *(LOOKS if scope.looks else ())]
+        known = [*_FUNCTIONS, *CONDITIONS, *(LOOKS if scope.looks else ())]
         near = nearest(name, known, 1)
         advice = f"Did you mean {near[0]}(...)?" if near else f"There are {listed(known)}."
         message = f"There is no function `{name}`. {advice}"
     return scope.error(node, message)
+
+
+def by_card(scope: Scope, node: Node) -> bool:
+    """Whether the attribute is a `name` that no two cards share, so that each is its own group."""
+    return node.value == "name" and not scope.table.shared_names
+
+
+def value_column(scope: Scope, node: Node, selected: Pieces) -> CardColumn:
+    """The attribute whose values are to be told apart."""
+    if node.kind not in ("word", "text") or scope.picked_card(node):
+        raise scope.error(node, "The name of an attribute should stand here.")
+    column = scope.table.column(scope.attribute(node))
+    if column.has_numbers:
+        doubtful = scope.distinguish(column.typed(Doubt)) & sum(rows for _, rows in selected)
+        scope.fault(node, doubtful, lambda row: scope.not_a_number(column, row))
+    return column
+
+
+def grouped(
+    scope: Scope, column: CardColumn, selected: Pieces
+) -> tuple[dict[str, RowsByZones], Counter[tuple[Zones, int]]]:
+    """The groups of several cards, by value; and how many groups each (zones, row) is alone in.
+
+    A card alone in its group needs no class of its own, so `by = name` costs nothing.
+    """
+    scope.groupings.add(column.name)
+    inventory, by_name = scope.inventory, column.name == "name"
+    groups: dict[str, list[tuple[Zones, int]]] = {}
+    alone: Counter[tuple[Zones, int]] = Counter()
+    values, codes = column.elements, column.codes
+    for zones, mask in selected:
+        for row in rows_of(mask):
+            if by_name and inventory.has_kinds(row):
+                alone[zones, row] = 1
+                continue
+            for value in values[codes[row]]:
+                groups.setdefault(value, []).append((zones, row))
+    shared: dict[str, RowsByZones] = {}
+    for value, members in groups.items():
+        if len(members) == 1 and inventory.kinds[members[0][1]] == 1:
+            alone[members[0]] += 1
+            continue
+        shared[value] = {}
+        for zones, row in members:
+            shared[value].setdefault(zones, []).append(row)
+    return shared, alone

@@ -1,10 +1,16 @@
 """Sets of rows as integers, bit r standing for row r, so that `and`, `or` and `not` are cheap."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable
 from itertools import compress
+from typing import TypeVar
+
+from genfunc.problem import traversal
 
 Mask = int
+RowSet = Mask | list[int]
+"""A set of rows in whichever form was at hand."""
+_K = TypeVar("_K", bound=Hashable)
 
 _FEW = 16
 """Up to this many rows, whole-integer operations beat a pass over the bytes."""
@@ -18,10 +24,10 @@ def mask_of(rows: Collection[int]) -> Mask:
         for row in rows:
             mask |= 1 << row
         return mask
-    digits = bytearray(b"0") * (max(rows) + 1) if len(rows) * 64 > max(rows) else None
-    if digits is not None:
+    if len(rows) * 64 > max(rows):  # Dense: write out the binary digits.
+        digits, one = bytearray(b"0") * (max(rows) + 1), ord("1")
         for row in rows:
-            digits[row] = 49
+            digits[row] = one
         return int(digits[::-1], 2)
     packed = bytearray(max(rows) // 8 + 1)
     for row in rows:
@@ -33,11 +39,7 @@ def rows_of(mask: Mask) -> list[int]:
     """The rows of a set, rising."""
     count, length = mask.bit_count(), mask.bit_length()
     if count <= _FEW:
-        rows = []
-        while mask:
-            rows.append(mask.bit_length() - 1)
-            mask ^= 1 << rows[-1]
-        return rows[::-1]
+        return traversal.bits(mask)
     if count * 64 > length:
         return list(compress(range(length), flags_of(mask, length)))
     packed = mask.to_bytes(length // 8 + 1, "little")
@@ -53,3 +55,18 @@ def flags_of(mask: Mask, length: int) -> bytes:
 def first_row(mask: Mask) -> int:
     """The lowest row of a set that is not empty."""
     return (mask & -mask).bit_length() - 1
+
+
+def rows_by(keys: Iterable[_K], rows: Iterable[int] | None = None) -> dict[_K, list[int]]:
+    """The rows (by default 0, 1, 2, ...) grouped by their keys, in order of first appearance.
+
+    >>> rows_by("aba")
+    {'a': [0, 2], 'b': [1]}
+    """
+    found: dict[_K, list[int]] = {}
+    for row, key in enumerate(keys) if rows is None else zip(rows, keys, strict=True):
+        if key in found:
+            found[key].append(row)
+        else:
+            found[key] = [row]
+    return found

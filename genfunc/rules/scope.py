@@ -1,22 +1,24 @@
 """What names mean while rules are bound, and what the binding has found on its way."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from genfunc.errors import GenfuncNote, GenfuncWarning, InputError
+from genfunc.errors import GenfuncError, GenfuncNote, GenfuncWarning, InputError, LimitError, tell
 from genfunc.model import CardChoice, Doubt, Format, Number
 from genfunc.problem.types import Zones
-from genfunc.rules.cells import Cell, shown, spellings
-from genfunc.rules.rowsets import Mask
-from genfunc.rules.stock import Stock
-from genfunc.rules.syntax import Node, listed, pointing, printable, spell
-from genfunc.rules.table import Column
-from genfunc.text import attribute_name, nearest, normalize
+from genfunc.rules.inventory import Inventory
+from genfunc.rules.parser import MAX_LEVELS, parse
+from genfunc.rules.rowsets import Mask, first_row
+from genfunc.rules.syntax import Node, RuleText, printable, spell
+from genfunc.rules.table import CardColumn, CardValue, shown, spellings
+from genfunc.text import attribute_name, listed, nearest, normalize
 
 Looks = Callable[[str, Number | None], Zones]
 """The zones at which `after(K, ...)`, `turn(T, ...)` and `aside(...)` look."""
+
+_T = TypeVar("_T")
 
 ALWAYS: Mask = -1
 """The rows of a fault that no card is to blame for."""
@@ -36,39 +38,22 @@ class Fault(NamedTuple):
 class Remark(NamedTuple):
     """A note or warning about some rows. It is told once, if any of them can be played."""
 
-    key: Hashable
+    source: RuleText
+    node: Node | None
+    """What it points at. None is a remark about the whole format."""
+    kind: type[GenfuncWarning]
     rows: Mask
-    text: Callable[[Mask], GenfuncWarning]
+    text: Callable[[Mask], str]
 
 
 class Constant(NamedTuple):
     """The value of a parameter, of a choice or of a picked card's attribute."""
 
-    value: Cell
+    value: CardValue
     choice: str = ""
     attribute: str = ""
     row: int = -1
     """The picked card's row."""
-
-
-class Source(NamedTuple):
-    """A text being bound, and where it was written."""
-
-    text: str
-    place: str
-
-    def point(self, node: Node, message: str) -> str:
-        """The message, over the text with carets under the node."""
-        return pointing(message, self.text, self.place, node.start, node.end)
-
-    def error(self, node: Node, message: str) -> InputError:
-        """An error that points at the node."""
-        return InputError(self.point(node, message))
-
-    def written(self, node: Node) -> str:
-        """The node as it was typed, without the parentheses around it."""
-        text = self.text[node.start : node.end]
-        return printable(text[1:-1].strip() if node.bracketed else text)
 
 
 @lru_cache(maxsize=64)
@@ -83,14 +68,14 @@ def _zone_words(zones: tuple[str, ...]) -> tuple[str, ...]:
 class Scope:
     """One binding of some texts, under one pick of every choice."""
 
-    def __init__(self, format: Format, stock: Stock, picks: Mapping[str, int]) -> None:
-        self.format, self.stock, self.table = format, stock, stock.table
+    def __init__(self, format: Format, inventory: Inventory, picks: Mapping[str, int]) -> None:
+        self.format, self.inventory, self.table = format, inventory, inventory.table
         self.picks = picks
         """By folded choice: the index of the picked value, or the picked card's row."""
         self.parameters = {normalize(name): value for name, value in format.parameters.items()}
         self.choices = {normalize(name): choice for name, choice in format.choices.items()}
         self.zones = _zone_words(format.zones)
-        self.source = Source("", "")
+        self.source = RuleText("", "")
         self.view: Zones = (1 << len(format.zones)) - 1
         """The zones that the text looks at."""
         self.looks: Looks | None = None
@@ -101,9 +86,9 @@ class Scope:
         """The attributes through which a word picked cards."""
         self.pick_reads: dict[str, set[str]] = {}
         """By choice, the attributes whose values were used; "" is a value choice's own."""
-        self.singled: set[str] = set()
+        self.singled_out: set[str] = set()
         """The choices whose picked card was told apart from the others."""
-        self.leaves: set[Mask] = set()
+        self.row_tests: set[Mask] = set()
         self.columns: set[str] = set()
         self.groupings: set[str] = set()
         """With `leaves` and `columns`, all that the texts asked of cards but `is it the pick?`."""
@@ -120,9 +105,8 @@ class Scope:
         self, node: Node, text: Callable[[Mask], str], rows: Mask = ALWAYS, *, note: bool = False
     ) -> None:
         """Plan a warning or a note. Its text is made only if it is told."""
-        source, kind = self.source, GenfuncNote if note else GenfuncWarning
-        key = (source.text, node.start, node.end, note)
-        self.remarks.append(Remark(key, rows, lambda found: kind(source.point(node, text(found)))))
+        kind = GenfuncNote if note else GenfuncWarning
+        self.remarks.append(Remark(self.source, node, kind, rows, text))
 
     def fault(self, node: Node, rows: Mask, text: Callable[[int], str]) -> None:
         """Record an error on these rows. Its text is made from the first one that matters."""
@@ -134,9 +118,9 @@ class Scope:
         """Record that a pick lacked a number."""
         self.faults.append(Fault(rows, lambda _: InputError(str(error))))
 
-    def leaf(self, mask: Mask) -> Mask:
+    def distinguish(self, mask: Mask) -> Mask:
         """Record that the texts tell these rows from the rest."""
-        self.leaves.add(mask)
+        self.row_tests.add(mask)
         return mask
 
     def is_optional(self, attribute: str) -> bool:
@@ -152,7 +136,9 @@ class Scope:
             return "parameter"
         if word.partition(".")[0] in self.choices:
             return "choice"
-        return "zone" if word in self.zones else "built-in name" * (word in ("all", "size"))
+        if word in self.zones:
+            return "zone"
+        return "built-in name" if word in ("all", "size") else ""
 
     def picked_card(self, node: Node) -> tuple[str, str] | None:
         """For `leader` and `leader.faction`, the choice and the attribute ("" for the first)."""
@@ -209,9 +195,9 @@ class Scope:
             advice = f"The attributes are {listed([*map(spell, known[:12])], len(known))}."
         return f"No card has the attribute `{printable(name)}`. {advice}"
 
-    def not_a_number(self, column: Column, row: int) -> str:
+    def not_a_number(self, column: CardColumn, row: int) -> str:
         """Why a cell that is no number cannot be read as one."""
-        cell, card = column.cell[row], self.stock.describe(row)
+        cell, card = column.cell[row], self.inventory.describe(row)
         if isinstance(cell, Doubt):
             return cell.reason
         if cell is None:
@@ -220,3 +206,62 @@ class Scope:
             f"`{column.name}` is read as a number here, but on {card} it is {shown(cell)}. "
             "Make it a number or leave it empty, or leave the card out with only(...)."
         )
+    stock = property(lambda self: self.inventory)  # INTERIM
+
+
+def place_of(format: Format, text: str) -> str:
+    """Where a rule was written."""
+    return format.places.get(text, format.origin)
+
+
+def compile_text(
+    scope: Scope,
+    source: RuleText,
+    compile_tree: Callable[[Scope, Node], _T],
+    errors: list[GenfuncError],
+) -> _T | None:
+    """Bind one text. If it is wrong, add to `errors`, so that the other texts are still read."""
+    scope.source, before = source, len(scope.faults)
+    try:
+        return compile_tree(scope, parse(source.text, source.place))
+    except UnreadableError as error:
+        errors.append(InputError(str(error)))
+    except GenfuncError as error:
+        errors.append(error)
+    except RecursionError:
+        whole = Node("text", 0, len(source.text))
+        errors.append(LimitError(source.point(whole, f"This is nested past {MAX_LEVELS} levels.")))
+    del scope.faults[before:]
+    return None
+
+
+def standing_faults(scope: Scope, rows: Mask) -> list[GenfuncError]:
+    """The errors of the faults on these rows, and of those that no card is to blame for."""
+    return [
+        fault.error(first_row(fault.rows & rows))
+        for fault in scope.faults
+        if fault.rows == ALWAYS or fault.rows & rows
+    ]
+
+
+class Remarks:
+    """The notes and warnings of all picks, each to be told once."""
+
+    def __init__(self) -> None:
+        self._found: dict[object, Remark] = {}
+
+    def add(self, remarks: Iterable[Remark], playable: Mask) -> None:
+        """Keep the remarks that bear on playable rows."""
+        for remark in remarks:
+            rows = ALWAYS if remark.rows == ALWAYS else remark.rows & playable
+            if rows:
+                node = remark.node
+                key = (remark.source.text, node.start, node.end, remark.kind) if node else None
+                earlier = self._found.setdefault(key, remark._replace(rows=0))
+                self._found[key] = earlier._replace(rows=earlier.rows | rows)
+
+    def tell(self) -> None:
+        """Tell them all."""
+        for source, node, kind, rows, text in self._found.values():
+            tell(kind(text(rows) if node is None else source.point(node, text(rows))))
+from genfunc.rules.syntax import RuleText as Source  # TEMP  # noqa

@@ -4,11 +4,11 @@ from functools import reduce
 from operator import and_, or_
 
 from genfunc.problem.types import Zones
-from genfunc.rules.cells import elements, is_number
 from genfunc.rules.comparisons import compared_rows
 from genfunc.rules.rowsets import Mask
 from genfunc.rules.scope import Fault, Scope, UnreadableError
 from genfunc.rules.syntax import Node
+from genfunc.rules.table import elements, is_number
 from genfunc.rules.words import word_rows
 
 Selected = tuple[Mask, ...]
@@ -37,9 +37,9 @@ def selected(scope: Scope, node: Node) -> Selected:
 def pieces(scope: Scope, picked: Selected) -> Pieces:
     """The selected cards by their zones, of those that the text looks at."""
     if len(picked) == 1:
-        found = [(scope.view, picked[0] & scope.stock.present)]
+        found = [(scope.view, picked[0] & scope.inventory.present)]
     else:
-        found = [(0, scope.stock.present)]
+        found = [(0, scope.inventory.present)]
         for zone, rows in enumerate(picked):
             if scope.view >> zone & 1:
                 inside = [(zones | 1 << zone, part & rows) for zones, part in found]
@@ -63,9 +63,9 @@ def _joined(scope: Scope, node: Node) -> Selected:
     A fault in one part is dropped for the rows on which a sound part settles the outcome.
     """
     every = node.kind in ("and", "compare")
-    first, settled, total = len(scope.faults), 0, (scope.table.all * every,)
-    result: Selected = total
-    for index in range(len(node.children) - (node.kind == "compare")):
+    first, settled = len(scope.faults), 0
+    result: Selected = (scope.table.all_if(every),)
+    for index in range(len(node.operators if node.kind == "compare" else node.children)):
         before = len(scope.faults)
         if node.kind == "compare":
             part: Selected = (_link(scope, node, index),)
@@ -75,6 +75,7 @@ def _joined(scope: Scope, node: Node) -> Selected:
             part = _others(scope, part)
         decided = ~in_any_zone(part) if every else reduce(and_, part)
         settled |= decided & ~reduce(or_, (fault.rows for fault in scope.faults[before:]), 0)
+        # A side that is the same in all zones is repeated, to match one that is not.
         width = max(len(result), len(part))
         left, right = result * (width // len(result)), part * (width // len(part))
         result = tuple(map(and_ if every else or_, left, right))
@@ -92,16 +93,16 @@ def _link(scope: Scope, node: Node, index: int) -> Mask:
 
 
 def _word(scope: Scope, node: Node) -> Selected:
-    kind, everything = scope.kind_of(node), scope.table.all
+    kind, table = scope.kind_of(node), scope.table
     if not kind:
         word = scope.attribute(node) if node.kind == "word" and "[" in node.value else node.value
         return (word_rows(scope, node, word),)
     if kind == "zone":
-        return tuple(everything * (zone == node.value) for zone in scope.zones)
+        return tuple(table.all_if(zone == node.value) for zone in scope.zones)
     if kind == "built-in name" and node.value == "all":
-        return (everything,)
+        return (table.all,)
     if scope.picked_card(node) == (node.value, ""):
-        scope.singled.add(node.value)
+        scope.singled_out.add(node.value)
         return (1 << scope.picks[node.value],)
     constant = scope.constant(node)
     if constant is None or is_number(constant.value):
@@ -109,6 +110,6 @@ def _word(scope: Scope, node: Node) -> Selected:
         advice = f'For cards with that name or tag, write "{name}" in quotes.'
         raise scope.error(node, f"`{name}` is a number, so it does not select cards. {advice}")
     if isinstance(constant.value, bool):
-        return (everything * constant.value,)
+        return (table.all_if(constant.value),)
     words, picked = elements(constant.value), bool(constant.choice)
     return (reduce(or_, (word_rows(scope, node, w, may_be_none=picked) for w in words), 0),)

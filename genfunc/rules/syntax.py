@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from genfunc.errors import InputError
 from genfunc.model import Number
 from genfunc.text import width
 
-Kind = Literal[
+NodeKind = Literal[
     "number",
     "word",
     "text",
@@ -49,7 +50,7 @@ class Node:
 
     def __init__(
         self,
-        kind: Kind,
+        kind: NodeKind,
         start: int,
         end: int,
         children: tuple["Node", ...] = (),
@@ -69,6 +70,11 @@ class Node:
         own = operators.count("//") + operators.count("%")
         self.divisions: int = own + max((c.divisions for c in children), default=0)
         """The most divisions that any one number inside it goes through."""
+
+    @property
+    def ends(self) -> tuple["Node", ...]:
+        """The two ends of a range. Any other node is its own single end."""
+        return self.children if self.kind == "range" else (self,)
 
     def __repr__(self) -> str:
         inside = [self.value, *self.operators, *map(repr, self.children)]
@@ -100,23 +106,40 @@ def spell(text: str) -> str:
 def printable(text: str, limit: int = _SHOWN) -> str:
     """A user's text, short and without control characters."""
     shown = "".join(c if c.isprintable() else " " for c in text[:limit])
-    return shown + "..." * (len(text) > limit)
+    return shown + "..." if len(text) > limit else shown
 
 
-def listed(items: list[str], total: int | None = None, last: str = "and") -> str:
-    """`a, b and c`, or `a, b and 12 more` when there are `total` in all."""
-    if total is not None and total > len(items):
-        from genfunc.kernels.digits import with_separators
-
-        items = [*items, f"{with_separators(total - len(items))} more"]
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def placed(place: str, message: str) -> str:
+    """The message after the place that it is about, if that is known."""
+    return f"{place}: {message}" if place else message
 
 
 def pointing(message: str, text: str, place: str, start: int, end: int) -> str:
     """The place and the message, then the rule with carets under `text[start:end]`."""
     first = 0 if len(text) <= _SHOWN else max(min(start - _SHOWN // 3, len(text) - _SHOWN), 0)
-    lead = "..." * (first > 0)
+    lead = "..." if first > 0 else ""
     line = printable(text[first:])
     indent = len(lead) + width(line[: start - first])
     carets = "^" * max(width(line[start - first : min(end - first, _SHOWN)]), 1)
-    return f"{place}{': ' * bool(place)}{message}\n    {lead}{line}\n    {' ' * indent}{carets}"
+    return placed(place, f"{message}\n    {lead}{line}\n    {' ' * indent}{carets}")
+
+
+class RuleText(NamedTuple):
+    """A text being bound, and where it was written."""
+
+    text: str
+    place: str
+
+    def point(self, node: Node, message: str) -> str:
+        """The message, over the text with carets under the node."""
+        return pointing(message, self.text, self.place, node.start, node.end)
+
+    def error(self, node: Node, message: str) -> InputError:
+        """An error that points at the node."""
+        return InputError(self.point(node, message))
+
+    def written(self, node: Node) -> str:
+        """The node as it was typed, without the parentheses around it."""
+        text = self.text[node.start : node.end]
+        return printable(text[1:-1].strip() if node.bracketed else text)
+from genfunc.text import listed  # TEMP  # noqa

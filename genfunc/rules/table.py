@@ -1,42 +1,95 @@
-"""Cards by attribute. A column is read when a rule first names it, and is kept for the next count.
-
-Everything here depends on the cards alone: no parameter, pick or rule.
-"""
+"""The value of one attribute on one card, read as a number, as text or as a list."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeVar
+from typing import TypeGuard
 
-from genfunc.model import Card, Cards, Doubt
-from genfunc.rules.cells import Cell, elements, is_number, phrase_places, spellings
-from genfunc.rules.rowsets import Mask, mask_of, rows_of
+from genfunc.kernels.digits import fraction_text, to_text
+from genfunc.model import Card, Cards, Doubt, Number, Value
+from genfunc.rules.rowsets import Mask, mask_of, rows_by, rows_of
+from genfunc.rules.syntax import printable
 from genfunc.text import normalize
 
-_Key = TypeVar("_Key", bound=Hashable)
+CardValue = Value | None
+"""None where the card lacks the attribute."""
 _COMMON = 64
 """A value's set of rows is kept if one row in so many has it, which bounds the memory."""
 _KEPT = 4
 """Tables kept for formats that are counted again. Each keeps its cards alive."""
 
 
-def rows_by(keys: Iterable[_Key]) -> dict[_Key, list[int]]:
-    """The positions at which each key stands."""
-    found: dict[_Key, list[int]] = {}
-    for row, key in enumerate(keys):
-        if key in found:
-            found[key].append(row)
-        else:
-            found[key] = [row]
-    return found
+def is_number(cell: CardValue) -> TypeGuard[Number]:
+    """Whether it is a number. True and false are not."""
+    return type(cell) is int or type(cell) is Fraction
 
 
-class Column:
+def number_text(number: Number) -> str:
+    """Exact decimal digits, or a fraction where they would not end."""
+    if number.denominator == 1:
+        return to_text(number.numerator)
+    places = number.denominator.bit_length()
+    scaled, rest = divmod(abs(number.numerator) * 10**places, number.denominator)
+    if rest:
+        return fraction_text(number)
+    digits = to_text(scaled).rjust(places + 1, "0")
+    sign = "-" if number < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def spellings(cell: CardValue) -> tuple[str, ...]:
+    """The cell as a list of text: a single value is a list of one, and a missing one is empty."""
+    if isinstance(cell, str):
+        return (cell,)
+    if cell is None:
+        return ()
+    if isinstance(cell, tuple):
+        return cell
+    if isinstance(cell, Doubt):
+        return cell.texts
+    if isinstance(cell, bool):
+        return ("true" if cell else "false",)
+    return (number_text(cell),)
+
+
+def elements(cell: CardValue) -> tuple[str, ...]:
+    """The cell's different values, folded so that equal values are equal text."""
+    if isinstance(cell, str):
+        normalized = normalize(cell)
+        return (normalized,) if normalized else ()
+    return tuple(filter(None, dict.fromkeys(map(normalize, spellings(cell)))))
+
+
+def phrase_places(text: str, phrase: str) -> Iterator[int]:
+    """Where the phrase stands in the text without splitting a word. Both are folded."""
+    at = text.find(phrase) if phrase else -1
+    while at >= 0:
+        before, after = text[max(at - 1, 0) : at], text[at + len(phrase) : at + len(phrase) + 1]
+        if not _joined(before, phrase[0]) and not _joined(phrase[-1], after):
+            yield at
+        at = text.find(phrase, at + 1)
+
+
+def _joined(left: str, right: str) -> bool:
+    return (left.isalnum() or left == "_") and (right.isalnum() or right == "_")
+
+
+def shown(cell: CardValue) -> str:
+    """The cell for a message: text in quotes, a list in brackets."""
+    if isinstance(cell, str):
+        return f'"{printable(cell)}"'
+    if isinstance(cell, tuple | Doubt):
+        return "[" + printable(", ".join(f'"{text}"' for text in spellings(cell))) + "]"
+    return printable("".join(spellings(cell)))
+
+
+class CardColumn:
     """One attribute: its different cells, and the rows that hold each."""
 
-    def __init__(self, name: str, cells: Sequence[Cell]) -> None:
+    def __init__(self, name: str, cells: Sequence[CardValue]) -> None:
         self.name, self.cell = name, cells
         # True equals 1 as a key, so a column that has both is told apart by type too.
         mixed = bool in (types := set(map(type, cells))) and bool(types - {bool, type(None)})
@@ -119,28 +172,28 @@ class Column:
         return self._masks[types]
 
 
-class Table:
+class CardTable:
     """One row for each entry of `cards`, then one for each kind that has been set apart."""
 
     def __init__(self, cards: tuple[Card, ...], apart: tuple[tuple[int, int], ...]) -> None:
         self.entries, self.apart = cards, apart
         self.cards = [*cards, *(cards[entry] for entry, _ in apart)] if apart else cards
         self.all: Mask = (1 << len(self.cards)) - 1
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, CardColumn] = {}
         self.words: dict[str, tuple[Mask, tuple[str, ...]]] = {}
         """The words looked up so far: the rows that each picks, and by which attributes."""
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> CardColumn:
         """The attribute with this name, which perhaps no card has."""
         if name not in self._columns:
-            cells: list[Cell]
+            cells: list[CardValue]
             if name == "name":
                 cells = [card.name for card in self.cards]
             elif name == "tags":
                 cells = [card.tags for card in self.cards]
             else:
                 cells = [card.attributes.get(name) for card in self.cards]
-            self._columns[name] = Column(name, cells)
+            self._columns[name] = CardColumn(name, cells)
         return self._columns[name]
 
     def alike(self, names: tuple[str, ...], mask: Mask) -> list[list[int]]:
@@ -149,11 +202,12 @@ class Table:
             return self.column(names[0]).rows
         rows = rows_of(mask)
         codes = [map(self.column(name).codes.__getitem__, rows) for name in names]
-        groups: dict[Hashable, list[int]] = {}
         keys = codes[0] if len(names) == 1 else zip(*codes, strict=True)
-        for row, key in zip(rows, keys, strict=True):
-            groups.setdefault(key, []).append(row)
-        return list(groups.values())
+        return list(rows_by(keys, rows).values())
+
+    def all_if(self, truth: bool) -> Mask:
+        """Every row if true, and none if false."""
+        return self.all if truth else 0
 
     @cached_property
     def amounts(self) -> dict[tuple[int | str, int | str, int | str | None], list[int]]:
@@ -171,10 +225,10 @@ class Table:
         return {"name", "tags", *self._cells}
 
     @cached_property
-    def _cells(self) -> dict[str, list[Cell]]:
+    def _cells(self) -> dict[str, list[CardValue]]:
         """Each attribute's cells, in no order. Those that an amendment replaced may be there."""
         pooled = self.entries.columns if isinstance(self.entries, Cards) else None
-        cells: dict[str, list[Cell]] = {}
+        cells: dict[str, list[CardValue]] = {}
         for name, column in pooled().items() if pooled else ():
             if any(cell is not None for cell in column):
                 cells[name] = list(column)
@@ -209,13 +263,13 @@ class Table:
     def texts(self) -> dict[str, set[str]]:
         """The folded texts of every attribute that has text or true/false. It reads them all."""
         return {
-            name: _folded(set(cells))
+            name: _normalized(set(cells))
             for name, cells in self._cells.items()
             if any(issubclass(kind, str | tuple | Doubt | bool) for kind in set(map(type, cells)))
         }
 
 
-def _folded(cells: set[Cell]) -> set[str]:
+def _normalized(cells: set[CardValue]) -> set[str]:
     """The folded values of those cells that are text. A large pool has a million addresses."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     if len(texts) < len(cells):
@@ -226,13 +280,13 @@ def _folded(cells: set[Cell]) -> set[str]:
     return set(map(normalize, texts)) - {""}
 
 
-_tables: dict[tuple[int, tuple[tuple[int, int], ...]], Table] = {}
+_tables: dict[tuple[int, tuple[tuple[int, int], ...]], CardTable] = {}
 
 
-def table_of(cards: tuple[Card, ...], apart: tuple[tuple[int, int], ...] = ()) -> Table:
+def table_of(cards: tuple[Card, ...], apart: tuple[tuple[int, int], ...] = ()) -> CardTable:
     """The table of these cards. It holds them, so their `id` cannot be reused while it is kept."""
     key = (id(cards), apart)
-    table = _tables.pop(key, None) or Table(cards, apart)
+    table = _tables.pop(key, None) or CardTable(cards, apart)
     _tables[key] = table
     for old in list(_tables)[:-_KEPT]:
         _tables.pop(old, None)

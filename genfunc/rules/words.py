@@ -4,12 +4,11 @@ from collections.abc import Callable
 from itertools import chain, pairwise
 
 from genfunc.errors import InputError
-from genfunc.rules.cells import spellings
 from genfunc.rules.rowsets import Mask, first_row
 from genfunc.rules.scope import Scope
-from genfunc.rules.syntax import Node, listed, printable, spell
-from genfunc.rules.table import Column, Table
-from genfunc.text import nearest, normalize
+from genfunc.rules.syntax import Node, printable, spell
+from genfunc.rules.table import CardColumn, CardTable, spellings
+from genfunc.text import counted, listed, nearest, normalize
 
 _FEW_VALUES = 5000
 """An attribute with more holds addresses or rules text, which no word is a misspelling of."""
@@ -27,17 +26,17 @@ def word_rows(scope: Scope, node: Node, word: str, *, may_be_none: bool = False)
         table.words[word] = max(readings.values(), default=0), tuple(a for a, _ in readings)
     rows, attributes = table.words[word]
     scope.read.update(attributes)
-    if word in scope.stock.numbered:
+    if word in scope.inventory.numbered:
         if rows:
             spelling = _spelling(scope, node, word)
             advice = f"Rename one, or name the attribute: count(name = {spelling})."
             raise scope.error(
                 node, f"{spelling} is one of an entry's `kinds`, and other cards too. {advice}"
             )
-        rows = 1 << scope.stock.numbered[word]
+        rows = 1 << scope.inventory.numbered[word]
     if not rows and not may_be_none and not scope.is_optional(word):
         raise _picks_none(scope, node, word)
-    return scope.leaf(rows)
+    return scope.distinguish(rows)
 
 
 def check_hyphens(scope: Scope, node: Node, is_value: Callable[[str], bool]) -> None:
@@ -53,12 +52,12 @@ def check_hyphens(scope: Scope, node: Node, is_value: Callable[[str], bool]) -> 
             raise scope.error(whole, f"This could be a name or a subtraction. {advice}")
 
 
-def is_word(table: Table, word: str) -> bool:
+def is_word(table: CardTable, word: str) -> bool:
     """Whether a folded word picks any card."""
     return bool(_readings(table, word))
 
 
-def spelt_values(column: Column) -> list[str]:
+def spelt_values(column: CardColumn) -> list[str]:
     """The column's values as they are spelt."""
     return [text for cell in column.cells for text in spellings(cell)]
 
@@ -69,7 +68,7 @@ def suggestion(word: str, known: list[str]) -> str:
     return f" Did you mean {listed(near, last='or')}?" if near else ""
 
 
-def _readings(table: Table, word: str) -> dict[tuple[str, bool], Mask]:
+def _readings(table: CardTable, word: str) -> dict[tuple[str, bool], Mask]:
     """The rows that the word picks, by the attribute and whether the word is its name."""
     attributes = ["tags", *(name for name, texts in table.texts.items() if word in texts)]
     readings = {("name", False): table.named(word)}
@@ -85,18 +84,14 @@ def _ambiguous(
 ) -> InputError:
     spelling = _spelling(scope, node, word)
     options = [
-        f"`{spell(attribute)} = {'true' if flag else spelling}` ({_cards(rows)})"
+        f"`{spell(attribute)} = {'true' if flag else spelling}` ({counted(rows.bit_count(), 'card')})"
         for (attribute, flag), rows in readings.items()
     ]
     message = f"{spelling} could mean different cards. Select {listed(options, last='or')}"
     return scope.error(node, f"{message}, inside count(...) if it stands for a number.")
 
 
-def _cards(rows: Mask) -> str:
-    return "1 card" if rows.bit_count() == 1 else f"{rows.bit_count():,} cards"
-
-
-def _check_whole(scope: Scope, node: Node, word: str, column: Column) -> None:
+def _check_whole(scope: Scope, node: Node, word: str, column: CardColumn) -> None:
     """Refuse a word that is the whole value on some cards and a part of it on others."""
     if word in column.holders and len(column.mentions(word)) > 1:
         partly = column.mentioning(word) & ~column.holding(word)

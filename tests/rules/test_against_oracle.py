@@ -15,7 +15,7 @@ def bound_decks(sample, cases):
     for case in cases:
         for pick in range(case.weight):
             places = {
-                case.stock.name(case.card(group, kind, pick)): (group, kind)
+                case.inventory.name(case.card(group, kind, pick)): (group, kind)
                 for group, cards in enumerate(case.problem.classes)
                 for kind in range(cards.kinds)
             }

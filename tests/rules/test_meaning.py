@@ -62,7 +62,7 @@ def test_what_a_selector_picks(selector, names):
     (case,), remarks = bound(by=[f"count({selector})"])
     weights = case.problem.by[0].quantity.weights
     picked = [
-        case.stock.name(case.card(group, kind))
+        case.inventory.name(case.card(group, kind))
         for group, _, _ in weights
         for kind in range(case.problem.classes[group].kinds)
     ]
@@ -252,8 +252,8 @@ def test_stages_bind_several_views_over_one_partition():
             raise gf.InputError("Too late.")
         return {"after": 2, "aside": 4}[name]
 
-    ask = rules.Question
-    stages = rules.bind_stages(
+    ask = rules.ZonedText
+    stages = rules.compile_zoned(
         gf.Format(CARDS, parameters={"n": 1}),
         [ask("after(n + 1, Fen >= m)", 1, {"m": 2})],
         [ask("aside(Imp)", 1)],
@@ -265,7 +265,7 @@ def test_stages_bind_several_views_over_one_partition():
     assert stages.quantities[0].weights == ((2, 2, 1),)
     assert stages.selections == (((1, 1), (2, 1)),)
     with pytest.raises(gf.InputError, match=r"--keep: Too late.\n.*\n +\^"):
-        rules.bind_stages(gf.Format(CARDS), [ask("after(9, Fen)", 1, {}, "--keep")], looks=looks)
+        rules.compile_zoned(gf.Format(CARDS), [ask("after(9, Fen)", 1, {}, "--keep")], looks=looks)
 
 
 def test_a_zone_of_several_words():

@@ -1,14 +1,30 @@
 """Conditions that have a meaning, but perhaps not the one that they have in English."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import takewhile
 
-from genfunc.rules.cells import elements
+from genfunc.errors import InputError, warn
+from genfunc.model import Card, Format
+from genfunc.rules.parser import try_parse
 from genfunc.rules.rowsets import Mask, first_row
 from genfunc.rules.scope import Scope
-from genfunc.rules.syntax import Node
+from genfunc.rules.syntax import Node, placed, printable, walk
+from genfunc.rules.table import CardTable, elements
 from genfunc.rules.words import word_rows
+from genfunc.text import attribute_name
+
+_OTHER_SPELLINGS = {
+    "max": "maks macs mak maximum maximun maxcopies max_copies max_copy max_count max_number "
+    "max_qty max_quantity maximum_copies copies_max",
+    "min": "minimum minimun mincopies min_copies min_copy min_count min_number min_qty "
+    "min_quantity minimum_copies copies_min",
+    "kinds": "knd num_kinds n_kinds",
+    "tags": "tg taggs tagz",
+}
+"""What is taken for a key, besides anything one slip of the finger away from it."""
+_CAP_WORDS = ("cap", "caps", "copies", "copy_limit", "deck_limit", "limit")
+"""Sound attributes, which only get a warning where they stand in place of a `max`."""
 
 
 def is_card_word(scope: Scope, node: Node) -> bool:
@@ -89,12 +105,64 @@ def note_overlap(scope: Scope, node: Node) -> None:
         seen |= rows
     if both:
         names = ", ".join(scope.written(child) for child in list(words.values())[:8])
-        names += ", ..." * (len(words) > 8)
+        if len(words) > 8:
+            names += ", ..."
 
         def text(rows: Mask) -> str:
             return (
-                f"One copy of {scope.stock.describe(first_row(rows))} counts for more than one of "
+                f"One copy of {scope.inventory.describe(first_row(rows))} counts for more than one of "
                 f"these words. If each needs a copy of its own, write separate({names})."
             )
 
         scope.remark(node, text, both, note=True)
+
+
+def misspelt_keys(
+    format: Format, table: CardTable, texts: Iterable[str], read: set[str]
+) -> Iterator[InputError]:
+    """The errors of attributes that look like keys, and that the texts neither name nor `read`."""
+    suspects = {name: key for name in table.written if (key := _key_like(name))}
+    caps = [n for n in _CAP_WORDS if n in table.written and table.written[n].max is None]
+    named = read | {format.key} | _named(texts) if suspects or caps else set()
+    for name in [name for name in caps if name not in named]:
+        warn(f"{_unread(format, table.written[name], name)}, so it is no cap. A cap is `max`.")
+    for name, key in suspects.items():
+        if name not in named:
+            yield InputError(
+                f"{_unread(format, table.written[name], name)}. Did you mean `{key}`? "
+                "If it is an attribute, use it or rename it."
+            )
+
+
+def _unread(format: Format, card: Card, name: str) -> str:
+    text = f"{printable(card.name)} has `{name}`, which no rule reads"
+    return placed(card.origin or format.origin, text)
+
+
+def _named(texts: Iterable[str]) -> set[str]:
+    names: set[str] = set()
+    for text in texts:
+        if (tree := try_parse(text)) is None:
+            words = str(text).lower().split()
+        else:
+            words = [node.value for node in walk(tree) if node.kind in ("word", "text")]
+        names.update(attribute_name(word).rpartition(".")[2] for word in words)
+    return names
+
+
+def _key_like(name: str) -> str | None:
+    for key, others in _OTHER_SPELLINGS.items():
+        if _one_slip_apart(name, key) or f" {name} " in f" {others} ":
+            return key
+    return None
+
+
+def _one_slip_apart(typed: str, key: str) -> bool:
+    """Whether one letter added, dropped or changed, or two swapped, gives the key."""
+    if abs(len(typed) - len(key)) > 1:
+        return False
+    while typed[:1] == key[:1] and key:
+        typed, key = typed[1:], key[1:]
+    added, swapped = typed[1:] == key, typed[1::-1] + typed[2:] == key
+    dropped, changed = typed == key[1:], typed[1:] == key[1:]
+    return added or swapped or dropped or changed

@@ -1,0 +1,131 @@
+"""What each choice offers to pick from, once `--set` has fixed some."""
+
+from fractions import Fraction
+
+from genfunc.errors import GenfuncError, InputError
+from genfunc.model import CardChoice, Number
+from genfunc.rules.inventory import owned_copies
+from genfunc.rules.rowsets import Mask, mask_of, rows_of
+from genfunc.rules.scope import Scope, compile_text, place_of, standing_faults
+from genfunc.rules.selectors import selected
+from genfunc.rules.syntax import Node, RuleText, placed, printable, walk
+from genfunc.rules.table import elements, shown, spellings
+from genfunc.rules.words import suggestion
+from genfunc.text import listed, normalize
+
+
+def source_of(scope: Scope, name: str, choice: CardChoice) -> RuleText:
+    """A choice's `from`."""
+    place, key = place_of(scope.format, choice.selector), f"`from` of `{name}`"
+    return RuleText(choice.selector, f"{place}, {key}" if place else key)
+
+
+def reads_choices(scope: Scope, node: Node) -> bool:
+    """Whether a selector depends on a pick."""
+    words = (part.value for part in walk(node) if part.kind == "word")
+    return any(
+        word.partition(".")[0] in scope.choices or any(f"[{c}]" in word for c in scope.choices)
+        for word in words
+    )
+
+
+def offered_rows(scope: Scope, node: Node) -> Mask:
+    """The rows that a `from` selects."""
+    picked = selected(scope, node)
+    if len(set(picked)) > 1:
+        raise scope.error(node, "A picked card is in no zone, so `from` cannot name one.")
+    return picked[0]
+
+
+def _widest(scope: Scope, node: Node) -> Mask:
+    """The rows that a `from` selects, leaving out its parts that depend on other picks."""
+    if reads_choices(scope, node):
+        parts = node.children if node.kind == "and" else ()
+        fixed = tuple(part for part in parts if not reads_choices(scope, part))
+        return offered_rows(scope, Node("and", node.start, node.end, fixed))
+    rows = offered_rows(scope, node)
+    if not rows and not any(fault.rows for fault in scope.faults):
+        advice = ""
+        if scope.remarks:  # The last warning, such as a misspelt value, is the likely cause.
+            last = scope.remarks[-1]
+            elsewhere = "" if last.source.place == scope.source.place else last.source.place
+            advice = " " + placed(elsewhere, last.text(last.rows))
+        raise scope.error(node, f"There is no card to pick.{advice}")
+    return rows
+
+
+def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
+    """By folded choice: the indexes of its values, or the rows of its cards."""
+    found: dict[str, list[int]] = {}
+    fixed = {normalize(name): pick for name, pick in scope.format.picks.items()}
+    for name in fixed.keys() - scope.choices.keys():
+        errors.append(InputError(f"There is no choice `{printable(name)}` to pick for."))
+    for name, choice in scope.choices.items():
+        try:
+            if isinstance(choice, CardChoice):
+                rows = compile_text(scope, source_of(scope, name, choice), _widest, errors)
+                options = rows_of(
+                    (scope.table.all if rows is None else rows) & scope.inventory.present
+                )
+                is_fixed = name in fixed and rows is not None
+                if is_fixed:
+                    options = [_fixed_card(scope, name, options, fixed[name])]
+                found[name] = [row for row in options if not is_unowned(scope, choice, row)]
+                if is_fixed and not found[name]:
+                    pick = shown(fixed[name])
+                    raise InputError(f"`{name}` cannot be {pick}: the collection has none.")
+            else:
+                found[name] = list(range(len(choice)))
+                if name in fixed:
+                    found[name] = [fixed_value(name, choice, fixed[name])]
+        except InputError as error:
+            errors.append(error)
+    errors += standing_faults(scope, scope.inventory.present)
+    return found
+
+
+def is_unowned(scope: Scope, choice: CardChoice, row: int) -> bool:
+    """Whether the choice needs a copy from the collection, and it has none of this card."""
+    return choice.owned and owned_copies(scope.format, scope.inventory.card(row)) == 0
+
+
+def fixed_value(name: str, options: tuple[Number | str, ...], pick: Number | str) -> int:
+    """The index of the value that a user has spelt."""
+    wanted = elements(pick)
+    for index, option in enumerate(options):
+        if elements(option) == wanted:
+            return index
+    if isinstance(pick, str) and pick.strip().replace(".", "", 1).isdecimal() and len(pick) < 99:
+        number = Fraction(pick.strip())
+        if number in options:
+            return options.index(number)
+    names = [printable(text) for option in options for text in spellings(option)]
+    advice = suggestion("".join(wanted), names)
+    raise InputError(
+        f"`{name}` cannot be {shown(pick)}.{advice} It is one of "
+        f"{listed(names[:12], len(names), 'or')}."
+    )
+
+
+def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str) -> int:
+    inventory, table, wanted = scope.inventory, scope.table, "".join(elements(pick))
+    named = table.column(inventory.key).holding(wanted) or table.column("name").holding(wanted)
+    if not named and wanted in inventory.numbered:
+        named = 1 << inventory.numbered[wanted]
+    if not named and inventory.key != "name":
+        named = mask_of(
+            [r for r in options if normalize(inventory.name(inventory.card(r))) == wanted]
+        )
+    rows = rows_of(named & mask_of(options))
+    if len(rows) == 1 and inventory.kinds[rows[0]] == 1:
+        return rows[0]
+    if rows:
+        cards = sorted(inventory.card(row) for row in rows)
+        names = listed([f'"{printable(inventory.name(card))}"' for card in cards[:4]], last="or")
+        raise InputError(f"`{name}` is one card, but {shown(pick)} is several. Write {names}.")
+    if named & inventory.present:
+        choice = scope.choices[name]
+        selector = printable(choice.selector) if isinstance(choice, CardChoice) else ""
+        raise InputError(f"`{name}` cannot be {shown(pick)}: it must be a card with {selector}.")
+    advice = suggestion(wanted, [inventory.name(inventory.card(row)) for row in options])
+    raise InputError(f"`{name}` cannot be {shown(pick)}: there is no such card.{advice}")

@@ -1,0 +1,229 @@
+"""What binding a format takes under any picks: its stock, its offers and its errors."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+from genfunc.errors import GenfuncError, InputError, raise_together
+from genfunc.model import Card, CardChoice, Format, Number, changed_format
+from genfunc.problem import types as p
+from genfunc.rules import ir, picks
+from genfunc.rules.arithmetic import needed_expression
+from genfunc.rules.choices import offered_rows, offers, reads_choices, source_of
+from genfunc.rules.conditions import compile_condition
+from genfunc.rules.instance import Instance
+from genfunc.rules.inventory import CardAmounts, Inventory, KindRun, build_inventory
+from genfunc.rules.lint import misspelt_keys
+from genfunc.rules.parser import parse, try_parse
+from genfunc.rules.picks import Block
+from genfunc.rules.quantities import copies_of, needed_quantity
+from genfunc.rules.scope import Looks, Remarks, Scope, compile_text, standing_faults
+from genfunc.rules.syntax import Node, RuleText, placed, printable, quote, walk
+from genfunc.rules.table import CardTable, shown, table_of
+from genfunc.rules.words import suggestion
+from genfunc.text import listed, normalize
+
+_T = TypeVar("_T")
+
+
+class Compiler:
+    """Binds a format under any picks."""
+
+    def __init__(
+        self,
+        format: Format,
+        remarks: Remarks,
+        by: Sequence[str] = (),
+        without: Collection[int] = (),
+        named: Iterable[str] = (),
+    ) -> None:
+        """`named` are single kinds, such as `Hireling 2`, that are to have rows of their own."""
+        self.format, self.by, self.without = format, by, without
+        self.errors: list[GenfuncError] = []
+        selectors = [c.selector for c in format.choices.values() if isinstance(c, CardChoice)]
+        self.texts = [*format.rules, *by, *selectors]
+        self.inventory: Inventory = inventory_of(
+            format, [*self.texts, *map(quote, named)], self.errors
+        )
+        self.scope = Scope(format, self.inventory, {})
+        self.offered = offers(self.scope, self.errors) if format.choices or format.picks else {}
+        remarks.add(self.scope.remarks, self.inventory.present)
+        self.fixed = [self._fixed_by(text) for text in by]
+        """For each breakdown, its node if it is a choice or an attribute of one."""
+        self.dependent = [
+            (name, source_of(self.scope, name, choice))
+            for name, choice in self.scope.choices.items()
+            if isinstance(choice, CardChoice)
+            and (tree := try_parse(choice.selector))
+            and reads_choices(self.scope, tree)
+        ]
+        self._read = set(self.scope.read)
+        self._last: Instance | None = None
+
+    def _fixed_by(self, text: str) -> Node | None:
+        node = try_parse(text)
+        return node if node and self.scope.kind_of(node) in ("choice", "parameter") else None
+
+    def blocks(self) -> list[Block]:
+        """All picks in blocks, with their bindings still open. Raises the format's errors."""
+        found: list[Block] = []
+        if not self.format.choices:
+            every: Iterable[Block] = [Block(self.instantiate({}), [])]
+        else:
+            every = picks.blocks(self.scope, self.offered, self.instantiate)
+        for block in every:
+            if not block.instance.refused:
+                found.append(block)
+                self.errors += block.instance.errors
+            if self.errors and found:
+                break
+        if found or self.errors:
+            self.raise_errors()
+        return found
+
+    def raise_errors(self, more: Iterable[GenfuncError] = ()) -> None:
+        """Raise what has been found, once the rules have been bound."""
+        misspelt = misspelt_keys(self.format, self.inventory.table, self.texts, self._read)
+        raise_together([*self.errors, *more, *misspelt])
+
+    def instantiate(self, picked: dict[str, int]) -> Instance:
+        """The rules under one pick of each choice."""
+        if self._last is not None and self._last.scope.picks == picked:
+            return self._last
+        scope = Scope(self.format, self.inventory, picked)
+        errors: list[GenfuncError] = []
+        refused = []
+        for name, source in self.dependent:
+            scope.singled_out.add(name)
+            rows = compile_text(scope, source, offered_rows, errors)
+            if rows is not None and not rows >> picked[name] & 1:
+                refused.append(name)
+            errors += [f.error(picked[name]) for f in scope.faults if f.rows >> picked[name] & 1]
+            scope.faults.clear()
+        for text, node in zip(self.by, self.fixed, strict=True):
+            if node is not None and not names_card(scope, node):
+                compile_text(scope, RuleText(text, "--by"), Scope.constant, errors)
+        by = [text for text, node in zip(self.by, self.fixed, strict=True) if node is None]
+        instance = self._last = Instance(scope, by, self.without)
+        instance.errors += errors
+        instance.refused = [] if errors else refused
+        self._read |= scope.read
+        return instance
+    stock = property(lambda self: self.inventory)  # INTERIM
+    bind = instantiate  # INTERIM
+
+
+def names_card(scope: Scope, node: Node) -> bool:
+    """Whether a breakdown is by the picked card itself."""
+    choice, _, attribute = node.value.partition(".")
+    return isinstance(scope.choices.get(choice), CardChoice) and attribute in ("", "name")
+
+
+class ZonedText(NamedTuple):
+    """A text, the zones that it looks at, and the constants that only it may read."""
+
+    text: str
+    zones: p.Zones
+    constants: Mapping[str, Number | str] = {}
+    place: str = ""
+
+
+class CompiledTexts(NamedTuple):
+    """The classes, and each question over them, in the order given."""
+
+    classes: tuple[p.CardClass, ...]
+    conditions: tuple[p.Condition, ...]
+    quantities: tuple[p.Quantity, ...]
+    selections: tuple[p.Selection, ...]
+    members: tuple[tuple[KindRun, ...], ...]
+    """For each class: (index in `cards`, first kind, kinds)."""
+
+
+def compile_zoned(
+    format: Format,
+    conditions: Sequence[ZonedText] = (),
+    quantities: Sequence[ZonedText] = (),
+    selectors: Sequence[ZonedText] = (),
+    *,
+    looks: Looks | None = None,
+) -> CompiledTexts:
+    """Bind the questions to the format's cards and parameters. Its zones cannot be named."""
+    format = changed_format(format, choices={}, picks={})
+    errors: list[GenfuncError] = []
+    inventory = inventory_of(
+        format, [q.text for q in (*conditions, *quantities, *selectors)], errors
+    )
+    scope = Scope(format, inventory, {})
+    scope.zones, scope.looks, parameters = (), looks, scope.parameters
+
+    def compiled(texts: Sequence[ZonedText], compile_tree: Callable[[Scope, Node], _T]) -> list[_T]:
+        found = []
+        for text, zones, constants, place in texts:
+            scope.view = zones
+            scope.parameters = parameters | {normalize(name): v for name, v in constants.items()}
+            found.append(compile_text(scope, RuleText(text, place), compile_tree, errors))
+        return [each for each in found if each is not None]
+
+    stated, amounts = compiled(conditions, compile_condition), compiled(quantities, needed_quantity)
+    counts = compiled(selectors, copies_of)
+    raise_together(errors + standing_faults(scope, inventory.present))
+    partition = ir.partition_for(inventory, inventory.present, [*stated, *amounts, *counts])
+    remarks = Remarks()
+    remarks.add(scope.remarks, inventory.present)
+    remarks.tell()
+    return CompiledTexts(
+        partition.card_classes([bounds.max for bounds in partition.bounds]),
+        tuple(condition.lower(partition) for condition in stated),
+        tuple(amount.lower(partition) for amount in amounts),
+        tuple(count.selection(partition) for count in counts),
+        tuple(tuple(partition.runs(group)) for group in range(len(partition.members))),
+    )
+
+
+def inventory_of(format: Format, texts: Iterable[str], errors: list[GenfuncError]) -> Inventory:
+    """The inventory for compiling these texts. A wrong `kinds`, `min` or `max` adds to `errors`."""
+    table = table_of(format.cards)
+    computed = [_amounts(format, table, rows[0], errors) for rows in table.amounts.values()]
+    return build_inventory(format, computed, texts)
+
+
+def _amounts(
+    format: Format, table: CardTable, entry: int, errors: list[GenfuncError]
+) -> CardAmounts:
+    card = table.entries[entry]
+    written = {"kinds": card.kinds, "min": card.min, "max": card.max}
+    numbers, found = {}, []
+    for key, given in written.items():
+        try:
+            numbers[key] = _computed(format, card, key, given) if isinstance(given, str) else given
+        except GenfuncError as error:
+            found.append(error)
+    kinds, low, high = numbers.get("kinds", 1), numbers.get("min") or 0, numbers.get("max")
+    if high is not None and low > high and kinds:
+        place = _place(format, card, "min")
+        found.append(InputError(f"{place} is {shown(low)}, above its `max` of {shown(high)}."))
+    errors += found
+    return kinds or 0, low, high
+
+
+def _place(format: Format, card: Card, key: str) -> str:
+    return placed(card.origin or format.origin, f"`{key}` of {printable(card.name)}")
+
+
+def _computed(format: Format, card: Card, key: str, text: str) -> int:
+    """The whole number that a text computes from the parameters."""
+    scope = Scope(format, Inventory(CardTable((), ()), format.key), {})
+    scope.source = RuleText(text, _place(format, card, key))
+    tree = parse(text, scope.source.place)
+    for node in walk(tree):
+        if node.kind in ("word", "text", "call") and scope.kind_of(node) != "parameter":
+            known = list(format.parameters)
+            advice = suggestion(node.value, known) or (
+                f" The parameters are {listed(known)}." if known else " There are no parameters."
+            )
+            message = f"`{scope.written(node)}` is not a number or a parameter.{advice}"
+            raise scope.error(node, message)
+    number = needed_expression(scope, tree).value({})
+    if not isinstance(number, int) or number < 0:
+        wanted = "must not be negative" if number < 0 else "must be a whole number"
+        raise scope.error(tree, f"This is {shown(number)}, but `{key}` {wanted}.")
+    return number
