@@ -1,6 +1,9 @@
-"""`genfunc.odds`."""
+"""`genfunc.odds`: the exact chance of an event in the cards drawn from a shuffled deck.
 
-import os
+This checks the arguments, reads the deck, and works out which parameters, turns or draws are swept.
+Then `draws.question` answers a single chance, or `draws.tables` a sweep or a distribution.
+"""
+
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -8,21 +11,22 @@ from typing import Any
 
 from genfunc import values
 from genfunc.api import sweeping
+from genfunc.content import InputFile
 from genfunc.display import Key
-from genfunc.draws.answering import Question, Span
 from genfunc.draws.assumptions import assumptions
-from genfunc.draws.decks import Parameters, Sources
+from genfunc.draws.deck import DeckOptions, Parameters
 from genfunc.draws.options import Setup, number, set_up
+from genfunc.draws.question import Horizon, Question
 from genfunc.draws.results import Odds
-from genfunc.draws.sweeps import Sweep, tabulate, target_of
-from genfunc.errors import GenfuncWarning, InputError, listening, tell
+from genfunc.draws.tables import OddsSweep, tabulate, target_of
+from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.text import nearest, normalize
 
-Path = str | os.PathLike[str]
-CardList = Path | Mapping[str, int | str]
-Swept = int | str | Iterable[int]
+CardList = InputFile | Mapping[str, int | str]
+TurnsOrDraws = int | str | Iterable[int]
+"""A turn or a number of draws; or several to sweep, as a list, a range or text like "1..6"."""
 
 
 def odds(
@@ -30,16 +34,16 @@ def odds(
     *,
     deck: CardList,
     size: int | str | None = None,
-    pool: Path | Iterable[Path] | None = None,
+    pool: InputFile | Iterable[InputFile] | None = None,
     parameters: Mapping[str, object] | None = None,
     holding: CardList | None = None,
     gone: CardList | None = None,
-    game: Path | None = None,
-    turn: Swept | None = None,
+    game: InputFile | None = None,
+    turn: TurnsOrDraws | None = None,
     second: bool = False,
     hand: int | str | None = None,
     aside: int | str | None = None,
-    draws: Swept | None = None,
+    draws: TurnsOrDraws | None = None,
     with_replacement: bool = False,
     mulligan: str | None = None,
     mulligans: int | str | None = None,
@@ -55,8 +59,9 @@ def odds(
     """The exact chance of an event in the cards drawn from a shuffled deck.
 
     `deck` is a decklist's path, a list such as "24 Land, 4 Bolt #burn", or a dict of names and
-    copies. The other keywords are the options of `genfunc odds`. The result is an `Odds`; it is
-    an `OddsTable` with `by`, or when `turn`, `draws` or a parameter is a range or a list.
+    copies. A `Content` may stand for any file. The other keywords are the options of
+    `genfunc odds`. The result is an `Odds`; it is an `OddsTable` with `by`, or when `turn`,
+    `draws` or a parameter is a range or a list.
 
     >>> odds("Axe", deck={"Axe": 2}, size=30, game="hearthstone", turn=1, keep="Axe").probability
     Fraction(323, 783)
@@ -77,38 +82,29 @@ def odds(
         keep=keep,
         bottom=bottom,
     )
-    sweep = _sweep(setup, parameters, turn, draws)
+    grid = _sweep(setup, parameters, turn, draws)
     goal = None if target is None else target_of(target)
-    if goal is not None and (setup.by or not sweep.columns):
+    if goal is not None and (setup.by or not grid.columns):
         raise InputError(
             "--target needs an event and a sweep, such as --turn 1..10 or --set n=1..4."
         )
     filled = None if size is None else number(size, "--size")
-    sources = Sources(deck, filled, _pool(pool), holding, gone)
-    first = next(iter(sweep.settings.values()))
+    sources = DeckOptions(deck, filled, _pool(pool), holding, gone)
+    first = next(iter(grid.settings.values()))
     _check_used(first, setup, sources)
 
     def ask(setting: Parameters) -> Question:
         return Question(setup, sources.deck(setting), setting, limits)
 
-    remarks: dict[str, GenfuncWarning] = {}  # a sweep binds its texts again and again
-    try:
-        with listening(lambda remark: remarks.update({str(remark): remark})):
-            if setup.by or sweep.columns:
-                return tabulate(ask, sweep, setup.by, goal)
-            return _single(ask(first), sweep.spans[()])
-    finally:
-        for remark in remarks.values():
-            tell(remark)
-
-
-def _single(question: Question, span: Span) -> Odds:
-    answer = question.answer(span)
-    assumed = assumptions(question, span, answer, decks_vary=False, spans_vary=False)
+    if setup.by or grid.columns:
+        return tabulate(ask, grid, setup.by, goal)
+    question, horizon = ask(first), grid.horizons[()]
+    answer = question.answer(horizon)
+    assumed = assumptions(question, horizon, answer, decks_vary=False, horizons_vary=False)
     return Odds(answer.chances[()], assumed, question.policy(answer))
 
 
-def _pool(pool: Path | Iterable[Path] | None) -> Format | None:
+def _pool(pool: InputFile | Iterable[InputFile] | None) -> Format | None:
     if pool is None:
         return None
     from genfunc.files.pools import read_pool
@@ -116,7 +112,7 @@ def _pool(pool: Path | Iterable[Path] | None) -> Format | None:
     return Format(cards=read_pool(pool))
 
 
-def _sweep(setup: Setup, parameters: object, turn: object, draws: object) -> Sweep:
+def _sweep(setup: Setup, parameters: object, turn: object, draws: object) -> OddsSweep:
     if turn is not None and draws is not None:
         raise InputError("--turn replaces --draws. Give one of them.")
     if turn is not None and setup.game is None:
@@ -125,7 +121,7 @@ def _sweep(setup: Setup, parameters: object, turn: object, draws: object) -> Swe
     table = {} if parameters is None else values.table(parameters, "`parameters`")
     fixed, swept = sweeping.split(table)
     fixed = {name: sweeping.values(f"--set {name}", value)[0] for name, value in fixed.items()}
-    points: dict[Key, Span] = {(): Span()}
+    points: dict[Key, Horizon] = {(): Horizon()}
     if sweeping.may_sweep(given):
         listed = sweeping.values(f"--{unit}", given)
         if not isinstance(given, str) or sweeping.split({unit: given})[1]:  # 1,000 is no list
@@ -133,28 +129,26 @@ def _sweep(setup: Setup, parameters: object, turn: object, draws: object) -> Swe
     if isinstance(given, tuple):
         steps = [number(step, f"--{unit}") for step in given]
         sweeping.grid({**swept, f"--{unit}": steps})
-        points = {(step,): Span(**{unit: step}) for step in steps}
+        points = {(step,): Horizon(**{unit: step}) for step in steps}
     elif given is not None:
-        points = {(): Span(**{unit: number(given, f"--{unit}")})}
+        points = {(): Horizon(**{unit: number(given, f"--{unit}")})}
     settings = {key: fixed | dict(zip(swept, key, strict=True)) for key in sweeping.grid(swept)}
-    return Sweep(tuple(swept), settings, unit if isinstance(given, tuple) else None, points)
+    return OddsSweep(tuple(swept), settings, unit if isinstance(given, tuple) else None, points)
 
 
-def _check_used(parameters: Parameters, setup: Setup, sources: Sources) -> None:
+def _check_used(parameters: Parameters, setup: Setup, sources: DeckOptions) -> None:
     """A parameter that nothing reads is a misspelling, and would give a flat curve."""
     if parameters:
         texts = (setup.event, setup.given, setup.keep, *setup.by, *setup.bottom, sources.words)
         words = set(re.findall(r"[^\W\d]\w*", normalize(" ".join(filter(None, texts)))))
         for name in parameters:
             if normalize(name) not in words:
-                near = nearest(name, words, 1)
-                option = normalize(name) in ("turn", "draws")
-                hint = (
-                    f"Use --{normalize(name)}."
-                    if option
-                    else f'Use it, as in --deck "{name} Land".'
-                )
-                hint = f"Did you mean {near[0]}?" if near and not option else hint
+                if normalize(name) in ("turn", "draws"):
+                    hint = f"Use --{normalize(name)}."
+                elif near := nearest(name, words, 1):
+                    hint = f"Did you mean {near[0]}?"
+                else:
+                    hint = f'Use it, as in --deck "{name} Land".'
                 raise InputError(
                     f"--set {name}: neither the deck nor the question reads it. {hint}"
                 )

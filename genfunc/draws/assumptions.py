@@ -1,9 +1,13 @@
-"""What an answer assumes, in sentences."""
+"""The sentences under "Assumed:" that end every answer.
 
-from genfunc.draws.answering import Answer, Question, Span
-from genfunc.draws.decks import Deck
-from genfunc.kernels.digits import with_separators
-from genfunc.rules.syntax import listed
+A chance depends on more than the user typed: the game's defaults, the cards that fill the deck, the
+mulligan policy. These sentences state all of it, so that a misunderstanding can be seen. They
+describe the deck, the game, the deal and the mulligans, in that order.
+"""
+
+from genfunc.draws.deck import DrawDeck
+from genfunc.draws.question import Chances, Horizon, Question
+from genfunc.text import counted, listed
 
 _MEANING = {
     "redraw": "shuffle the hand back and draw as many",
@@ -13,57 +17,55 @@ _MEANING = {
 }
 
 
-def _some(number: int, thing: str) -> str:
-    return f"{with_separators(number)} {thing}{'s' * (number != 1)}"
-
-
 def assumptions(
-    question: Question, span: Span, answer: Answer, *, decks_vary: bool, spans_vary: bool
+    question: Question, horizon: Horizon, answer: Chances, *, decks_vary: bool, horizons_vary: bool
 ) -> tuple[str, ...]:
-    """The deck, the game, the deal and the policy. In a sweep, what varies is left to the rows."""
+    """What an answer assumes. In a sweep, the numbers that vary are left to the rows."""
     setup = question.setup
     found = _deck(question.deck, decks_vary)
     if setup.game is not None:
         game = setup.game
-        seat = f", going {'second' if setup.second else 'first'}" * (game.first != game.second)
+        going = "second" if setup.second else "first"
+        seat = f", going {going}" if game.first != game.second else ""
         found.append(f"{game.name}{seat}. {game.description}".strip())
-    moves = decks_vary and span == Span() and bool(question.bound.deadlines)
-    found.append(_deal(question, span, answer, spans_vary or moves, decks_vary))
+    moves = decks_vary and horizon == Horizon() and bool(question.bound.deadlines)
+    found.append(_deal(question, horizon, answer, horizons_vary or moves, decks_vary))
     if setup.replacement:
         found.append("Each card is put back, and the deck shuffled, before the next is drawn.")
     found += _mulligans(question)
     if answer.last is not None:
-        unit = "turn" if question.by_turn(span) else "draw"
-        upto = "" if spans_vary or decks_vary else f" up to {answer.last:,}"
-        found.append(
-            f"first(...) counts {unit}s{upto}" + (", and 0 is the hand." if unit == "draw" else ".")
-        )
-        if span == Span() and (setup.given or question.bound.by):
-            draws = f"and {_some(answer.draws, 'draw')}" if answer.draws else "alone"
+        unit = "turn" if question.by_turn(horizon) else "draw"
+        upto = "" if horizons_vary or decks_vary else f" up to {answer.last:,}"
+        zero = ", and 0 is the hand" if unit == "draw" else ""
+        found.append(f"first(...) counts {unit}s{upto}{zero}.")
+        if horizon == Horizon() and (setup.given or question.bound.by):
+            draws = f"and {counted(answer.draws, 'draw')}" if answer.draws else "alone"
             found.append(f"What is not in first(...) or a deadline looks at the hand {draws}.")
     if setup.given is not None:
         found.append(f"Given: {setup.given}.")
     return tuple(found)
 
 
-def _deck(deck: Deck, varies: bool) -> list[str]:
-    size = _some(deck.size, "card")
+def _deck(deck: DrawDeck, varies: bool) -> list[str]:
+    size = counted(deck.size, "card")
     if deck.filler is None:
-        found = [
-            "A shuffled deck of the cards listed." if varies else f"A shuffled deck of {size}."
-        ]
+        found = [f"A shuffled deck of {'the cards listed' if varies else size}."]
     else:
         found = [f"A shuffled deck, filled up to {size} with other cards."]
-    parts = [f"{zone} ({_some(number, 'card')})" for zone, number in deck.left_out.items()]
+    parts = [f"{zone} ({counted(number, 'card')})" for zone, number in deck.left_out.items()]
     parts += [f"{heading} ({listed([*names])})" for heading, names in deck.picks.items() if names]
     if parts:
         found.append(f"Only the main deck is shuffled, without {listed(parts)}.")
     if deck.gone:
-        found.append(f"Gone from it: {'the cards listed' if varies else _some(deck.gone, 'card')}.")
+        found.append(
+            f"Gone from it: {'the cards listed' if varies else counted(deck.gone, 'card')}."
+        )
     return found
 
 
-def _deal(question: Question, span: Span, answer: Answer, varies: bool, decks_vary: bool) -> str:
+def _deal(
+    question: Question, horizon: Horizon, answer: Chances, varies: bool, decks_vary: bool
+) -> str:
     plan, seat, aside = question.plan, question.setup.seat, question.setup.aside
     parts = []
     if plan.held is not None:
@@ -72,19 +74,21 @@ def _deal(question: Question, span: Span, answer: Answer, varies: bool, decks_va
         parts.append(f"a hand of {plan.hand:,}")
     if aside:
         parts.append(f"{aside:,} set aside unseen")
-    if varies and seat and span.turn is not None:
-        first = _some(seat.first_turn_draws, "draw") if seat.first_turn_draws else "no draw"
+    if varies and seat and horizon.turn is not None:
+        first = counted(seat.first_turn_draws, "draw") if seat.first_turn_draws else "no draw"
         parts.append(f"{first} on turn 1 and {seat.draws:,} on each later turn")
     elif varies:
-        parts.append("draws up to the last deadline" if span.draws is None else "each row's draws")
+        parts.append(
+            "draws up to the last deadline" if horizon.draws is None else "each row's draws"
+        )
     elif answer.draws or answer.last is None:
-        by = f" by turn {span.turn:,}" if span.turn is not None else ""
-        parts.append(f"{_some(answer.draws, 'draw') if answer.draws else 'no draws'}{by}")
+        by = f" by turn {horizon.turn:,}" if horizon.turn is not None else ""
+        parts.append(f"{counted(answer.draws, 'draw') if answer.draws else 'no draws'}{by}")
     else:
         parts.append("one draw after another")
-    text = ", then ".join(parts) + (
-        "" if plan.hand or plan.held is not None else ", with no opening hand"
-    )
+    text = ", then ".join(parts)
+    if not plan.hand and plan.held is None:
+        text += ", with no opening hand"
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -92,7 +96,7 @@ def _mulligans(question: Question) -> list[str]:
     setup, plan = question.setup, question.plan
     if plan.kind is None or plan.most == 0:
         return ["No mulligan."] if plan.hand or plan.held else []
-    most = "Unlimited mulligans" if plan.most is None else f"Up to {_some(plan.most, 'mulligan')}"
+    most = "Unlimited mulligans" if plan.most is None else f"Up to {counted(plan.most, 'mulligan')}"
     free = f", {plan.free:,} free" if plan.free else ""
     found = [f"{most} ({plan.kind}{free}): {_MEANING[plan.kind]}."]
     if setup.keep is None:
@@ -100,16 +104,14 @@ def _mulligans(question: Question) -> list[str]:
     elif plan.kind == "swap":
         found.append(f"Cards kept: {setup.keep}.")
     else:
-        found.append(
-            f"A hand is kept if: {setup.keep}." + " The last is always kept." * bool(plan.most)
-        )
+        last = " The last is always kept." if plan.most else ""
+        found.append(f"A hand is kept if: {setup.keep}.{last}")
     if plan.kind == "london" and plan.has_choices():
         serving = "those that serve the event best"
         ties = "at random" if setup.by or setup.given else serving
+        among = f" Among equals: {ties}." if question.tied else ""
         order = "; then ".join(setup.bottom)
         found.append(
-            f"To the bottom go: {order}." + f" Among equals: {ties}." * question.tied
-            if order
-            else f"To the bottom go {serving}."
+            f"To the bottom go: {order}.{among}" if order else f"To the bottom go {serving}."
         )
     return found

@@ -1,16 +1,24 @@
-"""The texts of a question, bound to one deck's piles."""
+"""Compile the texts of a question into conditions and quantities over one deck's piles.
+
+The event, `--given`, `--by`, `--keep` and `--bottom` are all written in the rule language. They
+are compiled together, so that they share one set of piles. Each text looks at a view of its own
+(see `timeline`), and each deadline, such as `after(2, ...)`, adds one more. `--keep` may read the
+number of mulligans taken, so it is compiled once for each number that it tells apart.
+
+The checks here catch what would otherwise give a believable wrong chance: a mistyped card, a
+parameter that hides a card, or a policy that looks at undrawn cards.
+"""
 
 from collections.abc import Mapping, Sequence
 from math import floor
 from typing import NamedTuple
 
 from genfunc import rules
-from genfunc.draws.decks import Deck, Parameters
+from genfunc.draws.deck import DrawDeck, Parameters
 from genfunc.draws.mulligans import Mulligans
 from genfunc.draws.options import Setup
 from genfunc.draws.piles import Pile, Piles, counting
-from genfunc.draws.stages import ASIDE, END, HAND, MOST_DRAWN, MOVING
-from genfunc.draws.trend import trend
+from genfunc.draws.timeline import ASIDE, END, HAND, MOST_DRAWN, MOVING, is_monotone
 from genfunc.errors import InputError, warn
 from genfunc.model import Cards, Format, Number, changed_format
 from genfunc.problem.traversal import Tree
@@ -22,10 +30,11 @@ from genfunc.values import shown
 
 _DEADLINES = ("after", "turn", "aside")
 _UNSETTLED_LEVELS = 100
+"""How many of unlimited mulligans are followed, for a `--keep` that never stays the same."""
 _BLANK = Format()
 
 
-class Bound(NamedTuple):
+class BoundQuestion(NamedTuple):
     """A question over piles. Its zones are views."""
 
     piles: Sequence[Pile]
@@ -34,7 +43,7 @@ class Bound(NamedTuple):
     by: tuple[Quantity, ...]
     firsts: Mapping[int, Condition]
     """The conditions of `first(...)`, by their place among all of `--by`."""
-    lasting: bool
+    monotone: bool
     """Whether there is one `first`, and more cards cannot undo its condition."""
     keeps: tuple[Condition, ...]
     """By mulligans taken."""
@@ -56,7 +65,7 @@ class _Deadlines:
     def __call__(self, name: str, constant: Number | None) -> int:
         window = self._window(name, constant)
         self.windows.setdefault(window, f"{name}({shown(constant)}, ...)")
-        return MOVING << 1 + list(self.windows).index(window)
+        return MOVING << (1 + list(self.windows).index(window))
 
     def _window(self, name: str, constant: Number | None) -> int:
         seat = self._setup.seat
@@ -75,13 +84,13 @@ class _Deadlines:
         return seat.draws_by(floor(constant))
 
 
-def drawn_format(deck: Deck, parameters: Parameters) -> Format:
+def drawn_format(deck: DrawDeck, parameters: Parameters) -> Format:
     """The deck's cards as a format for the rule language to read."""
     base = Format(parameters=parameters) if parameters else _BLANK
     return changed_format(base, cards=Cards(deck.cards))
 
 
-def bind(setup: Setup, plan: Mulligans, deck: Deck, parameters: Parameters) -> Bound:
+def bind(setup: Setup, plan: Mulligans, deck: DrawDeck, parameters: Parameters) -> BoundQuestion:
     """Bind every text over one set of piles."""
     asked = [
         rules.Question(text, END, place=place)
@@ -114,14 +123,14 @@ def bind(setup: Setup, plan: Mulligans, deck: Deck, parameters: Parameters) -> B
     chooses = plan.has_choices() or (
         setup.kind is not None and setup.keep is None and plan.most != 0
     )
-    lasting = len(moving) == 1 and trend(moving[0]) <= {1} and not chooses
+    monotone = len(moving) == 1 and is_monotone(moving[0]) and not chooses
     trees: list[Tree] = [*stages.conditions, *stages.quantities, *map(counting, stages.selections)]
     piles = Piles(
         [[card for card, _, _ in members] for members in stages.members],
         deck.copies,
         deck.held or [0] * len(deck.cards),
         trees,
-        apart=chooses or (bool(firsts) and not lasting) or (setup.replacement and bool(deck.held)),
+        apart=chooses or (bool(firsts) and not monotone) or (setup.replacement and bool(deck.held)),
         replacement=setup.replacement,
     )
     if deck.filler is not None and deck.filler in piles.tested and deck.copies[deck.filler] > 1:
@@ -130,13 +139,13 @@ def bind(setup: Setup, plan: Mulligans, deck: Deck, parameters: Parameters) -> B
             "as copies of one card. If they differ, list them."
         )
     conditions = map(piles.rewrite, stages.conditions)
-    return Bound(
+    return BoundQuestion(
         piles.piles,
         TRUE if setup.event is None else next(conditions),
         TRUE if setup.given is None else next(conditions),
         tuple(map(piles.rewrite, stages.quantities)),
         {place: next(conditions) for place in firsts},
-        lasting,
+        monotone,
         tuple(conditions),
         settled,
         tuple(map(piles.selected, stages.selections)),
@@ -144,7 +153,9 @@ def bind(setup: Setup, plan: Mulligans, deck: Deck, parameters: Parameters) -> B
     )
 
 
-def _check_parameters(texts: Sequence[rules.Question], deck: Deck, parameters: Parameters) -> None:
+def _check_parameters(
+    texts: Sequence[rules.Question], deck: DrawDeck, parameters: Parameters
+) -> None:
     """A parameter wins over a word, so one named like a card would hide it."""
     if parameters:
         words = {normalize(word): word for card in deck.cards for word in (card.name, *card.tags)}
@@ -153,12 +164,12 @@ def _check_parameters(texts: Sequence[rules.Question], deck: Deck, parameters: P
         for name in parameters:
             if normalize(name) in words and normalize(name) in bare:
                 raise InputError(
-                    f"--set {name}: the deck has a card or tag {shown(words[normalize(name)])}, and the "
-                    "event could mean either. Give the parameter another name."
+                    f"--set {name}: the deck has a card or tag {shown(words[normalize(name)])}, "
+                    "and the event could mean either. Give the parameter another name."
                 )
 
 
-def _check_names(question: rules.Question, deck: Deck, parameters: Parameters) -> None:
+def _check_names(question: rules.Question, deck: DrawDeck, parameters: Parameters) -> None:
     """`name = X` that picks no card is a mistyped card, which must not pass for a chance of 0."""
     text, place = question.text, question.place
     for node in walk(rules.parse(text, place)) if "name" in normalize(text) else ():
@@ -215,7 +226,11 @@ def _keeps(setup: Setup, parameters: Parameters) -> tuple[list[rules.Question], 
 
 
 def _settles_at(tree: Node, parameters: Parameters) -> int | None:
-    """The mulligans from which on a condition stays the same, if a glance can tell."""
+    """The number of mulligans from which a condition stays the same: 2 for `mulligans < 1`.
+
+    It is one more than the largest constant that `mulligans` is compared with, and None if the
+    condition reads `mulligans` in any other way.
+    """
     numbers = {normalize(name): n for name, n in parameters.items() if not isinstance(n, str)}
 
     def reads(node: Node) -> bool:
@@ -224,13 +239,9 @@ def _settles_at(tree: Node, parameters: Parameters) -> int | None:
     def ends(node: Node) -> list[Number | None]:
         if node.kind in ("range", "list"):
             return [end for child in node.children for end in ends(child)]
-        return [
-            node.number
-            if node.kind == "number"
-            else numbers.get(node.value)
-            if node.kind == "word"
-            else None
-        ]
+        if node.kind == "number":
+            return [node.number]
+        return [numbers.get(node.value) if node.kind == "word" else None]
 
     unexplained, bounds = sum(map(reads, walk(tree))), []
     for node in walk(tree) if unexplained else ():

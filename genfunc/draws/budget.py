@@ -1,7 +1,9 @@
-"""Limits on the work that goes through hands one by one."""
+"""Limits on the work that goes through hands one by one.
 
-from collections.abc import Sequence
-from itertools import accumulate
+The engine prices its plans before it runs them, but the recursion and the mulligans do not use it.
+`HandBudget` holds them to the same `--max-work` and `--max-memory`. The `allow_` methods refuse
+at once what can be counted beforehand, and `spend` meters the rest as it runs.
+"""
 
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import magnitude, with_separators
@@ -17,21 +19,12 @@ _CHECK_EVERY = 2_000
 _FEWER = "Ask about fewer kinds of card, for instance through tags"
 
 
-def hand_counts(copies: Sequence[int], size: int) -> list[int]:
-    """How many different hands of 0 to `size` cards there are, as counts of piles."""
-    counts = [1] + [0] * size
-    for most in copies:
-        sums = [0, *accumulate(counts)]
-        counts = [sums[n + 1] - sums[max(n - most, 0)] for n in range(size + 1)]
-    return counts
-
-
 def _amount(number: int) -> str:
     return with_separators(number) if number < 10**15 else magnitude(number)
 
 
-class Budget:
-    """Refuses work that is known to be too large at once, and the rest when it proves so."""
+class HandBudget:
+    """The limits for one question, and the work and memory that it has used so far."""
 
     def __init__(self, limits: Limits, piles: int) -> None:
         self.limits = limits
@@ -74,7 +67,7 @@ class Budget:
 
     def spend(self, entries: int = 1, kept: bool = True) -> None:
         """Count results that are worked out, and unless `kept` is false, remembered."""
-        self._kept += entries * kept
+        self._kept += entries if kept else 0
         self._entries += entries
         if self._entries < self._next_check:
             return

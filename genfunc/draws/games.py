@@ -1,4 +1,11 @@
-"""Game files: the hand, the draws of each turn and the kind of mulligan."""
+"""Game files: the size of the hand, the draws of each turn and the kind of mulligan.
+
+`--game` names one of the TOML files in `bundled/games/`, or the user's own. A game only supplies
+defaults, which `options` merges with the other options. All faults of a file are reported together.
+
+>>> load_game("magic").first.draws_by(turn=3)
+2
+"""
 
 import os
 from collections.abc import Callable, Mapping
@@ -6,9 +13,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from genfunc import values
+from genfunc.content import Content, InputFile
 from genfunc.draws.mulligans import KINDS
 from genfunc.errors import GenfuncError, InputError, raise_together
-from genfunc.files.reading import read_toml
+from genfunc.files.reading import label_of, read_toml
 from genfunc.text import nearest, normalize
 from genfunc.values import shown
 
@@ -29,7 +37,7 @@ class Seat(NamedTuple):
 
 
 class Game(NamedTuple):
-    """How a game deals."""
+    """How a game deals to the player who goes `first` or `second`. `size` is the usual deck."""
 
     name: str
     description: str
@@ -78,7 +86,9 @@ def bundled_games() -> list[str]:
 
 
 def load_game(given: object) -> Game:
-    """A bundled game by its name, or a game file by its path."""
+    """A bundled game by its name, or a game file by its path or its content."""
+    if isinstance(given, Content):
+        return _read(given)
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"--game must be a game's name or a file's path, not {shown(given)}.")
     name = os.fspath(given)
@@ -99,8 +109,8 @@ def _bundled(name: str) -> Game:
     return _read(os.path.join(_FOLDER, f"{name}.toml"))
 
 
-def _read(path: str) -> Game:
-    table = read_toml(path)
+def _read(file: InputFile) -> Game:
+    table, path = read_toml(file), label_of(file)
     version = table.get("version", VERSION)
     if type(version) is int and version != VERSION:
         fix = "Update genfunc." if version > VERSION else f"Write version = {VERSION}."
@@ -114,9 +124,10 @@ def _read(path: str) -> Game:
     for key, meaning in (("hand", "the opening hand's size"), ("draws", "the draws per turn")):
         if key not in table:
             errors.append(InputError(f"{path}: `{key}` is missing. Give {meaning}."))
+    mulligan_is_wrong = "mulligan" in table and "mulligan" not in found
     kinds: tuple[str, ...]
     for key, kinds in (("free", ("london", "shrink")), ("mulligans", KINDS)):
-        if key in table and "mulligan" not in table.keys() - found.keys():
+        if key in table and not mulligan_is_wrong:
             kinds = ("redraw",) if found.get(key, 0) is None else kinds
             if found.get("mulligan") not in kinds:
                 needs = " or ".join(f'"{kind}"' for kind in kinds)

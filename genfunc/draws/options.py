@@ -1,4 +1,10 @@
-"""The options of a question about draws, checked against each other and filled in from the game."""
+"""The options of a question about draws, checked against each other and filled in from the game.
+
+`set_up` takes them as the user gave them, and returns a `Setup`: what is asked, the hand, and the
+mulligans. An option overrides the game's value, and options that contradict each other are an
+error that names the fix. The deck, the draws and the parameters are not here, since a sweep may
+change them from row to row.
+"""
 
 import re
 from typing import NamedTuple
@@ -6,7 +12,7 @@ from typing import NamedTuple
 from genfunc import values
 from genfunc.draws.games import Game, Seat, kind_of, load_game, whole
 from genfunc.draws.mulligans import MOST_MULLIGANS, Mulligans
-from genfunc.draws.stages import MOST_DRAWN
+from genfunc.draws.timeline import MOST_DRAWN
 from genfunc.errors import InputError, LimitError, note, warn
 from genfunc.text import normalize
 from genfunc.values import shown
@@ -27,6 +33,7 @@ class Setup(NamedTuple):
     aside: int
     replacement: bool
     kind: str | None
+    """The kind of mulligan. It, `most` and `free` are as in `Mulligans`."""
     most: int | None
     free: int
     keep: str | None
@@ -39,7 +46,7 @@ class Setup(NamedTuple):
         return self.game and (self.game.second if self.second else self.game.first)
 
     def plan(self, held: int | None) -> Mulligans:
-        """The opening, given the size of any hand that is held already."""
+        """The mulligans, given the size of any hand that is held already."""
         hand = self.hand if self.hand is not None else held or 0
         plan = Mulligans(hand, self.kind, self.most, self.free, held)
         if self.most != 0 and not hand:
@@ -118,7 +125,7 @@ def _selectors(given: object) -> tuple[str, ...]:
         return () if given is None else values.words(given, "--bottom")
     found, depth = [""], 0
     for piece in re.findall(_PIECE, given):
-        depth += (piece == "(") - (piece == ")")
+        depth += {"(": 1, ")": -1}.get(piece, 0)
         if piece == "," and depth <= 0:
             found.append("")
         else:

@@ -1,30 +1,32 @@
-"""Piles: the copies in a deck that a question cannot tell apart, whatever their names.
+"""Piles: the groups of copies that a question cannot tell apart, and hands as counts of piles.
 
-Only `each` and `distinct` look at a card's own copies. Cards that they leave alone, or that have
-a single copy, merge with every card that the question reads alike.
+For `Land >= 3 and Bolt`, any deck has three piles: the lands, the Bolts and the rest. A hand or a
+library is then a tuple such as (3, 1, 3), and the work depends on the number of piles, not of
+cards. Both methods of counting, and all mulligans, work on piles.
+
+Only `each` and `distinct` look at a card's own copies. A card that they test stays apart from the
+others, unless it has a single copy; alike cards of that sort are the `kinds` of one pile.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from math import comb
+from operator import sub
 from typing import NamedTuple
 
-from genfunc.model import Number
+from genfunc.problem import traversal
+from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet, contains
-from genfunc.problem.traversal import (
-    Leaf,
-    SomeTree,
-    Tree,
-    bits,
-    leaves,
-    readings,
-    remapped_leaf,
-    with_leaves,
-)
-from genfunc.problem.types import Breaks, Copies, Linear, Quantity, Selection, Zones
+from genfunc.problem.traversal import SomeTree, Tree, bits
+from genfunc.values import Number
+
+Hand = tuple[int, ...]
+"""The copies of each pile in a hand, or in a library: the cards that are still to be drawn."""
 
 
 class Pile(NamedTuple):
-    """`kinds` alike heaps of `copies` copies, `held` of each being in the hand already."""
+    """`kinds` alike groups of `copies` copies, of which `held` each are in the hand already."""
 
     kinds: int
     copies: int
@@ -48,7 +50,10 @@ class Piles:
         apart: bool,
         replacement: bool,
     ) -> None:
-        """With `apart`, no pile has several kinds: hands can then be listed as counts of piles."""
+        """`members` holds the cards of each of the trees' classes; `copies` and `held` are by card.
+
+        With `apart`, no pile has several kinds, so that hands can be listed as counts of piles.
+        """
         profiles, tested = _profiles(trees)
         groups: dict[object, list[tuple[int, int]]] = defaultdict(list)
         self.tested = {card for each in tested for card in members[each]}
@@ -77,47 +82,105 @@ class Piles:
 
     def rewrite(self, tree: SomeTree) -> SomeTree:
         """The tree over piles."""
-        return with_leaves(tree, self._leaf)
+        return traversal.with_leaves(tree, self._leaf)
 
-    def selected(self, selection: Selection) -> frozenset[int]:
+    def selected(self, selection: p.Selection) -> frozenset[int]:
         """The piles that a selection picks."""
         return frozenset(pile for each, _ in selection for pile in self._of_class[each])
 
-    def _leaf(self, leaf: Leaf) -> Tree:
-        changed = remapped_leaf(leaf, self._of_class.__getitem__, lambda zones: zones)
-        if not (isinstance(leaf, Breaks) and isinstance(changed, Breaks)):
+    def _leaf(self, leaf: traversal.Leaf) -> Tree:
+        changed = traversal.remapped_leaf(leaf, self._of_class.__getitem__)
+        if not (isinstance(leaf, p.Breaks) and isinstance(changed, p.Breaks)):
             return changed
-        absent = sum(self._absent[each] * (not contains(spans, 0)) for each, _, spans in leaf.tests)
+        # A card with no copy is in no pile, yet it breaks a test that does not allow 0.
+        absent = sum(self._absent[c] for c, _, allowed in leaf.tests if not contains(allowed, 0))
         return self._linear(changed.tests, absent)
 
-    def _linear(self, tests: Sequence[tuple[int, Zones, IntSet]], constant: int) -> Quantity:
+    def _linear(self, tests: Sequence[tuple[int, p.Zones, IntSet]], constant: int) -> p.Quantity:
         """On cards of one copy, a test of each card is a constant plus a multiple of the copies."""
         weights: list[tuple[int, int, Number]] = []
-        for pile, zones, spans in tests:
+        for pile, zones, allowed in tests:
             if pile in self._singles:
-                constant += self.piles[pile].copies * (not contains(spans, 0))
-                step = (not contains(spans, 1)) - (not contains(spans, 0))
+                if not contains(allowed, 0):
+                    constant += self.piles[pile].copies
+                step = int(contains(allowed, 0)) - int(contains(allowed, 1))
                 weights += [(pile, zone, step) for zone in bits(zones) if step]
         rest = tuple(test for test in tests if test[0] not in self._singles)
-        parts: list[Quantity] = [Copies(tuple(weights))] if weights else []
-        parts += [Breaks(rest)] if rest else []
+        parts: list[p.Quantity] = [p.Copies(tuple(weights))] if weights else []
+        parts += [p.Breaks(rest)] if rest else []
         if len(parts) == 1 and not constant:
             return parts[0]
-        return Linear(constant, tuple((1, part) for part in parts))
+        return p.Linear(constant, tuple((1, part) for part in parts))
 
 
-def counting(selection: Selection) -> Copies:
-    """The copies that a selection picks, so that piles respect it."""
-    return Copies(tuple((each, zone, 1) for each, zones in selection for zone in bits(zones)))
+def counting(selection: p.Selection) -> p.Copies:
+    """The count of a selection, as a tree, so that piles tell its cards from the others."""
+    return p.Copies(tuple((each, zone, 1) for each, zones in selection for zone in bits(zones)))
 
 
 def _profiles(trees: Iterable[Tree]) -> tuple[dict[int, frozenset[object]], set[int]]:
-    """All that the trees make of each class that they read; and the classes tested card by card."""
+    """How the trees read each class, and which classes they test card by card."""
     found: dict[int, set[object]] = defaultdict(set)
     tested = set()
-    for place, leaf in enumerate({leaf for tree in trees for leaf in leaves(tree)}):
-        for each, zones, what in readings(leaf):
+    for place, leaf in enumerate({leaf for tree in trees for leaf in traversal.leaves(tree)}):
+        for each, zones, what in traversal.readings(leaf):
             found[each].add((place, zones, what))
-            if isinstance(leaf, Breaks):
+            if isinstance(leaf, p.Breaks):
                 tested.add(each)
     return {each: frozenset(profile) for each, profile in found.items()}, tested
+
+
+def hand_counts(copies: Sequence[int], size: int) -> list[int]:
+    """How many different hands of 0 to `size` cards there are, as counts of piles."""
+    counts = [1] + [0] * size
+    for most in copies:
+        sums = [0, *accumulate(counts)]
+        counts = [sums[n + 1] - sums[max(n - most, 0)] for n in range(size + 1)]
+    return counts
+
+
+def hands(library: Sequence[int], size: int) -> list[tuple[Hand, int]]:
+    """Every hand of `size` cards from a library, with the ways to draw it.
+
+    >>> hands((2, 3), 2)
+    [((0, 2), 3), ((1, 1), 6), ((2, 0), 1)]
+    """
+    found: list[tuple[Hand, int, int]] = [((), 1, size)]
+    later = sum(library)
+    for copies in library:
+        later -= copies
+        found = [
+            ((*hand, n), ways * comb(copies, n), left - n)
+            for hand, ways, left in found
+            for n in range(max(left - later, 0), min(copies, left) + 1)
+        ]
+    return [(hand, ways) for hand, ways, left in found if not left]
+
+
+def replaced_hands(library: Sequence[int], size: int) -> list[tuple[Hand, int]]:
+    """Every hand of `size` cards that are each put back, with the sequences that give it."""
+    found = []
+    for hand, _ in hands([size if copies else 0 for copies in library], size):
+        ways, left = 1, size
+        for copies, n in zip(library, hand, strict=True):
+            ways *= comb(left, n) * copies**n
+            left -= n
+        found.append((hand, ways))
+    return found
+
+
+def without(library: Sequence[int], hand: Sequence[int]) -> Hand:
+    """The library less a hand."""
+    return tuple(map(sub, library, hand))
+
+
+def deals(cards: int, sizes: Iterable[int], replacement: bool) -> int:
+    """The ways to fill stages of these sizes from this many cards."""
+    ways = 1
+    for size in sizes:
+        if replacement:
+            ways *= cards**size
+        else:
+            ways *= comb(max(cards, 0), size)
+            cards -= size
+    return ways

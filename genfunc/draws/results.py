@@ -8,14 +8,12 @@ holds the chances of a sweep or a distribution. Nothing is computed here.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from html import escape
 from typing import NamedTuple
 
 from genfunc.display import Key, Measure, Table
-from genfunc.display.escaping import plain
-from genfunc.display.exports import table_data
+from genfunc.display.escaping import html_text, plain
+from genfunc.display.layout import aligned
 from genfunc.display.numbers import LONG, brief_count, exponent, fixed, percent
-from genfunc.display.pages import aligned
 from genfunc.display.result import Result
 from genfunc.errors import InputError
 from genfunc.kernels.digits import fraction_text
@@ -162,7 +160,7 @@ class OddsTable(Table):
 
     def as_json(self) -> dict[str, object]:
         """The rows and the assumptions; any means, and the rows that reach a target."""
-        fields = {**table_data(self), "assumptions": list(self.assumptions)}
+        fields = {**super().as_json(), "assumptions": list(self.assumptions)}
         if len(self.means) > 1:
             fields["means"] = [m._asdict() | {"value": fraction_text(m.value)} for m in self.means]
         if "target" in self.summary:
@@ -171,9 +169,7 @@ class OddsTable(Table):
 
     def to_html(self) -> str:
         """The same as `to_text`, as HTML."""
-        return self._in_full()._repr_html_() + _assumed_html(self.assumptions)
-
-    _repr_html_ = to_html
+        return self._in_full().to_html() + _assumed_html(self.assumptions)
 
     def _in_full(self) -> Table:
         """With each chance also as a fraction and as 1 in N, unless the table is a grid."""
@@ -217,8 +213,7 @@ def _inverse(chance: Fraction) -> str:
 
 
 def _html(text: str) -> str:
-    # Jupyter hands whatever stands between two dollar signs to MathJax.
-    return escape(plain(text)).replace("$", "<span>$</span>")
+    return html_text(plain(text))
 
 
 def _html_row(cells: Sequence[str], tag: str) -> str:

@@ -1,7 +1,12 @@
-"""The swap mulligan. Swapped cards are not among their replacements, but go back before the draws.
+"""The swap mulligan: set some cards aside, draw replacements, and shuffle the first ones back.
 
-So what follows depends only on the final hand. A hand is coded as one integer, with a digit for
-each pile, and joining hands is adding their codes.
+Swapped cards cannot be among their own replacements, but later draws can find them. So what
+follows the mulligans depends only on the final hand. `swapped` plays a stated policy forwards, as
+a distribution over hands. `choose` finds the best policy backwards, as `best_policy` does for the
+other mulligans: a hand is worth the most that any set of swapped cards gives on average.
+
+For speed, a hand is coded as one integer with a digit for each pile, so that joining two sets of
+cards is adding their codes. Weights are whole numbers over the common denominator `scale`.
 """
 
 from collections import defaultdict
@@ -12,12 +17,11 @@ from math import comb, lcm
 from operator import mul
 
 from genfunc import progress
-from genfunc.draws.best import Decision, Opening
-from genfunc.draws.budget import hand_counts
-from genfunc.draws.dealing import Hand, hands, without
+from genfunc.draws.best_policy import Decision, Opening
+from genfunc.draws.chances import Branch, ShuffledDeck
 from genfunc.draws.mulligans import Mulligans
-from genfunc.draws.shuffled import Round, Shuffled
-from genfunc.draws.stages import Timeline
+from genfunc.draws.piles import Hand, hand_counts, hands, without
+from genfunc.draws.timeline import Timeline
 from genfunc.errors import InputError, LimitError
 from genfunc.problem.types import Condition
 
@@ -29,7 +33,7 @@ _PRODUCTS_PER_CHOICE = 40
 class _Swaps:
     """The hands of one size, and the replacements that each can be dealt."""
 
-    def __init__(self, deck: Shuffled, size: int) -> None:
+    def __init__(self, deck: ShuffledDeck, size: int) -> None:
         self._library, self._size = deck.library, size
         deck.budget.allow_piles()
         if size > LARGEST_HAND:
@@ -69,7 +73,7 @@ class _Swaps:
         return found
 
     def weights(self, hand: Hand, known: dict[Hand, list[list[int]]]) -> list[list[int]]:
-        """The ways to draw each of `codes` beside a hand. `known` holds shared beginnings."""
+        """The ways to draw each of `codes` beside a hand. `known` caches its first piles' part."""
         if not hand:
             return [[1], *([] for _ in range(self.most))]
         if hand in known:
@@ -86,12 +90,12 @@ class _Swaps:
         return found
 
 
-def swapped(deck: Shuffled, plan: Mulligans, keeps: Sequence[frozenset[int]]) -> list[Round]:
+def swapped(deck: ShuffledDeck, plan: Mulligans, keeps: Sequence[frozenset[int]]) -> list[Branch]:
     """Each time, swap every card outside the piles kept. A hand with nothing to swap is final."""
     swaps = _Swaps(deck, plan.drawn(0))
     dealt = deck.openings(plan.drawn(0), plan.is_held(0))
     current = {swaps.code(hand): ways for hand, ways in dealt}
-    weight, rounds = Fraction(1, sum(current.values())), []
+    weight, branches = Fraction(1, sum(current.values())), []
     for taken in range((plan.most or 0) + 1):
         piles = (
             range(len(deck.library)) if taken == plan.most else keeps[min(taken, len(keeps) - 1)]
@@ -109,28 +113,28 @@ def swapped(deck: Shuffled, plan: Mulligans, keeps: Sequence[frozenset[int]]) ->
         work = sum(swaps.counts[count] for *_, count in moves) * ((plan.most or 0) - taken)
         deck.budget.allow_hands(len(moves), work // 4)
         final = {(hand, without(deck.library, hand)): w for hand, w, _, count in moves if not count}
-        rounds += [Round(weight, final)] if final else []
+        branches += [Branch(weight, final)] if final else []
         current = defaultdict(int)
         for number, (hand, ways, code, count) in enumerate(moves):
             for more, picks in swaps.replacements(hand, count) if count else ():
                 current[code + more] += ways * picks
             progress.report(number, len(moves))
         weight /= swaps.scale
-    return rounds
+    return branches
 
 
 def choose(
-    deck: Shuffled, plan: Mulligans, timeline: Timeline, event: Condition
+    deck: ShuffledDeck, plan: Mulligans, timeline: Timeline, event: Condition
 ) -> tuple[Fraction, list[Decision]]:
     """The highest chance of the event, and the best swaps by mulligans taken."""
     size, most = plan.drawn(0), plan.most or 0
     swaps = _Swaps(deck, size)
-    whole = most - plan.is_held(0)
+    searches = most - 1 if plan.is_held(0) else most  # A known first hand costs next to nothing.
     products = sum(swaps.counts[size - n] * swaps.counts[n] ** 2 for n in range(swaps.most + 1))
-    deck.budget.allow_hands(len(swaps.hands), whole * products // _PRODUCTS_PER_CHOICE)
-    future = deck.future(timeline, event)
+    deck.budget.allow_hands(len(swaps.hands), searches * products // _PRODUCTS_PER_CHOICE)
+    method = deck.choose_method(timeline, event)
     worth = final = {
-        code: future.ways(hand, without(deck.library, hand)).get((), 0)
+        code: method.ways(hand, without(deck.library, hand)).get((), 0)
         for code, hand in swaps.hands.items()
     }
     decisions = []
@@ -141,7 +145,7 @@ def choose(
         openings.sort(key=lambda opening: -opening.ways)
         decisions.append(Decision(openings, (1 << len(openings)) - 1, 0, False))
     won = sum(ways * worth[swaps.code(hand)] for hand, ways in dealt)
-    total = sum(ways for _, ways in dealt) * swaps.scale**most * future.total(swaps.rest)
+    total = sum(ways for _, ways in dealt) * swaps.scale**most * method.total(swaps.rest)
     return Fraction(won, total), decisions[::-1]
 
 
@@ -154,7 +158,8 @@ def _one_more(
 ) -> tuple[dict[int, int], list[Opening]]:
     """What each hand is worth with `left` swaps to come, from its worth with one fewer.
 
-    Each swap makes the unit `scale` times as fine. To swap nothing is to take the `final` worth.
+    A worth is a number of winning deals, multiplied by `scale` for each swap to come. A player who
+    swaps nothing stops there, and gets the `final` worth.
     """
     codes = swaps.codes()
     scales = [swaps.scale // comb(swaps.rest, n) for n in range(swaps.most + 1)]

@@ -9,7 +9,7 @@ import pytest
 
 from genfunc import errors
 from genfunc.api.odds import odds
-from genfunc.draws import binding, shuffled
+from genfunc.draws import binding, chances
 from genfunc.draws.piles import Piles
 from tests.draws import playing, questions
 
@@ -28,9 +28,9 @@ def ask(tmp_path):
 @pytest.fixture(params=["recursion", "engine"])
 def method(request, monkeypatch):
     """Small questions take either way of counting deals."""
-    monkeypatch.setattr(shuffled, "FEW_DEALS", 0 if request.param == "engine" else 10**9)
+    monkeypatch.setattr(chances, "FEW_DEALS", 0 if request.param == "engine" else 10**9)
     if request.param == "engine":
-        monkeypatch.setattr(shuffled, "MANY_SPLITS", 30)
+        monkeypatch.setattr(chances, "MANY_SPLITS", 30)
     else:
         monkeypatch.setattr(binding, "Piles", lambda *a, **k: Piles(*a, **k | {"apart": True}))
 

@@ -9,7 +9,7 @@ from math import comb, prod
 import pytest
 
 import genfunc as gf
-from genfunc.draws import advice
+from genfunc.draws import policy_table
 from tests.draws import questions
 from tests.draws.playing import Deal, less, owed
 
@@ -92,7 +92,7 @@ def test_equal_levels_are_merged():
 def test_a_table_that_is_cut_short_says_so(monkeypatch):
     question = {"deck": "9 A, 4 B, 5 C", "size": 40, "hand": 5, "draws": 2, "mulligan": "redraw"}
     whole = gf.odds("A = 2 and B = C", **question)
-    monkeypatch.setattr(advice, "MOST_ROWS", 1)
+    monkeypatch.setattr(policy_table, "MOST_ROWS", 1)
     short = gf.odds("A = 2 and B = C", **question)
     assert (whole.policy.complete, short.policy.complete) == (True, False)
     assert short.probability == whole.probability

@@ -1,15 +1,15 @@
-"""`genfunc odds`."""
+"""`genfunc odds`: its options, which are the keywords of `genfunc.odds`, and its output.
 
-from typing import TYPE_CHECKING, Any
+CSV holds only the numbers, so with `--csv` the assumptions and the caption go to standard error.
+"""
+
+from typing import Any
 
 import click
 
+from genfunc.api import InputError, note
 from genfunc.cli.options import limit_options, set_option, single, table_options
-from genfunc.cli.output import Output, data, line, print_table
-from genfunc.errors import InputError, note
-
-if TYPE_CHECKING:
-    from genfunc.draws.results import Odds
+from genfunc.cli.output import Output, data, print_result, print_table
 
 _EXAMPLES = """\b
 Examples:
@@ -68,30 +68,21 @@ def command(event: str | None, output: Output, **options: Any) -> int:
     K draws, turn(T, COND) at a game's first T turns, and aside(COND) at the cards set aside.
     """
     from genfunc.api.odds import odds
-    from genfunc.draws.results import Odds
+    from genfunc.display import PROBABILITY, Table
 
     if options["deck"] is None:
         raise InputError('Give the deck: --deck FILE, or a list such as --deck "24 Land, 4 Bolt".')
     result = odds(event, **{name: value for name, value in options.items() if value != ()})
     if output.csv:
         note(" ".join(result.assumptions))
-    if isinstance(result, Odds):
-        return _print_odds(result, output)
-    if output.csv and result.caption:
-        note(result.caption)
-    title = event or "Distribution"
-    return print_table(result, output, bars=True, title=title, fields=result.as_json())
-
-
-def _print_odds(result: "Odds", output: Output) -> int:
+    if isinstance(result, Table):
+        if output.csv and result.caption:
+            note(result.caption)
+        return print_table(result, output, bars=True, title=event or "Distribution")
     if output.plot is not None:
         raise InputError("--plot needs a table: sweep --turn, --draws or --set, or use --by.")
-    if output.json:
-        line(result.to_json())
-    elif output.csv:
-        from genfunc.display import PROBABILITY, Table
-
+    if output.csv:
         data(Table.of((), {(): result.probability}, PROBABILITY).to_csv())
     else:
-        line(result.to_text())
+        print_result(result, output.json)
     return 0

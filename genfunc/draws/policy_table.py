@@ -1,12 +1,21 @@
-"""A policy as a few rows that a player can follow."""
+"""Turn a best policy, which is a choice for every possible hand, into a few rows to follow.
+
+For each number of mulligans there are two kinds of row. The keep and mulligan rows are a decision
+list: the first that fits the hand decides. The bottom or swap rows each remove a pile's cards
+beyond some number, as in "bottom Land beyond 3", and are followed in order.
+
+Both are built greedily: add the row that settles the most hands and misleads none, until every hand
+is settled. So a player who follows the table gets exactly the best chance. `hand_conditions` writes
+each row's condition. Sets of hands are bit masks over the openings, likeliest first.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from genfunc.draws.best import Decision, Opening
-from genfunc.draws.boxes import Box, Boxes, Feature
+from genfunc.draws.best_policy import Decision, Opening
+from genfunc.draws.hand_conditions import ConditionFinder, HandCondition, HandVocabulary
 from genfunc.draws.mulligans import Mulligans
 from genfunc.draws.results import OTHERS, Advice, Policy
 from genfunc.problem.traversal import bits
@@ -15,42 +24,36 @@ MOST_ROWS = 100
 """Of one kind, for one number of mulligans. Past it, the rarest hands are left out."""
 
 
-class Vocabulary(NamedTuple):
-    """How to speak of a deck's piles."""
-
-    names: Sequence[str]
-    """A selector for each pile."""
-    features: Sequence[Feature]
-    """Together they tell all hands apart."""
-    idle: int | None
-    """The pile that the question does not read."""
-
-
-class _Level:
+class _RowWriter:
     """The rows for the openings of one size."""
 
-    def __init__(self, openings: Sequence[Opening], words: Vocabulary) -> None:
+    def __init__(self, openings: Sequence[Opening], words: HandVocabulary) -> None:
         self._openings, self._words = openings, words
         self._all = (1 << len(openings)) - 1
         self.complete = True
 
     @cached_property
-    def boxes(self) -> Boxes:
-        return Boxes([each.hand for each in self._openings], self._words.features)
+    def _finder(self) -> ConditionFinder:
+        return ConditionFinder([each.hand for each in self._openings], self._words.features)
 
     def rows(self, decision: Decision, action: str, count: int | None) -> tuple[list[Advice], int]:
-        """The rows, and the openings that are not kept. `count` cards go, or any number."""
+        """The rows, and the openings not kept. A kept hand loses `count` cards; None is any."""
         rows: list[Advice] = []
         kept = decision.keep
         if decision.free:
-            lists = [self._sorting(decision, sides) for sides in ((True,), (False,), (True, False))]
+            # Try keep rows alone, mulligan rows alone and both; take the shortest full list.
+            lists = [
+                self._keep_rows(decision, sides) for sides in ((True,), (False,), (True, False))
+            ]
             rows, kept, whole = min(lists, key=lambda each: (not each[2], len(each[0])))
             self.complete &= whole
         if count != 0 and kept:
-            rows += self._parting(kept, action, count)
+            rows += self._removal_rows(kept, action, count)
         return rows, self._all - kept
 
-    def _sorting(self, decision: Decision, sides: Sequence[bool]) -> tuple[list[Advice], int, bool]:
+    def _keep_rows(
+        self, decision: Decision, sides: Sequence[bool]
+    ) -> tuple[list[Advice], int, bool]:
         """Rows that keep (True) or mulligan, of which the first that fits decides.
 
         Also the openings that they keep, and whether they decide all.
@@ -61,44 +64,48 @@ class _Level:
         while wanted[True] & open_ and wanted[False] & open_:
             if len(rows) == MOST_ROWS:
                 return rows, kept | decision.keep, False
-            boxes = {s: self.boxes.around(wanted[s] & open_, wanted[not s] & open_) for s in sides}
-            side = max(sides, key=lambda s: (boxes[s].hands & wanted[s] & open_).bit_count())
-            rows.append(Advice("keep" if side else "mulligan", boxes[side].text))
-            kept |= boxes[side].hands & open_ if side else 0
-            open_ &= ~boxes[side].hands
+            found = {
+                s: self._finder.covering(wanted[s] & open_, wanted[not s] & open_) for s in sides
+            }
+            side = max(sides, key=lambda s: (found[s].hands & wanted[s] & open_).bit_count())
+            rows.append(Advice("keep" if side else "mulligan", found[side].text))
+            kept |= found[side].hands & open_ if side else 0
+            open_ &= ~found[side].hands
         if wanted[False] & open_:
             return [*rows, Advice("mulligan")], kept, True
         return [*rows, Advice("keep")], kept | open_, True
 
-    def _parting(self, kept: int, action: str, count: int | None) -> list[Advice]:
+    def _removal_rows(self, kept: int, action: str, count: int | None) -> list[Advice]:
         """Rows that each take away a pile's cards beyond some number, in order."""
-        parting = _Parting(self._openings, kept, count)
+        removals = _Removals(self._openings, kept, count)
         rows: list[Advice] = []
-        while parting.unfinished:
+        while removals.unfinished:
             if len(rows) == MOST_ROWS:
                 self.complete = False
                 break
-            pile, leave, box = self._step(parting)
-            parting.take(pile, leave, box.hands)
-            cards = OTHERS if pile == self._words.idle else self._words.names[pile]
-            rows.append(Advice(action, box.text, cards, leave))
+            pile, leave, when = self._step(removals)
+            removals.take(pile, leave, when.hands)
+            cards = OTHERS if pile == self._words.unread else self._words.names[pile]
+            rows.append(Advice(action, when.text, cards, leave))
         return rows
 
-    def _step(self, parting: "_Parting") -> tuple[int, int, Box]:
+    def _step(self, removals: "_Removals") -> tuple[int, int, HandCondition]:
         """The step that helps most hands and harms none; with a condition only if it needs one."""
-        steps = list(parting.steps())
+        steps = list(removals.steps())
         safe = [step for step in steps if not step.harmed]
         if safe:
-            idle = self._words.idle
-            step = max(safe, key=lambda s: (s.pile == idle, s.helped.bit_count(), -s.leave))
-            return step.pile, step.leave, Box("", self._all)
-        seed = parting.unfinished & -parting.unfinished
-        boxed = [(s, self.boxes.around(s.helped, s.harmed)) for s in steps if s.helped & seed]
-        step, box = max(boxed, key=lambda pair: (pair[0].helped & pair[1].hands).bit_count())
-        return step.pile, step.leave, box
+            unread = self._words.unread
+            step = max(safe, key=lambda s: (s.pile == unread, s.helped.bit_count(), -s.leave))
+            return step.pile, step.leave, HandCondition("", self._all)
+        seed = removals.unfinished & -removals.unfinished  # The likeliest unfinished hand.
+        conditional = [
+            (s, self._finder.covering(s.helped, s.harmed)) for s in steps if s.helped & seed
+        ]
+        step, when = max(conditional, key=lambda pair: (pair[0].helped & pair[1].hands).bit_count())
+        return step.pile, step.leave, when
 
 
-class _Step(NamedTuple):
+class _Removal(NamedTuple):
     """Take away a pile's cards beyond `leave`; with the hands that this helps, and harms."""
 
     pile: int
@@ -107,30 +114,31 @@ class _Step(NamedTuple):
     harmed: int
 
 
-class _Parting:
-    """Hands on their way to one of their best sets of cards to part with."""
+class _Removals:
+    """The cards removed so far from each kept hand. A hand is finished when they are a best set."""
 
     def __init__(self, openings: Sequence[Opening], kept: int, count: int | None) -> None:
         self._openings, self._count = openings, count
         self._gone = {number: [0] * len(openings[0].hand) for number in bits(kept)}
         self._options = {number: openings[number].options for number in self._gone}
         self._groups: dict[tuple[int, int, int, int], int] = defaultdict(int)
-        """Hands by (pile, its cards in hand, how many may yet go, how many may rightly go)."""
+        """Hands by (pile, its cards in hand, how many can still go, how many a best set allows)."""
         self._keys: dict[int, list[tuple[int, int, int, int]]] = {}
         self.unfinished = 0
         for number in self._gone:
-            self._file(number)
+            self._index(number)
 
-    def steps(self) -> Iterator[_Step]:
+    def steps(self) -> Iterator[_Removal]:
         """Every step that helps some hand."""
         helped: dict[tuple[int, int], int] = defaultdict(int)
         harmed: dict[tuple[int, int], int] = defaultdict(int)
         for (pile, there, may, room), hands in self._groups.items():
             for leave in range(there):
-                (helped if min(there - leave, may) <= room else harmed)[pile, leave] |= hands
+                affected = helped if min(there - leave, may) <= room else harmed
+                affected[pile, leave] |= hands
         for step in sorted(helped):
             if helped[step] & self.unfinished:
-                yield _Step(*step, helped[step] & self.unfinished, harmed[step])
+                yield _Removal(*step, helped[step] & self.unfinished, harmed[step])
 
     def take(self, pile: int, leave: int, hands: int) -> None:
         """Make a step in these hands."""
@@ -146,39 +154,41 @@ class _Parting:
             self._gone[number][pile] += cards
             least = self._gone[number][pile]
             self._options[number] = [each for each in self._options[number] if each[pile] >= least]
-            self._file(number)
+            self._index(number)
 
-    def _file(self, number: int) -> None:
+    def _index(self, number: int) -> None:
+        """Note whether a hand is finished, and put it in the group of each pile that it holds."""
         hand, gone, options = self._openings[number].hand, self._gone[number], self._options[number]
         bit = 1 << number
-        self.unfinished = (
-            self.unfinished & ~bit if tuple(gone) in options else self.unfinished | bit
-        )
+        if tuple(gone) in options:
+            self.unfinished &= ~bit
+        else:
+            self.unfinished |= bit
         left = (sum(hand) if self._count is None else self._count) - sum(gone)
+        most_in_a_best_set = map(max, zip(*options, strict=True))
+        piles = zip(hand, gone, most_in_a_best_set, strict=True) if left else ()
         self._keys[number] = [
             (pile, n - out, min(n - out, left), most - out)
-            for pile, (n, out, most) in enumerate(
-                zip(hand, gone, map(max, zip(*options, strict=True)), strict=True) if left else ()
-            )
+            for pile, (n, out, most) in enumerate(piles)
             if n > out
         ]
         for key in self._keys[number]:
             self._groups[key] |= bit
 
 
-def policy(decisions: Sequence[Decision], plan: Mulligans, words: Vocabulary) -> Policy:
+def policy(decisions: Sequence[Decision], plan: Mulligans, words: HandVocabulary) -> Policy:
     """The rows for each number of mulligans that can be reached. Equal neighbours are merged."""
-    levels: dict[int, _Level] = {}
+    levels: dict[int, _RowWriter] = {}
     known: dict[object, tuple[list[Advice], int]] = {}
     rows: list[Advice] = []
     before: list[Advice] = []
     swap = plan.kind == "swap"
     for taken, decision in enumerate(decisions):
-        level = levels.setdefault(id(decision.openings), _Level(decision.openings, words))
+        level = levels.setdefault(id(decision.openings), _RowWriter(decision.openings, words))
         key = (level, *decision[1:])
         if key not in known:
-            parting = ("swap", None) if swap else ("bottom", plan.bottomed(taken))
-            known[key] = level.rows(decision, *parting)
+            removal = ("swap", None) if swap else ("bottom", plan.bottomed(taken))
+            known[key] = level.rows(decision, *removal)
         found, passed = known[key]
         goes_on = bool(found if swap else passed)
         found = found or ([Advice("keep")] if swap else [])
@@ -190,5 +200,5 @@ def policy(decisions: Sequence[Decision], plan: Mulligans, words: Vocabulary) ->
         before = found
         if not goes_on:
             break
-    others = "" if words.idle is None else words.names[words.idle]
+    others = "" if words.unread is None else words.names[words.unread]
     return Policy(tuple(rows), all(level.complete for level in levels.values()), others)

@@ -1,4 +1,13 @@
-"""The best policy for a redraw, shrink or London mulligan, by working back from the last hand."""
+"""The policy that makes an event likeliest, for a redraw, shrink or London mulligan.
+
+It is found by backward induction. The last hand must be kept, which gives the chance after the
+last mulligan. One mulligan earlier, a hand is kept if its own chance, with the best cards put on
+the bottom, beats that; and so on back to the first hand. `--keep` or `--bottom` may fix some of the
+choices, and the rest are still made as well as possible.
+
+The result is the chance, and a `Decision` for each number of mulligans, which `policy_table` puts
+into words. `swaps` has the same search for the swap mulligan.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,11 +15,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from genfunc import progress
-from genfunc.draws.dealing import Future, Hand, without
-from genfunc.draws.mulligans import Mulligans, Order, allow_listing, at_level, bottoms
-from genfunc.draws.shuffled import Shuffled
-from genfunc.draws.stages import Timeline
-from genfunc.draws.zones import EngineFuture
+from genfunc.draws.chances import DealCounter, ShuffledDeck
+from genfunc.draws.mulligans import BottomOrder, Mulligans, allow_listing, bottoms, keep_after
+from genfunc.draws.piles import Hand, without
+from genfunc.draws.timeline import Timeline
 from genfunc.problem.types import Condition
 
 
@@ -23,7 +31,7 @@ class Opening(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """What is best after some number of mulligans. Sets of openings are masks."""
+    """What is best after some number of mulligans. `keep` and `mulligan` are masks of openings."""
 
     openings: Sequence[Opening]
     keep: int
@@ -35,17 +43,17 @@ class Decision(NamedTuple):
     """Whether `--bottom` left some hand a choice."""
 
 
-class _Level:
-    """Every opening of one size, with the deals that it wins if it is kept."""
+class _RatedOpenings:
+    """Every opening of one size, likeliest first, and how many of the `deals` it `wins` if kept."""
 
     def __init__(
         self,
-        deck: Shuffled,
-        future: Future | EngineFuture,
+        deck: ShuffledDeck,
+        method: DealCounter,
         size: int,
         bottomed: int,
         held: bool,
-        order: Order,
+        order: BottomOrder,
     ) -> None:
         dealt = sorted(deck.openings(size, held), key=lambda each: -each[1])
         self.openings: list[Opening] = []
@@ -57,53 +65,55 @@ class _Level:
             if held or not deck.replacement:
                 library = without(deck.library, hand)
             options = [gone for gone, _ in bottoms(hand, bottomed, order)] if bottomed else nothing
-            wins = [future.ways(without(hand, gone), library).get((), 0) for gone in options]
+            wins = [method.ways(without(hand, gone), library).get((), 0) for gone in options]
             self._tied |= len(options) > 1
             most = max(wins)
             best = [gone for gone, won in zip(options, wins, strict=True) if won == most]
             self.openings.append(Opening(hand, ways, best))
             self.wins.append(most)
             progress.report(number, len(dealt))
-        self.deals = future.total(sum(library))
-        self.total = sum(ways for _, ways in dealt)
+        self.deals = method.total(sum(library))
+        self._total = sum(ways for _, ways in dealt)
+        self._all = (1 << len(dealt)) - 1
         self._weights: Counter[int] = Counter()
         self._masks: Counter[int] = Counter()
         for number, (won, opening) in enumerate(zip(self.wins, self.openings, strict=True)):
             self._weights[won] += opening.ways
             self._masks[won] |= 1 << number
 
-    def against(self, otherwise: Fraction) -> tuple[Fraction, Decision]:
-        """The chance, and the decision, when a mulligan is worth `otherwise`."""
-        even, part = divmod(otherwise.numerator * self.deals, otherwise.denominator)
+    def keeping_best(self, otherwise: Fraction) -> tuple[Fraction, Decision]:
+        """The chance and the decision, if a mulligan has the chance `otherwise`."""
+        even, remainder = divmod(otherwise.numerator * self.deals, otherwise.denominator)
         better = [won for won in self._weights if won > even]
         keep = sum(self._masks[won] for won in better)
-        tied = 0 if part else self._masks[even]
-        won = sum(won * self._weights[won] for won in better)
-        passed = self.total - sum(self._weights[won] for won in better)
-        rest = (1 << len(self.openings)) - 1 - keep - tied
-        chance = (Fraction(won, self.deals) + passed * otherwise) / self.total
-        return chance, Decision(self.openings, keep, rest, True, self._tied)
+        indifferent = 0 if remainder else self._masks[even]
+        chance = self._chance([(won, self._weights[won]) for won in better], otherwise)
+        mulligan = self._all - keep - indifferent
+        return chance, Decision(self.openings, keep, mulligan, True, self._tied)
 
-    def stated(
+    def keeping(
         self, kept: Sequence[bool], otherwise: Fraction, free: bool
     ) -> tuple[Fraction, Decision]:
         """The same, when it is settled which openings are kept."""
         chosen = [number for number, keep in enumerate(kept) if keep]
-        won = sum(self.wins[number] * self.openings[number].ways for number in chosen)
-        passed = self.total - sum(self.openings[number].ways for number in chosen)
         keep = sum(1 << number for number in chosen)
-        rest = (1 << len(self.openings)) - 1 - keep
-        chance = (Fraction(won, self.deals) + passed * otherwise) / self.total
-        return chance, Decision(self.openings, keep, rest, free, self._tied)
+        chance = self._chance([(self.wins[n], self.openings[n].ways) for n in chosen], otherwise)
+        return chance, Decision(self.openings, keep, self._all - keep, free, self._tied)
+
+    def _chance(self, kept: Sequence[tuple[int, int]], otherwise: Fraction) -> Fraction:
+        """`kept` has the winning deals and the weight of the hands that are kept."""
+        won = sum(wins * ways for wins, ways in kept)
+        passed = self._total - sum(ways for _, ways in kept)
+        return (Fraction(won, self.deals) + passed * otherwise) / self._total
 
 
 def choose(
-    deck: Shuffled,
+    deck: ShuffledDeck,
     plan: Mulligans,
     timeline: Timeline,
     event: Condition,
     keeps: Sequence[Condition] | None,
-    order: Order,
+    order: BottomOrder,
 ) -> tuple[Fraction, list[Decision]]:
     """The highest chance of the event, and the decisions by mulligans taken.
 
@@ -112,25 +122,25 @@ def choose(
     """
     last = int(plan.held is not None) if plan.most is None else plan.most
     allow_listing(deck, plan._replace(most=last))
-    future = deck.future(timeline, event)
-    levels: dict[tuple[int, int, bool], _Level] = {}
+    method = deck.choose_method(timeline, event)
+    levels: dict[tuple[int, int, bool], _RatedOpenings] = {}
     chance, decisions = Fraction(0), []
     for taken in range(last, -1, -1):
         shape = (plan.drawn(taken), plan.bottomed(taken), plan.is_held(taken))
         if shape not in levels:
             with progress.part(last - taken, last + 1):
-                levels[shape] = _Level(deck, future, *shape, order)
+                levels[shape] = _RatedOpenings(deck, method, *shape, order)
         level = levels[shape]
         if keeps is not None or taken == plan.most:
-            keep = deck.terms.of(at_level(keeps or (), taken, plan.most))
-            kept = [bool(deck.terms.value(keep, each.hand)) for each in level.openings]
-            chance, decision = level.stated(kept, chance, free=keeps is None)
+            keep = deck.evaluator.of(keep_after(keeps or (), taken, plan.most))
+            kept = [deck.evaluator.holds(keep, each.hand) for each in level.openings]
+            chance, decision = level.keeping(kept, chance, free=keeps is None)
         elif taken == last:
             # Redraws that cost nothing are best used to wait for one of the very best hands.
             top = max(level.wins)
             kept = [won == top for won in level.wins]
-            chance, decision = level.stated(kept, Fraction(top, level.deals), free=True)
+            chance, decision = level.keeping(kept, Fraction(top, level.deals), free=True)
         else:
-            chance, decision = level.against(chance)
+            chance, decision = level.keeping_best(chance)
         decisions.append(decision)
     return chance, decisions[::-1]

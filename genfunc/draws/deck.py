@@ -1,4 +1,10 @@
-"""The deck to draw from: its cards and their copies, less those gone, and those held."""
+"""The deck to draw from, read from `--deck`, `--size`, `--pool`, `--holding` and `--gone`.
+
+A list of cards may be a file, a `Content`, text such as "24 Land, 4 Bolt", or a dict. Text and
+dicts may use parameters ("n Land"), so `DeckOptions` reads the files once and then builds a
+`DrawDeck` for each setting of a sweep. It takes attributes from the pool, fills the deck up to its
+size with one card named `other`, and takes out the cards that are gone.
+"""
 
 import os
 import re
@@ -6,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from genfunc import values
+from genfunc.content import Content
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.files.decklists import parse_decklist, parse_inline, read_decklist
 from genfunc.files.names import Names
@@ -17,8 +24,8 @@ Parameters = Mapping[str, Number | str]
 _FILE_NAME = r"(?![0-9]+x? )(?:[^,\n]*\.(?:txt|dek|ydk|dec|deck|csv)|(?:\.*|~)[/\\][^,\n]*)"
 
 
-class Deck(NamedTuple):
-    """Cards without limits of their own, and numbers of copies in the same order."""
+class DrawDeck(NamedTuple):
+    """The different cards of a deck. `copies` and `held` have a number for each, in order."""
 
     cards: tuple[Card, ...]
     copies: tuple[int, ...]
@@ -38,10 +45,11 @@ class Deck(NamedTuple):
         return sum(self.copies) + self.gone
 
 
-class Source:
+class _ListOption:
     """One option's list of cards. A file is read once; other lists may hold parameters."""
 
-    def __init__(self, given: object, option: str, pool: Format | None = None) -> None:
+    def __init__(self, given: object, option: str, pool: Format | None, paths: bool) -> None:
+        """Text may be taken for a file's name only if `paths` is true."""
         self._option, self._pool = option, pool
         self._given: Decklist | str | dict[str, object]
         self.words = ""
@@ -49,14 +57,14 @@ class Source:
         if isinstance(given, Mapping):
             self._given = values.table(_main_zone(given), option)
             self.words = " ".join(n for n in self._given.values() if isinstance(n, str))
-        elif isinstance(given, os.PathLike):
-            self._given = read_decklist(os.fspath(given), pool)
+        elif isinstance(given, os.PathLike | Content):
+            self._given = read_decklist(given, pool)
         elif not isinstance(given, str):
             raise InputError(
                 f"{option} must be a file's path, a list such as '24 Land, 4 Bolt', "
                 f"or a dict of names and copies, not {shown(given)}."
             )
-        elif _names_file(given):
+        elif paths and _names_file(given):
             self._given = read_decklist(given, pool)
         elif "\n" in given.strip():
             self._given = parse_decklist(given, option, pool)
@@ -85,20 +93,21 @@ class Source:
         return Decklist({"main": main}, tags, origin=self._option)
 
 
-class Sources:
-    """All that says which cards there are."""
+class DeckOptions:
+    """All the options that say which cards there are. Beside a `Content` deck, text is no path."""
 
     def __init__(
         self, deck: object, size: int | None, pool: Format | None, holding: object, gone: object
     ) -> None:
         self._size = size
         self._pool = None if pool is None else (pool.cards, Names(pool.cards, pool.key))
-        self._deck = Source(deck, "--deck", pool)
-        self._holding = None if holding is None else Source(holding, "--holding", pool)
-        self._gone = None if gone is None else Source(gone, "--gone", pool)
+        paths = not isinstance(deck, Content)
+        self._deck = _ListOption(deck, "--deck", pool, paths)
+        self._holding = None if holding is None else _ListOption(holding, "--holding", pool, paths)
+        self._gone = None if gone is None else _ListOption(gone, "--gone", pool, paths)
         self.words = " ".join(s.words for s in (self._deck, self._holding, self._gone) if s)
 
-    def deck(self, parameters: Parameters) -> Deck:
+    def deck(self, parameters: Parameters) -> DrawDeck:
         """The deck under these values of the parameters."""
         listed = self._deck.decklist(parameters)
         cards, copies = self._main(listed)
@@ -122,7 +131,7 @@ class Sources:
         left_out = {
             zone: sum(each.values()) for zone, each in listed.zones.items() if zone != "main"
         }
-        return Deck(tuple(cards), tuple(rest), held, filler, sum(gone), left_out, listed.picks)
+        return DrawDeck(tuple(cards), tuple(rest), held, filler, sum(gone), left_out, listed.picks)
 
     def _main(self, listed: Decklist) -> tuple[list[Card], list[int]]:
         """The main deck's cards, with the pool's attributes. Two spellings of one card add up."""
@@ -131,14 +140,11 @@ class Sources:
         found: dict[str, tuple[Card, int]] = {}
         errors: list[GenfuncError] = []
         for name, copies in listed.zones["main"].items():
-            place = (
-                f"{listed.origin}, line {line}"
-                if (line := listed.lines.get(name))
-                else listed.origin
-            )
             try:
                 card = self._card(name, listed.tags.get(name, ()))
             except InputError as error:
+                line = listed.lines.get(name)
+                place = f"{listed.origin}, line {line}" if line else listed.origin
                 errors.append(InputError(f"{place}: {error}"))
                 continue
             same, before = found.get(normalize(card.name), (card, 0))
@@ -149,7 +155,7 @@ class Sources:
         return [card for card, _ in found.values()], [copies for _, copies in found.values()]
 
     def _card(self, name: str, tags: tuple[str, ...]) -> Card:
-        """Where the pool spells a name otherwise, the other spelling is a tag: both work."""
+        """The card with the pool's attributes. Any other spelling of its name becomes a tag."""
         if self._pool is None:
             return trusted_card(name, 1, 0, None, tags, {})
         cards, names = self._pool

@@ -1,19 +1,25 @@
-"""Odds over swept parameters, turns and draws, and distributions, as tables."""
+"""Build the `OddsTable` for a sweep or a distribution.
+
+A sweep asks the question at each setting of the parameters, and at each turn or number of draws.
+With `--by`, each such point gives several rows. The caption under the table has the mean of each
+distribution or, with `--target`, the first row of each curve that reaches that chance.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from math import lcm
 from typing import NamedTuple
 
-from genfunc import progress, values
+from genfunc import sweep, values
 from genfunc.display import PROBABILITY, Key, Row
-from genfunc.display.layout import show_key
+from genfunc.display.layout import show_key, show_setting
 from genfunc.display.numbers import percent, rounded
-from genfunc.draws.answering import Question, Span
 from genfunc.draws.assumptions import assumptions
-from genfunc.draws.decks import Parameters
+from genfunc.draws.deck import Parameters
+from genfunc.draws.question import Horizon, Question
 from genfunc.draws.results import Mean, OddsTable
 from genfunc.errors import GenfuncError, InputError
 from genfunc.kernels.digits import fraction_text
@@ -24,15 +30,15 @@ _MOST_LINES = 20
 _TARGET = r"\s*(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}|\d{1,30}/0*[1-9]\d{0,30})\s*(%?)\s*"
 
 
-class Sweep(NamedTuple):
-    """Every point to answer: each set of parameters with each span."""
+class OddsSweep(NamedTuple):
+    """Every point to answer: each set of parameters with each horizon."""
 
     names: tuple[str, ...]
     """The swept parameters."""
     settings: Mapping[Key, Parameters]
     unit: str | None
     """`turn` or `draws`, if that is swept."""
-    spans: Mapping[Key, Span]
+    horizons: Mapping[Key, Horizon]
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -54,46 +60,50 @@ def target_of(given: object) -> Fraction:
 
 
 def tabulate(
-    ask: Callable[[Parameters], Question], sweep: Sweep, by: Sequence[str], target: Fraction | None
+    ask: Callable[[Parameters], Question],
+    grid: OddsSweep,
+    by: Sequence[str],
+    target: Fraction | None,
 ) -> OddsTable:
-    """A row that fails loses no other. If all fail, so does the table."""
+    """The table of every point. A row that fails loses no other; if all fail, so does the table."""
+    assumed: tuple[str, ...] = ()
+
+    def at_horizon(question: Question, horizon: Horizon) -> dict[Key, Fraction]:
+        nonlocal assumed
+        answer = question.answer(horizon)
+        if not assumed or question.tied:
+            vary = {"decks_vary": bool(grid.names), "horizons_vary": bool(grid.unit)}
+            assumed = assumptions(question, horizon, answer, **vary)
+        return answer.chances
+
+    def at_setting(parameters: Parameters) -> list[dict[Key, Fraction] | GenfuncError]:
+        return sweep.run(partial(at_horizon, ask(parameters)), list(grid.horizons.values()))
+
     rows: list[Row] = []
     means: list[Mean] = []
-    assumed: tuple[str, ...] = ()
-    total = len(sweep.settings) * len(sweep.spans)
-    for done, (setting, parameters) in enumerate(sweep.settings.items()):
-        try:
-            question = ask(parameters)
-        except GenfuncError as error:
-            rows += [Row(setting + point, error=error) for point in sweep.spans]
-            continue
-        for number, (point, span) in enumerate(sweep.spans.items()):
-            try:
-                with progress.part(done * len(sweep.spans) + number, total):
-                    answer = question.answer(span)
-            except GenfuncError as error:
-                rows.append(Row(setting + point, error=error))
-                continue
-            rows += [Row(setting + point + key, (p,)) for key, p in answer.chances.items()]
-            means += _means(setting + point, answer.chances, by)
-            if not assumed or question.tied:
-                vary = {"decks_vary": bool(sweep.names), "spans_vary": bool(sweep.unit)}
-                assumed = assumptions(question, span, answer, **vary)
+    curves = sweep.run(at_setting, list(grid.settings.values()))
+    for setting, curve in zip(grid.settings, curves, strict=True):
+        for number, point in enumerate(grid.horizons):
+            chances = curve if isinstance(curve, GenfuncError) else curve[number]
+            if isinstance(chances, GenfuncError):
+                rows.append(Row(setting + point, error=chances))
+            else:
+                rows += [Row(setting + point + key, (p,)) for key, p in chances.items()]
+                means += _means(setting + point, chances, by)
     if not assumed and rows[0].error is not None:
         raise rows[0].error
-    lines = [_mean_line(mean, sweep.columns) for mean in means]
+    lines = [_mean_line(mean, grid.columns) for mean in means]
     summary = {"mean_if_ever" if m.partial else "mean": m.value for m in means if len(means) == 1}
-    across = sweep.unit or _longest(sweep)
+    across = grid.unit or _longest(grid)
     reached: list[Key] = []
     if target is not None:
-        reached, lines = _reaching(rows, sweep.columns, across, target)
+        reached, lines = _reaching(rows, grid.columns, across, target)
         summary = {"target": target}
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [
-            f"... and {len(lines) - _MOST_LINES:,} more lines. --json has the figures."
-        ]
+        more = len(lines) - _MOST_LINES
+        lines[_MOST_LINES:] = [f"... and {more:,} more lines. --json has the figures."]
     return OddsTable(
-        (*sweep.columns, *by),
+        (*grid.columns, *by),
         tuple(rows),
         (PROBABILITY,),
         breakdown=len(by),
@@ -106,18 +116,18 @@ def tabulate(
     )
 
 
-def _longest(sweep: Sweep) -> str:
+def _longest(grid: OddsSweep) -> str:
     """The parameter with the most values, numbers before text."""
 
     def length(column: int) -> tuple[bool, int]:
-        found = {key[column] for key in sweep.settings}
+        found = {key[column] for key in grid.settings}
         return not any(isinstance(each, str) for each in found), len(found)
 
-    return sweep.names[max(range(len(sweep.names)), key=length)] if sweep.names else ""
+    return grid.names[max(range(len(grid.names)), key=length)] if grid.names else ""
 
 
 def _means(point: Key, chances: Mapping[Key, Fraction], by: Sequence[str]) -> Iterator[Mean]:
-    """Over one denominator, for sums of fractions are slow."""
+    """The mean of each quantity. It adds over one denominator, since adding fractions is slow."""
     whole = lcm(*(chance.denominator for chance in chances.values()))
     shares = [(key, whole // p.denominator * p.numerator) for key, p in chances.items()]
     assert not by or sum(n for _, n in shares) == whole, "a distribution must add up to 1"
@@ -128,12 +138,8 @@ def _means(point: Key, chances: Mapping[Key, Fraction], by: Sequence[str]) -> It
             yield Mean(point, quantity, Fraction(total, weight), weight < whole)
 
 
-def _at(columns: Sequence[str], key: Key) -> str:
-    return ", ".join(f"{name} = {show_key(part)}" for name, part in zip(columns, key, strict=True))
-
-
 def _mean_line(mean: Mean, columns: Sequence[str]) -> str:
-    where = f" at {_at(columns, mean.key)}" if columns else ""
+    where = f" at {show_setting(columns, mean.key)}" if columns else ""
     exact = fraction_text(mean.value)
     exact = f" = {exact}" if "/" in exact and len(exact) <= 60 else ""
     when = ", when it happens" if mean.partial else ""
@@ -152,7 +158,7 @@ def _reaching(
     reached, lines = [], []
     goal = percent(target).replace(".00%", "%")
     for curve, own in curves.items():
-        lead = f"With {_at(others, curve)}: " if others else ""
+        lead = f"With {show_setting(others, curve)}: " if others else ""
         chances = [(row.key, p) for row in own for p in row.values if isinstance(p, Fraction)]
         key, chance = next((each for each in chances if each[1] >= target), ((), None))
         if chance is None:

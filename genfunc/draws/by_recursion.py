@@ -1,0 +1,136 @@
+"""Counting deals by recursion over piles: the quicker method for small draws and for many hands.
+
+Take the first pile that the question reads, and try each way to put its copies into the stages.
+Each way leaves a residual question (see `residual`) and some room in each stage, to be filled from
+the other piles in the same manner. Once the question is settled, a product of binomials counts the
+rest. For `Storm and Val` in 7 cards: with no Storm it has failed, and with k Storms it is `Val` in
+7 - k cards.
+
+Results are cached by residual, so the thousands of hands of a mulligan policy share most of their
+work. `by_engine` is the other method, and `chances` chooses between the two.
+"""
+
+from collections.abc import Sequence
+from math import comb
+
+from genfunc.draws import residual
+from genfunc.draws.piles import Hand, deals, without
+from genfunc.draws.residual import EVERY, ByValues, Gains, ResidualQuery
+from genfunc.draws.timeline import Stage
+
+
+class ByRecursion:
+    """Counts the deals of these stages, for any hand and library. `hand_views` see the hand."""
+
+    def __init__(
+        self,
+        evaluator: residual.PartialEvaluator,
+        query: residual.PartialQuery,
+        hand_views: int,
+        stages: Sequence[Stage],
+        replacement: bool,
+    ) -> None:
+        self._evaluator, self._query, self._hand_views = evaluator, query, hand_views
+        self._stages, self._replacement = stages, replacement
+        self._sizes = tuple(stage.size for stage in stages)
+        self._saturation = residual.saturation(query)
+        self._product_cost = 1 + sum(self._sizes) // 16  # Long draws make long numbers.
+        self._hand_only = EVERY  # The views that see none of the stages.
+        for stage in stages:
+            self._hand_only &= ~stage.views
+        self._after_hand: dict[Hand, residual.PartialQuery] = {}
+        self._known: dict[object, dict[ByValues, int]] = {}
+        self._known_gains: dict[Hand, Gains] = {}
+        self._splits: dict[object, dict[Gains, list[tuple[int, Hand]]]] = {}
+
+    def total(self, cards: int) -> int:
+        """All deals from a library of this many cards."""
+        return deals(cards, self._sizes, self._replacement)
+
+    def ways(self, kept: Hand, library: Hand) -> dict[ByValues, int]:
+        """The deals that pass the condition, by value. The result is shared: do not change it."""
+        if kept not in self._after_hand:
+            query = self._evaluator.holding(self._query, kept, self._hand_views)
+            self._after_hand[kept] = self._evaluator.close(query, self._hand_only)
+        query = self._after_hand[kept]
+        if type(query) is ResidualQuery:
+            return self._ways(query, library, sum(library), self._sizes)
+        return {} if query is None else {query: self.total(sum(library))}
+
+    def _ways(
+        self, query: ResidualQuery, library: Hand, cards: int, sizes: Hand
+    ) -> dict[ByValues, int]:
+        """Piles that the query does not read count only through `cards`, the number undealt."""
+        key = (query, query.copies_read(library), cards, sizes)
+        found = self._known.get(key)
+        if found is not None:
+            return found
+        found = self._known[key] = {}
+        pile = query.piles & -query.piles  # The lowest bit.
+        copies = library[pile.bit_length() - 1]
+        cards -= copies
+        evaluator, get, work = self._evaluator, found.get, 0
+        for gains, splits in self._split(copies, sizes).items():
+            rest = evaluator.observe(query, (pile, gains, EVERY))
+            if type(rest) is ResidualQuery:
+                rest, shift = evaluator.unshifted(rest)
+                for ways, left in splits:
+                    below = self._ways(rest, library, cards, left)
+                    work += len(below)
+                    for value, more in below.items():
+                        value = (value[0] + shift,) if shift else value
+                        found[value] = get(value, 0) + ways * more
+            elif rest is not None:
+                work += len(splits)
+                for ways, left in splits:
+                    if more := deals(cards, left, self._replacement):
+                        found[rest] = get(rest, 0) + ways * more
+        if work * self._product_cost > 64:
+            evaluator.budget.spend(work * self._product_cost // 64, kept=False)
+        evaluator.budget.spend(1 + len(found) // 8)
+        return found
+
+    def _split(self, copies: int, sizes: Hand) -> dict[Gains, list[tuple[int, Hand]]]:
+        """Every way to put a pile's copies into the stages, grouped by what the views gain.
+
+        Each way is given as its number of deals, and the room that it leaves in each stage.
+        """
+        if (copies, sizes) not in self._splits:
+            found: list[tuple[Hand, int, int]] = [((), 1, copies)]
+            for size in sizes:
+                most = size if self._replacement and copies else min(size, copies)
+                if len(found) * most > 16:
+                    self._evaluator.budget.spend(len(found) * most // 2)
+                if self._replacement:
+                    orders = [1]  # C(size, n) × copies^n, each from the one before
+                    for n in range(most):
+                        orders.append(orders[-1] * (size - n) * copies // (n + 1))
+                    found = [
+                        ((*room, size - n), ways * more, copies)
+                        for room, ways, _ in found
+                        for n, more in enumerate(orders)
+                    ]
+                else:
+                    found = [
+                        ((*room, size - n), ways * comb(left, n), left - n)
+                        for room, ways, left in found
+                        for n in range(min(most, left) + 1)
+                    ]
+            splits = self._splits[copies, sizes] = {}
+            for room, ways, _ in found:
+                splits.setdefault(self._gains(without(sizes, room)), []).append((ways, room))
+        return self._splits[copies, sizes]
+
+    def _gains(self, taken: Hand) -> Gains:
+        """What the views gain from these copies in each stage, less any past the saturation."""
+        if taken not in self._known_gains:
+            gains: list[tuple[int, int]] = []
+            for (_, views), copies in zip(self._stages, taken, strict=True):
+                if copies and self._saturation is not None:
+                    # An earlier stage whose views include these has given them its copies too.
+                    given = sum([n for wider, n in gains if not views & ~wider])
+                    copies = min(copies, self._saturation - given)
+                if copies > 0:
+                    gains.append((views, copies))
+            self._known_gains[taken] = tuple(gains)
+        return self._known_gains[taken]

@@ -1,0 +1,168 @@
+"""The chance of a condition in a shuffled deck, and the choice of the method that counts it.
+
+The mulligans say how the opening hand can come about, as a list of weighted branches. For each
+branch, `ShuffledDeck` counts the deals in which the condition holds, divides by all deals, and adds
+up the results in exact fractions.
+
+There are two methods of counting deals, with one interface and the same answers: `by_recursion`
+and `by_engine`. `ShuffledDeck.choose_method` is the only place that chooses between them.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import comb, prod
+from operator import mul
+from typing import NamedTuple
+
+from genfunc import progress
+from genfunc.draws.budget import HandBudget
+from genfunc.draws.by_engine import ByEngine
+from genfunc.draws.by_recursion import ByRecursion
+from genfunc.draws.piles import Hand, Pile, hands, replaced_hands, without
+from genfunc.draws.residual import ByValues, PartialEvaluator
+from genfunc.draws.timeline import HAND, MOST_DRAWN, Stage, Timeline, is_monotone
+from genfunc.limits import Limits
+from genfunc.problem import types as p
+from genfunc.problem.traversal import remapped, zones_read
+
+DealCounter = ByRecursion | ByEngine
+
+FEW_DEALS = 3000
+"""Up to this many deals by pile, the recursion beats the engine: see tests/benchmarks/odds.py."""
+FEW_PILES = 12
+MANY_SPLITS = 30_000
+"""If two piles split over the stages in more ways, an engine plan for each hand is quicker."""
+
+
+class Branch(NamedTuple):
+    """One way to a kept hand: from a state, draw `hand` cards, and keep them if `keep` holds."""
+
+    weight: Fraction
+    states: Mapping[tuple[Hand, Hand], int]
+    """Further weights, by (cards in hand, library). All of the libraries have one size."""
+    hand: int = 0
+    keep: p.Condition = p.TRUE
+    listed: bool = True
+    """Whether the states list hands one by one. If not, there is only the state before any draw."""
+    keep_chance: Fraction | None = None
+    """The chance of `keep`, if that is known."""
+
+
+class ShuffledDeck:
+    """A deck as piles, with the caches and the budget that one question shares."""
+
+    def __init__(self, piles: Sequence[Pile], replacement: bool, limits: Limits) -> None:
+        self.piles, self.replacement = piles, replacement
+        self.library = tuple(pile.copies for pile in piles)
+        self.held = tuple(pile.held for pile in piles)
+        self._kinds = [pile.kinds for pile in piles]
+        self.budget = HandBudget(limits, sum(self._kinds))
+        most_seen = [n + MOST_DRAWN if replacement else n for n in self.library]
+        self.evaluator = PartialEvaluator(most_seen, self.budget)
+
+    def start(self, held: bool) -> dict[tuple[Hand, Hand], int]:
+        """The state before any draw."""
+        kept = self.held if held else (0,) * len(self.piles)
+        return {(kept, without(self.library, kept)): 1}
+
+    def openings(self, size: int, held: bool) -> list[tuple[Hand, int]]:
+        """Every hand that can be dealt, with its weight."""
+        if held:
+            return [(self.held, 1)]
+        return (replaced_hands if self.replacement else hands)(self.library, size)
+
+    def distribution(
+        self,
+        branches: Sequence[Branch],
+        timeline: Timeline,
+        condition: p.Condition,
+        by: Sequence[p.Quantity] = (),
+    ) -> dict[ByValues, Fraction]:
+        """The chance that the condition holds and the quantities have each tuple of values."""
+        found: dict[ByValues, Fraction] = {}
+        ways: dict[ByValues, int]
+        for number, each in enumerate(branches):
+            if each.keep_chance and not by and _follows_from_keep(condition, each.keep, timeline):
+                ways, total = {(): each.keep_chance.numerator}, each.keep_chance.denominator
+            else:
+                both = condition if each.keep is p.TRUE else p.AllOf((each.keep, condition))
+                with progress.part(number, len(branches)):
+                    ways, total = self._ways(each, timeline, both, by)
+            top, bottom = each.weight.numerator, each.weight.denominator * total
+            for key, count in ways.items():
+                chance = Fraction(top * count, bottom)
+                found[key] = found[key] + chance if key in found else chance
+        return found
+
+    def chance(
+        self, branches: Sequence[Branch], timeline: Timeline, condition: p.Condition
+    ) -> Fraction:
+        """The chance that the condition holds."""
+        return self.distribution(branches, timeline, condition).get((), Fraction(0))
+
+    def choose_method(
+        self,
+        timeline: Timeline,
+        condition: p.Condition,
+        by: Sequence[p.Quantity] = (),
+        hand: int = 0,
+        *,
+        hand_by_hand: bool = True,
+    ) -> DealCounter:
+        """The quicker method to count the deals of `hand` cards and all that follows them.
+
+        To go through many kept hands, it is the recursion, which shares work between them, unless
+        the draws are very long. For one count, it is the engine, unless the question is small.
+        """
+        stages = timeline.stages(zones_read(condition, *by), hand)
+        if hand_by_hand:
+            self.budget.allow_piles()
+            recurse = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
+        else:
+            recurse = self._is_small(stages)
+        dealing = (timeline.seeing(0), stages, self.replacement)
+        if recurse:
+            return ByRecursion(self.evaluator, self.evaluator.query(condition, by), *dealing)
+        return ByEngine(condition, by, *dealing, self._kinds, self.budget.limits)
+
+    def _ways(
+        self, branch: Branch, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity]
+    ) -> tuple[dict[ByValues, int], int]:
+        """The deals of a branch that give each tuple of values, and all of its deals."""
+        kept, library = next(iter(branch.states))
+        # The engine cannot hold a known hand beside draws that are put back.
+        by_hand = branch.listed or (self.replacement and any(kept))
+        method = self.choose_method(timeline, condition, by, branch.hand, hand_by_hand=by_hand)
+        found: dict[ByValues, int] = defaultdict(int)
+        for number, (state, weight) in enumerate(branch.states.items()):
+            for key, ways in method.ways(*state).items():
+                found[key] += weight * ways
+            progress.report(number + 1, len(branch.states))
+        return found, method.total(sum(map(mul, self._kinds, library)))
+
+    def _splits(self, stages: Sequence[Stage]) -> list[int]:
+        """For each pile that is read, a bound on the ways to put its copies into the stages."""
+        most, count = prod(stage.size + 1 for stage in stages), len(stages)
+        read = (pile.copies for pile in self.piles if pile.read)
+        return [most if self.replacement else min(comb(n + count, count), most) for n in read]
+
+    def _is_small(self, stages: Sequence[Stage]) -> bool:
+        if len(self.piles) > FEW_PILES or any(kinds > 1 for kinds in self._kinds):
+            return False
+        splits = self._splits(stages)
+        if self.replacement and len(splits) == len(stages) == 1:
+            return splits[0] <= 10 * FEW_DEALS  # one binomial sum
+        by_stage = prod(comb(stage.size + len(splits), len(splits)) for stage in stages)
+        return min(prod(splits), by_stage) <= FEW_DEALS
+
+
+def _follows_from_keep(condition: p.Condition, keep: p.Condition, timeline: Timeline) -> bool:
+    """Whether `keep` asks the hand for the whole condition, which no draw can then undo."""
+    wanted = condition.conditions if isinstance(condition, p.AllOf) else (condition,)
+    shown = keep.conditions if isinstance(keep, p.AllOf) else (keep,)
+    if len(wanted) > len(shown) or not is_monotone(condition):
+        return False
+    if timeline.aside and zones_read(condition) & timeline.seeing_aside():
+        return False
+    return all(remapped(part, zones=lambda views: HAND) in shown for part in wanted)

@@ -1,0 +1,359 @@
+"""Partial evaluation: what is left of a question once some of its cards are known.
+
+Evaluating a condition or a quantity on some of the cards gives either its value (0 or 1 for a
+condition) or a *residual*, a simpler expression over the cards still to come. With a Storm in
+hand, the residual of `Storm and Val` is `Val`. Every residual has bounds on its value, so a
+comparison is settled as soon as the bounds decide it.
+
+Equal residuals are one object (hash consing). `by_recursion` and `first_time` use them as cache
+keys, so all hands that leave the same question share the rest of the work.
+
+Here `Land >= 2` reads pile 0 in view 0. One land leaves a residual, and a second settles it:
+
+>>> from genfunc.limits import Limits
+>>> evaluator = PartialEvaluator([24], HandBudget(Limits(), 1))
+>>> two_lands = evaluator.of(p.Compare(p.Copies(((0, 0, 1),)), ">=", 2))
+>>> one_more = evaluator.holding(two_lands, [1], EVERY)
+>>> isinstance(one_more, Residual), evaluator.holding(one_more, [1], EVERY)
+(True, 1)
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+from typing import Generic, TypeVar, final
+
+from genfunc.draws.budget import HandBudget
+from genfunc.problem import types as p
+from genfunc.problem.evaluation import COMPARISONS, smallest_cover
+from genfunc.problem.intervals import IntSet, copy_ranges
+from genfunc.problem.traversal import Tree, bits
+from genfunc.values import Number
+
+EVERY = -1
+"""The mask of all piles, or of all views."""
+ByValues = tuple[Number, ...]
+"""The value of each quantity of `--by`. It is empty for a plain chance."""
+Gains = tuple[tuple[int, int], ...]
+"""(views, copies) pairs: each of these views sees so many more copies."""
+Observation = tuple[int, Gains, int]
+"""(piles, gains, closed): views gain copies of the piles, and those `closed` will gain no more."""
+_Addend = tuple[int, int, Number]
+"""(pile, view, weight): the weight times the pile's copies in the view. Both are one-bit masks."""
+_Simpler = TypeVar("_Simpler")
+
+
+class Residual(Generic[_Simpler]):
+    """An expression of `parts` that still reads cards: those of `piles`, in `views` (masks)."""
+
+    __slots__ = ("known", "parts", "piles", "views")
+
+    def __init__(self, parts: tuple["PartialValue", ...]) -> None:
+        self.parts = parts
+        self.known: dict[Observation, _Simpler] = {}
+        self.piles = self.views = 0
+        for part in parts:
+            if isinstance(part, Residual):
+                self.piles |= part.piles
+                self.views |= part.views
+
+
+class ResidualSum(Residual["PartialValue"]):
+    """A constant, plus weighted copies, plus a factor times each part."""
+
+    __slots__ = ("addends", "constant", "factors", "high", "low")
+
+    def __init__(
+        self,
+        constant: Number,
+        addends: tuple[_Addend, ...],
+        factors: Sequence[Number],
+        parts: Sequence["ResidualValue"],
+        most_copies: dict[int, int],
+    ) -> None:
+        super().__init__(tuple(parts))
+        self.constant, self.addends, self.factors = constant, addends, factors
+        low = high = constant
+        for pile, view, weight in addends:
+            self.piles |= pile
+            self.views |= view
+            if weight > 0:
+                high += weight * most_copies[pile]
+            else:
+                low += weight * most_copies[pile]
+        for factor, part in zip(factors, parts, strict=True):
+            low += factor * (part.low if factor > 0 else part.high)
+            high += factor * (part.high if factor > 0 else part.low)
+        self.low: Number = low
+        self.high: Number = high
+
+
+_Callee = tuple[str, Number] | tuple[None, tuple[frozenset[int], ...]]
+"""A comparison, `//` or `%` with its constant; or None with the sets of a `Cover`."""
+
+
+class ResidualCall(Residual["PartialValue"]):
+    """An operation on the parts, whose value will lie from `low` to `high`."""
+
+    __slots__ = ("high", "low", "operation")
+
+    def __init__(
+        self, operation: _Callee, parts: tuple["PartialValue", ...], low: Number, high: Number
+    ) -> None:
+        super().__init__(parts)
+        self.operation = operation
+        self.low: Number = low
+        self.high: Number = high
+
+
+@final
+class ResidualQuery(Residual["PartialQuery"]):
+    """A whole question. Its parts are the condition, and then the quantities of `--by`."""
+
+    __slots__ = ("copies_read",)
+
+    def __init__(self, parts: tuple["PartialValue", ...]) -> None:
+        super().__init__(parts)
+        self.copies_read: Callable[[Sequence[int]], object] = itemgetter(*bits(self.piles))
+
+
+ResidualValue = ResidualSum | ResidualCall
+PartialValue = ResidualValue | Number
+PartialQuery = ResidualQuery | ByValues | None
+"""A settled query is the values of its quantities, or None if its condition has failed."""
+_Partial = TypeVar("_Partial", PartialValue, PartialQuery)
+
+
+class PartialEvaluator:
+    """Builds and simplifies residuals, given the most copies of each pile that a view can see."""
+
+    def __init__(self, most_copies: Sequence[int], budget: HandBudget) -> None:
+        self._most_copies = {1 << pile: copies for pile, copies in enumerate(most_copies)}
+        self._sums: dict[object, ResidualSum] = {}
+        self._calls: dict[object, PartialValue] = {}
+        self._queries: dict[object, PartialQuery] = {}
+        self._unshifted: dict[ResidualQuery, tuple[ResidualQuery, Number]] = {}
+        self.budget = budget
+
+    def observe(self, term: _Partial, seen: Observation) -> _Partial:
+        """What is left of a value or a query after an observation."""
+        if not isinstance(term, Residual) or not term.piles & seen[0]:
+            return term
+        found = term.known.get(seen, ...)  # None is a result, so it cannot mark a miss.
+        if found is ...:
+            parts = [self.observe(part, seen) for part in term.parts]
+            if isinstance(term, ResidualSum):
+                found = self._sum_after(term, parts, seen)
+            elif isinstance(term, ResidualCall):
+                found = self._call(term.operation, tuple(parts))
+            else:
+                found = self._query(tuple(parts))
+            term.known[seen] = found
+            self.budget.spend()
+        return found
+
+    def close(self, term: _Partial, views: int) -> _Partial:
+        """What is left once no more cards will come into these views."""
+        if not isinstance(term, Residual) or not term.views & views:
+            return term
+        return self.observe(term, (EVERY, (), views & term.views))
+
+    def holding(self, term: _Partial, hand: Sequence[int], views: int) -> _Partial:
+        """What is left once the cards of a hand have come into these views."""
+        for pile, copies in enumerate(hand):
+            if copies:
+                term = self.observe(term, (1 << pile, ((views, copies),), 0))
+        return term
+
+    def holds(self, condition: PartialValue, hand: Sequence[int]) -> bool:
+        """Whether a condition holds of a hand alone."""
+        return bool(self.close(self.holding(condition, hand, EVERY), EVERY))
+
+    def unshifted(self, query: ResidualQuery) -> tuple[ResidualQuery, Number]:
+        """Split the constant off a query whose one quantity is a sum.
+
+        `3 + Land` and `5 + Land` have one distribution but for a shift, so they can share it.
+        """
+        if len(query.parts) != 2 or not isinstance(total := query.parts[1], ResidualSum):
+            return query, 0
+        if query not in self._unshifted:
+            rest = self._sum(0, total.addends, zip(total.factors, total.parts, strict=True))
+            shifted = self._query((query.parts[0], rest))
+            assert isinstance(shifted, ResidualQuery), "it reads the same cards as the query"
+            self._unshifted[query] = shifted, total.constant
+        return self._unshifted[query]
+
+    def query(self, condition: p.Condition, by: Iterable[p.Quantity] = ()) -> PartialQuery:
+        """The question: does the condition hold, and if so, what are the quantities?"""
+        return self._query((self.of(condition), *map(self.of, by)))
+
+    def of(self, tree: Tree) -> PartialValue:
+        """A condition or a quantity, before any card is known."""
+        match tree:
+            case p.AllOf(parts):
+                return self._at_least(len(parts), map(self.of, parts))
+            case p.AnyOf(parts):
+                return self._at_least(1, map(self.of, parts))
+            case p.Not(inner):
+                return self._sum(1, (), [(-1, self.of(inner))])
+            case p.Compare(inner, operator, constant) | p.Divided(inner, operator, constant):
+                return self._call((operator, constant), (self.of(inner),))
+            case p.Linear(constant, terms):
+                return self._sum(constant, (), [(factor, self.of(each)) for factor, each in terms])
+            case p.Copies(weights):
+                return self._sum(0, tuple((1 << pile, 1 << v, w) for pile, v, w in weights), ())
+            case p.Breaks(tests):
+                return self._breaks((((pile, views),), allowed) for pile, views, allowed in tests)
+            case p.GroupBreaks(groups):
+                return self._breaks(groups)
+            case p.Largest(values):
+                return self._largest(values)
+            case p.Cover(sets):
+                present = tuple(self._has([(pile, views)], 1) for pile, views, _ in sets)
+                return self._call((None, tuple(each for _, _, each in sets)), present)
+            case p.Separate(selections):
+                return self._separate(selections)
+
+    def _has(self, selection: Iterable[tuple[int, int]], copies: int) -> PartialValue:
+        """Whether the selected copies are this many or more."""
+        addends = {(1 << pile, 1 << view, 1) for pile, views in selection for view in bits(views)}
+        return self._call((">=", copies), (self._sum(0, tuple(sorted(addends)), ()),))
+
+    def _at_least(self, needed: int, conditions: Iterable[PartialValue]) -> PartialValue:
+        return self._call((">=", needed), (self._sum(0, (), [(1, each) for each in conditions]),))
+
+    def _breaks(self, groups: Iterable[tuple[p.Selection, IntSet]]) -> PartialValue:
+        """How many selections have a number of copies outside their allowed set."""
+        broken = []
+        for selection, allowed in groups:
+            # Start from 1, take 1 off on entering an allowed range, and add it back on leaving.
+            ranges = copy_ranges(allowed)
+            steps = [(-1, self._has(selection, low)) for low, _ in ranges]
+            steps += [(1, self._has(selection, high + 1)) for _, high in ranges if high is not None]
+            broken.append((1, self._call((">=", 1), (self._sum(1, (), steps),))))
+        return self._sum(0, (), broken)
+
+    def _largest(self, values: Sequence[tuple[int, int, Number]]) -> PartialValue:
+        """The largest value is the sum of the steps up to each value that some card reaches."""
+        levels = sorted({value for _, _, value in values})
+        steps = [
+            (level - below, self._has([(pile, z) for pile, z, v in values if v >= level], 1))
+            for below, level in zip([0, *levels], levels, strict=False)
+        ]
+        return self._sum(0, (), steps)
+
+    def _separate(self, selections: Sequence[p.Selection]) -> PartialValue:
+        """Hall's theorem: every group of selectors must have as many copies as it has members."""
+        needs: dict[frozenset[tuple[int, int]], int] = {frozenset(): 0}
+        for selection, times in Counter(selections).items():
+            self.budget.spend(len(needs))
+            for cards, needed in list(needs.items()):
+                joined = cards.union(selection)
+                needs[joined] = max(needs.get(joined, 0), needed + times)
+        return self._at_least(len(needs), [self._has(cards, n) for cards, n in needs.items()])
+
+    def _sum_after(
+        self, total: ResidualSum, parts: Sequence[PartialValue], seen: Observation
+    ) -> PartialValue:
+        """Move the observed copies into the constant, and drop the addends that are closed."""
+        piles, gains, closed = seen
+        constant, still_open = total.constant, []
+        for addend in total.addends:
+            pile, view, weight = addend
+            if pile & piles:
+                for views, copies in gains:
+                    if views & view:
+                        constant += weight * copies
+            if not (pile & piles and view & closed):
+                still_open.append(addend)
+        if not still_open and not parts:
+            return constant
+        return self._sum(constant, tuple(still_open), zip(total.factors, parts, strict=True))
+
+    def _sum(
+        self,
+        constant: Number,
+        addends: tuple[_Addend, ...],
+        terms: Iterable[tuple[Number, PartialValue]],
+    ) -> PartialValue:
+        factors, parts = [], []
+        for factor, part in terms:
+            if isinstance(part, Residual):
+                factors.append(factor)
+                parts.append(part)
+            else:
+                constant += factor * part
+        if not addends and not parts:
+            return constant
+        key = (constant, addends, *factors, *parts)
+        found = self._sums.get(key)
+        if found is None:
+            found = ResidualSum(constant, addends, factors, parts, self._most_copies)
+            self._sums[key] = found
+        return found
+
+    def _call(self, operation: _Callee, parts: tuple[PartialValue, ...]) -> PartialValue:
+        found = self._calls.get((operation, parts))
+        if found is None:
+            low, high = _bounds(operation, parts)
+            found = low if low == high else ResidualCall(operation, parts, low, high)
+            self._calls[operation, parts] = found
+        return found
+
+    def _query(self, parts: tuple[PartialValue, ...]) -> PartialQuery:
+        if parts[0] == 0:
+            return None
+        found = self._queries.get(parts)
+        if found is None:
+            values = [part for part in parts if not isinstance(part, Residual)]
+            found = tuple(values[1:]) if len(values) == len(parts) else ResidualQuery(parts)
+            self._queries[parts] = found
+        return found
+
+
+def saturation(term: PartialValue | PartialQuery) -> int | None:
+    """The copies of one pile in one view beyond which more change nothing: 3 for `Land >= 3`.
+
+    It is None unless every sum over cards only grows, and is only compared with a constant.
+    """
+    if not isinstance(term, Residual):
+        return 0
+    if isinstance(term, ResidualSum) and term.addends:
+        return None
+    inner = term.parts[0]
+    if isinstance(term, ResidualCall) and isinstance(inner, ResidualSum) and not inner.parts:
+        operation, least = term.operation, min(weight for _, _, weight in inner.addends)
+        if operation[0] is None or operation[0] not in COMPARISONS or least <= 0:
+            return None
+        whole, part = divmod(operation[1] - inner.constant, least)
+        reaching_settles = not part and operation[0] in (">=", "<")
+        return max(int(whole) if reaching_settles else int(whole) + 1, 0)
+    most = 0
+    for each in term.parts:
+        if (needed := saturation(each)) is None:
+            return None
+        most = max(most, needed)
+    return most
+
+
+def _bounds(operation: _Callee, parts: Sequence[PartialValue]) -> tuple[Number, Number]:
+    """The least and greatest value of an operation. They are equal if all its parts are settled."""
+    if operation[0] is None:
+        if any(isinstance(part, Residual) for part in parts):
+            return 0, len(parts)
+        fewest = smallest_cover({s for s, there in zip(operation[1], parts, strict=True) if there})
+        return fewest, fewest
+    (operator, constant), inner = operation, parts[0]
+    low, high = (inner.low, inner.high) if isinstance(inner, Residual) else (inner, inner)
+    if operator == "%":
+        if low == high:
+            return low % constant, low % constant
+        return min(0, constant), max(0, constant)
+    if operator == "//":
+        ends = low // constant, high // constant
+        return min(ends), max(ends)
+    compare = COMPARISONS[operator]
+    truths = [compare(low, constant), compare(high, constant)]
+    if low < constant < high:
+        truths.append(compare(constant, constant))
+    return int(min(truths)), int(max(truths))
