@@ -51,7 +51,10 @@ def split_grouped(digits: str, mark: str, *, lenient: bool = False) -> tuple[str
     (('1234', ''), ('1', '234'), None)
     """
     match = _grouped(mark, lenient).fullmatch(digits)
-    return (re.sub(r"\D", "", match[1]), match[2] or "") if match else None
+    if match is None:
+        return None
+    whole = match[1] if match[1].isdigit() else re.sub(r"\D", "", match[1])
+    return whole, match[2] or ""
 
 
 @cache
