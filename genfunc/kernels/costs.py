@@ -1,7 +1,11 @@
-"""What each multiplication algorithm costs, in microseconds and bytes. Every threshold is here.
+"""The cost model: estimates of the work and memory of a product, and the kernels' thresholds.
 
-The figures only have to rank the algorithms and to put memory a little too high. They were set
-with `python -m tests.benchmarks.kernels`, which prints estimates beside measurements.
+Work is in microseconds and memory in bytes. The engine costs its other steps from the same unit
+prices, but keeps the thresholds of its own heuristics beside the code that they tune.
+
+The figures only have to rank the algorithms and to put memory a little too high: no count depends
+on them. They were set with `python -m tests.benchmarks.kernels`, which prints estimates beside
+measurements.
 """
 
 from math import lgamma, log, log1p, log2, prod
@@ -14,20 +18,21 @@ WORTH_PLANNING = 2_000.0
 """Work below which the first plan is run, since comparing others would cost more than it saves."""
 
 SMALL_PRODUCT = 150
-"""Pairs of terms up to which term by term always wins."""
+"""Pairs of terms up to which the schoolbook product always wins."""
 
 TINY_PRODUCT = 40
-"""Pairs of terms up to which coding their keys as integers does not pay."""
+"""Pairs of terms up to which packing their exponents into integers does not pay."""
 
 MOST_POINTS = 81
 """Past this many points, interpolation never pays."""
 
 CHEAP = 1.2
-"""Slanted rows take the cards of which a whole deck costs at most this many budgets."""
+"""A card is cheap, and goes in slanted rows, if a deck full of it costs at most so many budgets."""
 
 WIDENING = 1.3
 """Packed rows whose slots are full get this much more room, so they are seldom repacked."""
 
+# Unit prices, in microseconds.
 STEP = 15.0
 """Setting up any step."""
 PAIR = 0.25
@@ -41,7 +46,7 @@ SLOT = 0.07
 WORD = 0.0006
 """Shifting, adding or scaling 64 bits."""
 SQUARE = 0.7
-"""A square, as a part of a product."""
+"""The cost of squaring, as a share of the cost of a general product."""
 
 
 class Cost(NamedTuple):
@@ -52,17 +57,17 @@ class Cost(NamedTuple):
 
 
 class Operand(NamedTuple):
-    """Upper bounds on a polynomial."""
+    """Upper bounds on a polynomial: its terms, a coefficient's bits, and each variable's extent."""
 
     terms: float
     bits: float
     extents: tuple[float, ...]
     states: float
-    """Different values of the joined variables together."""
+    """How many combinations of exponents its joined variables take. See `poly.Axis`."""
 
 
 def product_work(a_bits: float, b_bits: float) -> float:
-    """One multiplication: schoolbook, Toom or FFT, on pieces as long as the shorter factor."""
+    """The work of one multiplication of integers, by GMP's best of schoolbook, Toom and FFT."""
     short, long = min(a_bits, b_bits) / 64 + 1, max(a_bits, b_bits) / 64 + 1
     per_word = min(0.0007 * short, 0.003 * short**0.53, 0.024 * log2(short + 1))
     return 0.05 + long * float(per_word)
@@ -83,7 +88,7 @@ def stored(terms: float, bits: float, rank: int) -> float:
 
 
 def schoolbook_cost(a: Operand, b: Operand, result: Operand) -> Cost:
-    """Term by term."""
+    """The cost of multiplying every term of `a` by every term of `b`."""
     pairs = a.terms * b.terms * (PAIR + product_work(a.bits, b.bits))
     work = STEP + pairs + a.states * b.states * STATE_PAIR
     touched = a.terms + b.terms + result.terms
@@ -93,7 +98,7 @@ def schoolbook_cost(a: Operand, b: Operand, result: Operand) -> Cost:
 def kronecker_cost(
     a: Operand, b: Operand, result: Operand, packed: list[int], rows: tuple[float, float, float]
 ) -> Cost:
-    """With these variables packed, and so many `rows` in each operand and in the result."""
+    """The cost of packing these variables. `rows` counts the integers of `a`, `b` and `result`."""
     layer = prod([a.extents[place] + b.extents[place] - 1 for place in packed[1:]])
     slots_a, slots_b = a.extents[packed[0]] * layer, b.extents[packed[0]] * layer
     width = a.bits + b.bits + 1
@@ -111,7 +116,7 @@ def kronecker_cost(
 
 
 def interpolation_cost(a: Operand, b: Operand, result: Operand, place: int) -> Cost:
-    """With all variables packed but the one at `place`, which is interpolated along."""
+    """The cost of interpolating along the variable at `place`, with all the others packed."""
     rest = [other for other in range(len(a.extents)) if other != place]
     layer = prod([a.extents[other] + b.extents[other] - 1 for other in rest[1:]])
     slots_a, slots_b = a.extents[rest[0]] * layer, b.extents[rest[0]] * layer

@@ -1,4 +1,8 @@
-"""Integers of any length to and from text. `str` and `int` stop at 4,300 digits; GMP does not."""
+"""Integers of any length to and from text. `str` and `int` stop at 4,300 digits; GMP does not.
+
+>>> len(to_text(10**5000)), from_text("-12"), with_separators(5267694456), magnitude(28 * 10**114)
+(5001, -12, '5,267,694,456', '2.8 × 10^115')
+"""
 
 from fractions import Fraction
 
@@ -20,19 +24,22 @@ def from_text(digits: str) -> int:
 
 def with_separators(number: int) -> str:
     """Digits in threes: `5,267,694,456`."""
-    digits = to_text(abs(number))
+    if number < 0:
+        return "-" + with_separators(-number)
+    digits = to_text(number)
     head = len(digits) % 3 or 3
-    groups = [digits[:head], *(digits[i : i + 3] for i in range(head, len(digits), 3))]
-    return "-" * (number < 0) + ",".join(groups)
+    return ",".join([digits[:head], *(digits[i : i + 3] for i in range(head, len(digits), 3))])
 
 
 def magnitude(number: int) -> str:
     """Two significant digits of a number of at least 10: `2.8 × 10^115`."""
-    digits = to_text(abs(number))
+    if number < 0:
+        return "-" + magnitude(-number)
+    digits = to_text(number)
     leading, exponent = (int(digits[:3].ljust(3, "0")) + 5) // 10, len(digits) - 1
     if leading == 100:
         leading, exponent = 10, exponent + 1
-    return f"{'-' * (number < 0)}{leading // 10}.{leading % 10} × 10^{exponent}"
+    return f"{leading // 10}.{leading % 10} × 10^{exponent}"
 
 
 def fraction_text(value: Fraction | int) -> str:

@@ -1,21 +1,28 @@
-"""Sums of coefficients of a product, without the product: dot products against prefix sums."""
+"""Sums of coefficients of a product, without forming the product.
+
+Often the last product of a count is wanted only as a total, such as "the decks that cost at most
+100". The sum of the coefficients of a × b from x^low to x^high is Σ a[i] × (b[low − i] + ... +
+b[high − i]). Each bracket is a difference of two prefix sums of b, so the total is one dot product.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate, chain
 from operator import add, mul, sub
 
-from genfunc.kernels.kronecker import grouped
-from genfunc.kernels.poly import Big, Exponents, Grid, Terms, picker
-
-Window = tuple[int, int]
+from genfunc.kernels.poly import Big, Exponents, Grid, Terms, Window, grouped, picker
 
 
 def grid_dot(a: Grid, b: Grid, windows: Sequence[Window]) -> Big:
-    """The sum of the coefficients of a × b whose exponents all lie in their windows.
+    """The sum of the coefficients of dense a × b whose exponents all lie in their windows.
 
-    Variable by variable, `b` is replaced by its sums over the exponents that fit each exponent
-    of `a`. Each pass takes the first variable and leaves it last, so the order comes round.
+    One variable at a time, `b` is replaced by its sums over the exponents that fit each exponent of
+    `a`. Each pass works on the outermost variable and makes it the innermost, so after the last
+    pass the cells are in the order of `a`. In (1 + 2x)² = 1 + 4x + 4x², x and x² have 8 in all:
+
+    >>> a = Grid(lows=(0,), shape=(2,), cells=[1, 2])
+    >>> grid_dot(a, a, [(1, 2)])
+    8
     """
     cells = b.cells
     for place, (low, high) in enumerate(windows):
@@ -48,10 +55,16 @@ def line_dot(
     exact: Sequence[tuple[int, int]],
     outcome: Callable[[Exponents, Exponents], Exponents | None],
 ) -> Terms:
-    """Sums of the coefficients of a × b whose exponent at place `line` lies in the window.
+    """Sums of the coefficients of sparse a × b, over a window of the variable at place `line`.
 
-    `exact` has (place, exponent) that must be met too. `outcome` takes a key of each operand,
-    with 0 on the line, and gives the sum that their product belongs to, or None.
+    Only that variable uses prefix sums; the exponents of the others are paired one by one. `exact`
+    lists any (place, exponent) that a product must have, so that partners can be looked up.
+    `outcome` takes a key of each operand, with 0 on the line, and gives the key of the sum that
+    their product adds to, or None to drop it.
+
+    >>> a = {(0,): 1, (1,): 2}
+    >>> line_dot(a, a, 0, (1, 2), exact=[], outcome=lambda first, second: ())
+    {(): 8}
     """
     matched = picker([place for place, _ in exact])
     wanted = [exponent for _, exponent in exact]
@@ -80,3 +93,6 @@ def line_dot(
 def _lines(terms: Terms, line: int) -> dict[Exponents, Terms]:
     rests = [(*key[:line], 0, *key[line + 1 :]) for key in terms]
     return grouped(rests, map(picker([line]), terms), terms.values())
+
+
+from genfunc.kernels.poly import Window  # TEMP  # noqa

@@ -1,38 +1,33 @@
-"""The product of dense polynomials as a product of long integers (Kronecker substitution)."""
+"""The product of dense polynomials by Kronecker substitution.
 
-from collections.abc import Iterable, Sequence
+Substituting a large power of two for x turns a polynomial into one integer, with a *slot* of bits
+for each coefficient. GMP multiplies two such integers, and the slots of the result are the
+coefficients of the product. In decimal, (1 + 2x)(3 + 4x) is 201 × 403 = 8|10|03.
+
+A `Layout` says which variables are packed so. The others key a dictionary of packed integers, or
+*rows*, which are multiplied pair by pair. `layouts.cheapest` chooses the layout.
+"""
+
+from collections.abc import Sequence
 from itertools import accumulate, chain
 from math import prod
 from typing import NamedTuple
 
 from gmpy2 import f_mod_2exp, pack, unpack
 
+from genfunc.kernels import poly
 from genfunc.kernels.integers import interruptible_product
 from genfunc.kernels.interpolation import interpolated_product
-from genfunc.kernels.poly import (
-    Axes,
-    Axis,
-    Big,
-    Exponents,
-    Grid,
-    Poly,
-    Terms,
-    box_around,
-    picker,
-    scatter,
-    settled,
-    slices,
-    stacked,
-    strides_of,
-    summed_over,
-)
+from genfunc.kernels.poly import Axes, Axis, Big, Box, Exponents, Grid, Poly, Terms, picker
 from genfunc.kernels.schoolbook import schoolbook
 
 
 class Implied(NamedTuple):
-    """A variable that others settle: `scale` × its exponent − Σ factor × exponent is constant.
+    """A variable that the others determine: `scale` × its exponent − Σ factor × exponent is fixed.
 
-    The product is right whether or not that holds; if it does, the variable takes no room.
+    A deck's size, for one, is its lands plus its spells. The variable's exponent is replaced by
+    that residual, which adds in a product as exponents do. So the product is right whether or not
+    the relation holds; if it does, the residual has one value and the variable takes no room.
     """
 
     place: int
@@ -47,11 +42,18 @@ class Layout(NamedTuple):
     packed: tuple[int, ...] = ()
     implied: tuple[Implied, ...] = ()
     evaluated: int | None = None
-    """Where all of several variables are packed: one that is interpolated along instead."""
+    """A variable to interpolate along instead. `packed` must then list all, and at least two."""
 
 
 def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
-    """The product within the axes. No packed variable may be a joined one."""
+    """The product a × b, truncated to the axes. Every layout gives the same result.
+
+    The empty layout is the schoolbook product. A joined variable cannot be packed.
+
+    >>> a, b = Poly(1, {(0,): 1, (1,): 2}), Poly(1, {(0,): 3, (1,): 4})
+    >>> multiply(a, b, [Axis(0, 1)], Layout(packed=(0,))).terms
+    {(0,): mpz(3), (1,): mpz(10)}
+    """
     rank = len(axes)
     if not a or not b:
         return Poly(rank, {})
@@ -62,7 +64,11 @@ def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
             whole = Poly(rank, _grid_product(a.grid, b.grid, axes))
         else:
             whole = Poly(rank, _sliced_product(a.grid, b.grid, axes, layout.evaluated))
-        return whole if all(axis.plain for axis in axes) else Poly(rank, settled(whole.terms, axes))
+        return (
+            whole
+            if all(axis.plain for axis in axes)
+            else Poly(rank, poly.settled(whole.terms, axes))
+        )
     left = _residual(a.terms, layout.implied)
     right = left if a is b else _residual(b.terms, layout.implied)
     loose = list(axes)
@@ -70,11 +76,11 @@ def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
         ends = [key[relation.place] for key in chain(left, right)]
         loose[relation.place] = Axis(2 * min(ends), 2 * max(ends))
     terms = _keyed_product(left, right, loose, layout.packed)
-    return Poly(rank, settled(_residual(terms, layout.implied, undo=True), axes))
+    return Poly(rank, poly.settled(_residual(terms, layout.implied, undo=True), axes))
 
 
 def _residual(terms: Terms, implied: Sequence[Implied], undo: bool = False) -> Terms:
-    """Replace each implied exponent by what its relation leaves over, which adds as it does."""
+    """Replace each implied exponent by its residual or, with `undo`, the residual by it."""
     if not implied or not terms:
         return terms
     columns: list[Sequence[int]] = list(zip(*terms, strict=True))
@@ -88,16 +94,17 @@ def _residual(terms: Terms, implied: Sequence[Implied], undo: bool = False) -> T
 
 
 class _Frame:
-    """Where each coefficient of a product lies in its integer.
+    """Where each coefficient of a product lies in its packed integer.
 
-    Every variable has room for the whole sum of its exponents, so no two cells share a slot.
+    Every variable has room for the whole range of its exponents in the product, so no two
+    coefficients share a slot. `lows` and `shape` are the box that the axes keep, and `skips` says
+    how many exponents of each variable lie below it. A *layer* is the run of slots that share an
+    exponent of the outermost variable.
     """
 
-    def __init__(
-        self, a: tuple[Exponents, Exponents], b: tuple[Exponents, Exponents], axes: Axes
-    ) -> None:
+    def __init__(self, a: Box, b: Box, axes: Axes) -> None:
         full = [x + y - 1 for x, y in zip(a[1], b[1], strict=True)]
-        self.strides = strides_of(full)
+        self.strides = poly.strides_of(full)
         lows, shape, self.skips = [], [], []
         for x, y, extent, axis in zip(a[0], b[0], full, axes, strict=True):
             low, high = x + y, x + y + extent - 1
@@ -109,11 +116,13 @@ class _Frame:
         self.lows, self.shape = tuple(lows), tuple(shape)
 
     def width(self, layers_a: list[Big], layers_b: list[Big]) -> int:
-        """Bits for a slot, from each operand's coefficient sums along the outermost variable.
+        """The bits that a slot needs, from the sum of the coefficients in each operand's layers.
 
-        A slot in layer n holds products of distinct pairs of terms from layers i + j = n, so it
-        is at most Σ a[i] × b[j] over i + j <= the last layer kept. Later layers may overflow:
-        carries only move up, into slots that are never read. The operands must fit as well.
+        Proof. A slot in layer n of the product is a sum of products of distinct pairs of terms,
+        from layers i and j with i + j = n. No term is negative, so every slot up to the last layer
+        kept is at most Σ layers_a[i] × layers_b[j] over i + j <= last. Later layers may overflow,
+        but carries only move up, into slots that are never read. The operands' coefficients must
+        fit too, and each is at most the sum of its layer.
         """
         last = self.skips[0] + self.shape[0] - 1
         below = list(accumulate(layers_b))
@@ -140,6 +149,7 @@ class _Frame:
 
 
 def _row_starts(first: int, shape: Exponents, strides: Exponents) -> list[int]:
+    """The first slot of each run of the innermost variable, in a box that starts at `first`."""
     starts = [first]
     for extent, stride in zip(shape[:-1], strides, strict=False):
         starts = [start + i * stride for start in starts for i in range(extent)]
@@ -147,7 +157,8 @@ def _row_starts(first: int, shape: Exponents, strides: Exponents) -> list[int]:
 
 
 def _grid_product(a: Grid, b: Grid, axes: Axes) -> Grid | Terms:
-    frame = _Frame(a[:2], b[:2], axes)
+    """The product with every variable packed: one multiplication."""
+    frame = _Frame(a.box, b.box, axes)
     if 0 in frame.shape:
         return {}
     width = frame.width(_grid_layers(a), _grid_layers(b))
@@ -157,17 +168,22 @@ def _grid_product(a: Grid, b: Grid, axes: Axes) -> Grid | Terms:
 
 
 def _sliced_product(a: Grid, b: Grid, axes: Axes, place: int) -> Grid | Terms:
-    whole = _Frame(a[:2], b[:2], axes)
+    """The product by interpolation along `place`, with the other variables packed.
+
+    The slots are sized for the product with that variable set to 1. Each coefficient there is the
+    sum of the coefficients of all the slices, so it bounds each of them.
+    """
+    whole = _Frame(a.box, b.box, axes)
     if 0 in whole.shape:
         return {}
-    slices_a, slices_b = slices(a, place), slices(b, place)
-    frame = _Frame(slices_a[0][:2], slices_b[0][:2], [*axes[:place], *axes[place + 1 :]])
-    width = frame.width(*[_grid_layers(summed_over(grid, place)) for grid in (a, b)])
+    slices_a, slices_b = poly.slices(a, place), poly.slices(b, place)
+    frame = _Frame(slices_a[0].box, slices_b[0].box, [*axes[:place], *axes[place + 1 :]])
+    width = frame.width(*[_grid_layers(poly.summed_over(grid, place)) for grid in (a, b)])
     left = [pack(_spread(part, frame.strides), width) for part in slices_a]
     right = left if a is b else [pack(_spread(part, frame.strides), width) for part in slices_b]
     kept = range(whole.skips[place], whole.skips[place] + whole.shape[place])
     parts = [frame.read(row, width) for row in interpolated_product(left, right, kept)]
-    return stacked(parts, place, whole.lows[place])
+    return poly.stacked(parts, place, whole.lows[place])
 
 
 def _grid_layers(grid: Grid) -> list[Big]:
@@ -178,6 +194,7 @@ def _grid_layers(grid: Grid) -> list[Big]:
 
 
 def _spread(grid: Grid, strides: Exponents) -> list[Big]:
+    """The grid's cells at the product's strides, with zeros in the gaps."""
     if len(grid.cells) == grid.shape[0] * strides[0]:
         return grid.cells
     slots: list[Big] = [0] * (grid.shape[0] * strides[0])
@@ -188,9 +205,14 @@ def _spread(grid: Grid, strides: Exponents) -> list[Big]:
 
 
 def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Terms:
+    """The product with some variables packed into rows, which the others key.
+
+    The slots are sized from layers summed over all the rows, so the bound covers the sum of every
+    pair of rows that lands on one key.
+    """
     keyed = [place for place in range(len(axes)) if place not in packed]
     outer, inner = picker(keyed), picker(packed)
-    box_a, box_b = box_around(map(inner, a)), box_around(map(inner, b))
+    box_a, box_b = poly.box_around(map(inner, a)), poly.box_around(map(inner, b))
     frame = _Frame(box_a, box_b, [axes[place] for place in packed])
     if 0 in frame.shape:
         return {}
@@ -198,16 +220,16 @@ def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Ter
 
     def rows(terms: Terms, lows: Exponents, shape: Exponents) -> Terms:
         length = shape[0] * frame.strides[0]
+        parts = poly.grouped(map(outer, terms), map(inner, terms), terms.values())
         return {
-            key: pack(scatter(part, lows, frame.strides, length), width)
-            for key, part in grouped(map(outer, terms), map(inner, terms), terms.values()).items()
+            key: pack(poly.scatter(part, lows, frame.strides, length), width)
+            for key, part in parts.items()
         }
 
     left = rows(a, *box_a)
     right = left if a is b else rows(b, *box_b)
     products = schoolbook(left, right, [axes[place] for place in keyed], interruptible_product)
-    order = [*keyed, *packed]
-    restore = picker([order.index(place) for place in range(len(axes))])
+    restore = poly.widener([*keyed, *packed], len(axes))
     return {
         restore(key + cell): value
         for key, row in products.items()
@@ -215,21 +237,11 @@ def _keyed_product(a: Terms, b: Terms, axes: Axes, packed: Sequence[int]) -> Ter
     }
 
 
-def _layers(terms: Terms, place: int, box: tuple[Exponents, Exponents]) -> list[Big]:
+def _layers(terms: Terms, place: int, box: Box) -> list[Big]:
     low, sums = box[0][0], [0] * box[1][0]
     for key, value in terms.items():
         sums[key[place] - low] += value
     return sums
 
 
-def grouped(
-    outer: Iterable[Exponents], inner: Iterable[Exponents], values: Iterable[Big]
-) -> dict[Exponents, Terms]:
-    """Terms in the inner variables, for each key of the outer ones."""
-    groups: dict[Exponents, Terms] = {}
-    for group, key, value in zip(outer, inner, values, strict=True):
-        if group in groups:
-            groups[group][key] = value
-        else:
-            groups[group] = {key: value}
-    return groups
+from genfunc.kernels.poly import grouped  # TEMP  # noqa

@@ -1,4 +1,15 @@
-"""Which variables of a product to pack, and which are implied by others."""
+"""Choosing how to multiply two polynomials: which variables to pack, and which are implied.
+
+`cheapest` compares the schoolbook product, Kronecker substitution over various sets of variables,
+and interpolation, by the estimates in `costs`. The planner calls it with bounds, before any
+polynomial exists; `measured_layout` calls it with the sizes of polynomials that are at hand.
+
+`echelon` and `implied_by` find the variables that are linear functions of others, which need no
+room when packed. If every term has z = x + y:
+
+>>> implied_by(echelon([[1, 0, 1], [0, 1, 1]], places=[0, 1, 2]), places=[0, 1, 2])
+(Implied(place=2, scale=1, factors=((0, 1), (1, 1))),)
+"""
 
 from collections.abc import Sequence
 from math import gcd, lcm, prod
@@ -20,7 +31,7 @@ Vector = list[int]
 
 
 def echelon(vectors: list[Vector], places: Sequence[int]) -> list[tuple[int, Vector]]:
-    """A reduced basis of the vectors as (pivot, vector). Early `places` become pivots first."""
+    """The reduced row echelon form, in integers, as (pivot, row). Early `places` pivot first."""
     basis: list[tuple[int, Vector]] = []
     for place in places:
         pivot = next((vector for vector in vectors if vector[place]), None)
@@ -31,6 +42,7 @@ def echelon(vectors: list[Vector], places: Sequence[int]) -> list[tuple[int, Vec
 
 
 def _cleared(vector: Vector, pivot: Vector, place: int) -> Vector:
+    """A combination of the vector and the pivot's row that is 0 at `place`."""
     if not vector[place]:
         return vector
     mixed = [x * pivot[place] - y * vector[place] for x, y in zip(vector, pivot, strict=True)]
@@ -54,10 +66,10 @@ def implied_by(basis: list[tuple[int, Vector]], places: Sequence[int]) -> tuple[
 def cheapest(
     a: Operand, b: Operand, result: Operand, free: list[int], implied: tuple[Implied, ...]
 ) -> tuple[Layout, Cost]:
-    """The best way to multiply. `free` are the places that are neither joined nor implied.
+    """The cheapest layout and its cost. `free` are the places that are neither joined nor implied.
 
-    Packing a variable about doubles the integers, which pays less the shorter the variable is;
-    so the shortest are tried as keys first.
+    Packing a variable about doubles the length of the integers, which pays less the shorter the
+    variable is. So the candidates pack the longest variable, the longest two, and so on up to six.
     """
     best = Layout(), schoolbook_cost(a, b, result)
     if a.terms * b.terms <= SMALL_PRODUCT:
@@ -98,7 +110,7 @@ def measured(poly: Poly) -> Operand:
 
 
 def product_of(a: Operand, b: Operand, axes: Axes, free: list[int]) -> Operand:
-    """Bounds on the size of a product whose axes are all plain."""
+    """Upper bounds on the size of a product whose axes are all plain."""
     extents = tuple(
         min(x + y - 1, axis.high - axis.low + 1)
         for x, y, axis in zip(a.extents, b.extents, axes, strict=True)

@@ -1,7 +1,14 @@
-"""Polynomials in several variables with coefficients that are never negative.
+"""Polynomials in several variables, as every kernel takes and returns them.
 
-A polynomial is held as terms, as a dense grid, or both; each form is made when it is first asked
-for, so that a run of dense products never builds a dictionary.
+A variable is known by its *place* in a *key*, the tuple of a term's exponents. A polynomial is held
+sparsely as `Terms`, densely as a `Grid`, or both. `Poly` makes each form when it is first asked
+for, so that a run of dense products never builds a dictionary. Here is 3 + 5xy:
+
+>>> Poly(2, {(0, 0): 3, (1, 1): 5}).grid
+Grid(lows=(0, 0), shape=(2, 2), cells=[3, 0, 0, 5])
+
+Coefficients are never negative, which the proofs of slot width rely on. Exponents may be. Every
+product is truncated: an `Axis` for each variable says which exponents to keep.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,14 +21,31 @@ Big = Any
 """An `int` or a gmpy2 `mpz`, which has no type stubs."""
 
 Exponents = tuple[int, ...]
-"""The exponent of each variable."""
+"""A term's key: the exponent of each variable."""
 
 Terms = dict[Exponents, Big]
-"""No coefficient is 0."""
+"""Coefficients by key. None of them is 0."""
+
+PackedTerms = list[tuple[int, Big]]
+"""Terms as (offset, coefficient), where one integer stands for the exponents."""
+
+Window = tuple[int, int]
+"""The lowest and the highest exponent that are wanted."""
+
+Box = tuple[Exponents, Exponents]
+"""Each variable's lowest exponent, and each one's *extent*: how many exponents it spans."""
 
 
 class Axis(NamedTuple):
-    """How one variable's exponents combine in a product, and which of them are kept."""
+    """How one variable's exponents combine in a product, and the range of them that is kept.
+
+    A *plain* variable's exponents add. With a `cycle` they add and are then *settled*, or reduced,
+    so that "3 or more" or "odd" needs only a few exponents. A *joined* variable's exponents are
+    states, such as the largest rank so far, and combine by `join`.
+
+    >>> Axis(0, 3, cycle=(3, 1)).settle(7), Axis(0, 1, cycle=(0, 2)).settle(7)
+    (3, 1)
+    """
 
     low: int
     high: int
@@ -36,7 +60,7 @@ class Axis(NamedTuple):
         return self.cycle is None and self.join is None
 
     def settle(self, exponent: int) -> int:
-        """The exponent that stands for this one."""
+        """The exponent, reduced by the cycle if there is one."""
         if self.cycle is None or 0 <= exponent < self.cycle[0]:
             return exponent
         start, period = self.cycle
@@ -52,6 +76,11 @@ class Grid(NamedTuple):
     lows: Exponents
     shape: Exponents
     cells: list[Big]
+
+    @property
+    def box(self) -> Box:
+        """The box that the cells fill."""
+        return self.lows, self.shape
 
 
 class Poly:
@@ -78,7 +107,7 @@ class Poly:
 
     @property
     def grid(self) -> Grid:
-        """The smallest box around the terms, of which there must be one."""
+        """The coefficients in the smallest box around the terms. The polynomial must not be 0."""
         if self._grid is None:
             lows, shape = box_around(self.terms)
             cells = scatter(self.terms, lows, strides_of(shape), prod(shape))
@@ -91,7 +120,7 @@ class Poly:
         return self._grid is not None
 
     def widened(self, places: Sequence[int], rank: int) -> "Poly":
-        """The same polynomial among `rank` variables, its own being at the rising `places`."""
+        """The same polynomial in `rank` variables, with its own at the ascending `places`."""
         if rank == self.rank:
             return self
         spread = widener(places, rank)
@@ -109,14 +138,20 @@ def picker(places: Sequence[int]) -> Callable[[Exponents], Exponents]:
 
 
 def widener(places: Sequence[int], rank: int) -> Callable[[Exponents], Exponents]:
-    """A function that spreads a key over `places`, and its extra last element over the rest."""
+    """A function that moves a key's elements to `places`, in a key of length `rank`.
+
+    If that leaves places empty, the key ends with one more element, which fills them.
+
+    >>> widener([0, 2], 4)((7, 8, 0))
+    (7, 0, 8, 0)
+    """
     source = [len(places)] * rank
     for own, place in enumerate(places):
         source[place] = own
     return picker(source)
 
 
-def box_around(keys: Iterable[Exponents]) -> tuple[Exponents, Exponents]:
+def box_around(keys: Iterable[Exponents]) -> Box:
     """The lowest exponents and the shape of the smallest box that holds the keys."""
     columns = list(zip(*keys, strict=True))
     lows = tuple(map(min, columns))
@@ -164,7 +199,7 @@ def slices(grid: Grid, place: int) -> list[Grid]:
 
 
 def stacked(parts: list[Grid], place: int, low: int) -> Grid:
-    """The grid whose slices these are, from the exponent `low` on."""
+    """The inverse of `slices`: the parts become the exponents from `low` on, at `place`."""
     lows, shape, _ = parts[0]
     inner = prod(shape[place:])
     if inner == 1:
@@ -178,7 +213,7 @@ def stacked(parts: list[Grid], place: int, low: int) -> Grid:
 
 
 def summed_over(grid: Grid, place: int) -> Grid:
-    """The grid with 1 put for one variable."""
+    """The grid of the other variables, with the one at `place` set to 1."""
     lows, shape, cells = grid
     inner = prod(shape[place + 1 :])
     block = shape[place] * inner
@@ -188,7 +223,7 @@ def summed_over(grid: Grid, place: int) -> Grid:
 
 
 def settled(terms: Terms, axes: Axes) -> Terms:
-    """The terms with each exponent settled, less those outside the axes."""
+    """The terms with each exponent reduced by its axis's cycle, and truncated to the axes."""
     if not terms or not axes:
         return terms
     columns = list(zip(*terms, strict=True))
@@ -215,6 +250,29 @@ def collected(items: Iterable[tuple[Exponents, Big]]) -> Terms:
     for key, value in items:
         terms[key] = terms[key] + value if key in terms else value
     return terms
+
+
+def grouped(
+    outer: Iterable[Exponents], inner: Iterable[Exponents], values: Iterable[Big]
+) -> dict[Exponents, Terms]:
+    """Terms in the inner variables, for each key of the outer ones."""
+    groups: dict[Exponents, Terms] = {}
+    for group, key, value in zip(outer, inner, values, strict=True):
+        if group in groups:
+            groups[group][key] = value
+        else:
+            groups[group] = {key: value}
+    return groups
+
+
+def grouped_pairs(
+    keys: Iterable[Exponents], offsets: Iterable[int], values: Iterable[Big]
+) -> dict[Exponents, PackedTerms]:
+    """The (offset, value) pairs that go with each key."""
+    groups: dict[Exponents, PackedTerms] = {}
+    for key, offset, value in zip(keys, offsets, values, strict=True):
+        groups.setdefault(key, []).append((offset, value))
+    return groups
 
 
 Key = Exponents  # TEMP

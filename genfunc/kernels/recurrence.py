@@ -1,4 +1,9 @@
-"""Powers by recurrence: each coefficient from a few earlier ones, with one exact division."""
+"""Powers of a polynomial by linear recurrence, which is much quicker than repeated squaring.
+
+A class of n like cards is the nth power of one short polynomial. Such a power satisfies a simple
+differential equation, and comparing coefficients in it gives each coefficient from a few earlier
+ones, with one exact division.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,14 +15,19 @@ from genfunc import progress
 from genfunc.kernels.poly import Big, Terms, box_around
 from genfunc.kernels.schoolbook import MonomialPacking
 
-_REPORT_EVERY = 1023
+_REPORT_EVERY = 1024
 
 
 def euler_product(exponents: Mapping[int, int], degree: int) -> Iterator[Big]:
-    """Coefficients 0 to `degree` of F = ∏ (1 − x^d)^e over the (d, e) given; e may be negative.
+    """Coefficients 0 to `degree` of F = ∏ (1 − x^d)^e over the {d: e} given; e may be negative.
 
-    x F' = F Σ −e d x^d / (1 − x^d), so n f[n] = Σ −e d s_d[n], where s_d[n] = f[n − d] +
-    s_d[n − d]. Only the next d values of each s_d are held.
+    The logarithmic derivative gives x F' = F Σ −e d x^d / (1 − x^d). So n f[n] = Σ −e d s_d[n],
+    where s_d[n] = f[n − d] + s_d[n − d]. Only the next d values of each s_d are held.
+
+    Three cards with up to two copies each are ((1 − x³) / (1 − x))³:
+
+    >>> [int(n) for n in euler_product({3: 3, 1: -3}, 6)]
+    [1, 3, 6, 7, 6, 3, 1]
     """
     sums = [(-e * d, deque([0] * (d - 1))) for d, e in exponents.items() if e and d <= degree]
     latest: list[Big] = [0] * len(sums)
@@ -31,15 +41,18 @@ def euler_product(exponents: Mapping[int, int], degree: int) -> Iterator[Big]:
             total += weight * latest[i]
         value = divexact(total, n)
         yield value
-        if not n & _REPORT_EVERY:
+        if n % _REPORT_EVERY == 0:
             progress.report(n, degree)
 
 
 def miller(base: Sequence[tuple[int, Big]], exponent: int, degree: int, first: Big) -> list[Big]:
-    """Coefficients 0 to `degree` of a multiple of P^e, the one that starts with `first`.
+    """Coefficients 0 to `degree` of F = P^e, scaled so that its constant term is `first`.
 
-    `base` is P as rising (power, coefficient) from power 0. J. C. P. Miller's recurrence follows
-    from P F' = e P' F: n p[0] f[n] = Σ ((e + 1) j − n) p[j] f[n − j].
+    `base` is P as ascending (power, coefficient), from power 0. J. C. P. Miller's recurrence
+    follows from P F' = e P' F: n p[0] f[n] = Σ ((e + 1) j − n) p[j] f[n − j]. Here is (1 + 2x)³:
+
+    >>> [int(n) for n in miller([(0, 1), (1, 2)], exponent=3, degree=3, first=1)]
+    [1, 6, 12, 8]
     """
     constant = base[0][1]
     rest = [(j, (exponent + 1) * j, p) for j, p in base[1:]]
@@ -47,29 +60,33 @@ def miller(base: Sequence[tuple[int, Big]], exponent: int, degree: int, first: B
     for n in range(1, degree + 1):
         total = sum([(lead - n) * p * values[n - j] for j, lead, p in rest if j <= n])
         values.append(divexact(total, n * constant))
-        if not n & _REPORT_EVERY:
+        if n % _REPORT_EVERY == 0:
             progress.report(n, degree)
     return values
 
 
 def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
-    """P^e up to `highs`, in several variables, by Miller's recurrence on the total degree.
+    """P^e up to the exponents `highs`, by Miller's recurrence on the total degree.
 
-    P has a constant term, which is ±1 if e is negative, and no negative exponent. Coefficients
-    may be negative. Only keys that can be reached are visited.
+    P has no negative exponent, and has a constant term, which is ±1 if e is negative. Coefficients
+    may be negative. The terms of each degree, once known, are pushed into the pending sums of
+    higher degrees, so only keys that can be reached are visited. Here is xy in (1 + x + y)³:
+
+    >>> int(multivariate_miller({(0, 0): 1, (1, 0): 1, (0, 1): 1}, 3, highs=[1, 1])[1, 1])
+    6
     """
     origin = (0,) * len(highs)
     if min(highs, default=0) < 0:
         return {}
     reach = box_around(base)[1]
     shape = tuple([high + extent for high, extent in zip(highs, reach, strict=True)])
-    codec = MonomialPacking(origin, shape, [(0, high) for high in highs])
+    packing = MonomialPacking(origin, shape, [(0, high) for high in highs])
     steps = [
         (code, sum(key), value)
-        for code, (key, value) in zip(codec.encode(list(base), origin), base.items(), strict=True)
+        for code, (key, value) in zip(packing.encode(list(base), origin), base.items(), strict=True)
         if code
     ]
-    constant, guards = mpz(base[origin]), codec.guards
+    constant, guards = mpz(base[origin]), packing.guards
     found: dict[int, Big] = {}
     pending: dict[int, dict[int, Big]] = {0: {0: constant ** abs(exponent)}}
     degrees = [0]
@@ -85,11 +102,11 @@ def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Ter
             if n + j not in pending:
                 pending[n + j] = {}
                 heappush(degrees, n + j)
-            sums, weight, over = pending[n + j], (exponent * j - n) * value, step + codec.over
+            sums, weight, over = pending[n + j], (exponent * j - n) * value, step + packing.over
             for code, coefficient in layer:
                 if not (code + over) & guards:
                     sums[code + step] = sums.get(code + step, 0) + weight * coefficient
-    return dict(zip(codec.decode(list(found)), found.values(), strict=True))
+    return dict(zip(packing.decode(list(found)), found.values(), strict=True))
 
 
 miller_terms = multivariate_miller  # TEMP

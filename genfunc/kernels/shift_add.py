@@ -1,13 +1,19 @@
-"""Many sparse factors multiplied into packed rows, by shifting, scaling and adding whole rows.
+"""The product of many sparse factors, by shifting and adding packed integers.
 
-One variable, the line, is packed; the others key the rows. A row is packed from the top down: slot
-i holds the exponent i below the row's top. The tops are placed in one of two ways.
+A budget gives one factor for each price, such as 1 + 3xy⁵ + 3x²y¹⁰, where x counts cards and y
+counts cost. The running product is long in y, but each factor has few terms. So one variable, the
+*line* (here y), is packed: each power of the others keys a *row*, one integer with a slot for each
+exponent of the line. Multiplying by a term then takes one shift, scaling and addition for each row.
 
-*Level*: every row's top is the line's limit. Multiplying by a power of the line is a right shift,
-which drops what has passed the limit and leaves a shorter row. This suits dear cards.
+A row is packed from the top down: slot i holds the exponent `top - i`. There are two ways to place
+the tops, and the engine may multiply the dear cards in one way and the cheap cards in the other.
 
-*Slanted*: the top of the row of n cards is n times the highest price so far. The cards of that
-price then need no shift at all, and rows are short while prices are low. This suits cheap cards.
+*Level* rows all have the line's limit as their top. Multiplying by a power of the line is a right
+shift, which drops whatever has passed the limit and leaves a shorter row. This suits dear cards.
+
+*Slanted* rows have tops that rise: the row of n cards ends at n times the highest price so far.
+Cards of that price then need no shift, and rows stay short while prices are low. This suits cheap
+cards.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -19,20 +25,10 @@ from typing import NamedTuple
 
 from gmpy2 import f_mod_2exp, mpz, pack, unpack
 
+from genfunc.kernels import poly
 from genfunc.kernels.costs import SMALL_PRODUCT, WIDENING
 from genfunc.kernels.kronecker import Layout, multiply
-from genfunc.kernels.poly import (
-    Axes,
-    Axis,
-    Big,
-    Exponents,
-    Grid,
-    Poly,
-    Terms,
-    box_around,
-    collected,
-    picker,
-)
+from genfunc.kernels.poly import Axes, Axis, Big, Exponents, Grid, PackedTerms, Poly, Terms, picker
 from genfunc.kernels.schoolbook import schoolbook
 
 
@@ -44,7 +40,7 @@ class PackedRows(NamedTuple):
     top: int
     width: int
     slant: tuple[int, int] | None = None
-    """(place in a row's key, slope): the top rises by the slope with that exponent."""
+    """For slanted rows, (place, slope): a row's top is `top` + slope × its key at that place."""
 
     def top_of(self, key: Exponents) -> int:
         """The exponent in the first slot of the row with this key."""
@@ -60,7 +56,7 @@ class PackedRows(NamedTuple):
         return row[start : start + self.width] or default
 
     def correlation(self, weights: Terms) -> Callable[[Exponents], Big]:
-        """Of level rows: the function from a shift d >= 0 to Σ weights[k] × coefficient[k − d]."""
+        """The function from a shift d >= 0 to Σ weights[k] × coefficient[k − d], for level rows."""
         line = self.line
         slots = {key: unpack(row, self.width) for key, row in self.rows.items()}
         wanted: dict[Exponents, list[tuple[int, Big]]] = {}
@@ -77,7 +73,7 @@ class PackedRows(NamedTuple):
             across, by, total = shift[:line] + shift[line + 1 :], shift[line], 0
             for key, row in wanted.items():
                 cells = slots.get(tuple(map(sub, key, across)), [])
-                # Along the line alone there may be as many shifts as slots.
+                # A long row may be read at every shift along the line, so do all at once.
                 if cells and len(row) > SMALL_PRODUCT and not any(across):
                     total += along(key).get((by,), 0)
                 else:
@@ -88,11 +84,11 @@ class PackedRows(NamedTuple):
         return at
 
     def unpacked(self, low: int, high: int) -> Terms | Grid:
-        """The part whose exponent on the line is within these; a grid if the rows fill one."""
+        """The part with exponents `low` to `high` on the line: a grid if the rows fill one."""
         high = min(high, max(map(self.top_of, self.rows), default=high))
         if not self.rows or low > high:
             return {}
-        lows, shape = box_around(self.rows)
+        lows, shape = poly.box_around(self.rows)
         if self.line == len(shape) and prod(shape) == len(self.rows):
             cells = [cell for key in sorted(self.rows) for cell in self._cells(key, low, high)]
             return Grid((*lows, low), (*shape, high - low + 1), cells)
@@ -104,6 +100,7 @@ class PackedRows(NamedTuple):
         }
 
     def _cells(self, key: Exponents, low: int, high: int) -> list[Big]:
+        """One row's coefficients, from the exponent `low` up to `high`."""
         top = self.top_of(key)
         last = max(min(top, high), low - 1)
         kept = f_mod_2exp(
@@ -120,10 +117,6 @@ def _at_every_shift(cells: list[Big], weights: list[tuple[int, Big]]) -> Terms:
     return multiply(row, mirror, [Axis(0, len(cells))], Layout((0,))).terms
 
 
-Moves = list[tuple[int, Big]]
-"""A factor's terms with one key across the rows: (shift in bits, coefficient)."""
-
-
 def shift_and_add(
     factors: Sequence[Terms],
     axes: Sequence[Axes],
@@ -131,13 +124,22 @@ def shift_and_add(
     bound_by_line: bool = False,
     slant: int | None = None,
 ) -> Iterator[PackedRows]:
-    """The product after each factor in turn, kept within that step's axes. No factor is 0.
+    """The running product after each factor, truncated to that step's axes. No factor may be 0.
 
-    The line must be plain, and is left to `Rows.unpacked` to cut. Slots are sized from the product
-    in the line alone if `bound_by_line`, else from that in the other variables. With `slant`, the
-    place of a plain variable that is positive in every term but a constant one, rows are slanted.
+    The line must be a plain variable, and only `PackedRows.unpacked` cuts it to its range. Slots
+    are sized from the product in the other variables or, if `bound_by_line`, in the line alone.
+    Rows are level unless `slant` is given: the place of a plain variable, such as the deck's size,
+    whose exponent is positive in every term but a constant one.
+
+    With cards priced 2, 3 and 4, one pair costs 5 and one costs 6, and the third is over budget:
+
+    >>> cards = [{(0, 0): 1, (1, price): 1} for price in (2, 3, 4)]
+    >>> *_, product = shift_and_add(cards, [[Axis(0, 2), Axis(0, 6)]] * 3, line=1)
+    >>> [int(product.get((2, cost))) for cost in range(8)]
+    [0, 0, 0, 0, 0, 1, 1, 0]
     """
     across = [place for place in range(len(axes[0])) if place != line]
+    # Each factor's lowest power of the line is taken out, so that no shift is negative.
     floors = [min([key[line] for key in factor]) for factor in factors]
     span = axes[-1][line].high - sum(floors)
     if bound_by_line and slant is None:
@@ -155,31 +157,24 @@ def shift_and_add(
             width = wider
         keyed = [step[place] for place in across]
         if slant is None:
-            moves = _moves(factor, pick, [(key[line] - floor) * width for key in factor])
+            shifts = [(key[line] - floor) * width for key in factor]
+            moves = poly.grouped_pairs(map(pick, factor), shifts, factor.values())
             rows, span = schoolbook(rows, moves, keyed, _lowered), span + floor
             yield PackedRows(rows, line, span, width)
         else:
             along = across.index(slant)
+            # The slope must reach this factor's highest price for one card, rounded up.
             rise = max([0, *[-(-key[line] // key[slant]) - slope for key in factor if key[slant]]])
             rows = {key: row << key[along] * rise * width for key, row in rows.items()}
             slope += rise
-            moves = _moves(
-                factor, pick, [(key[slant] * slope - key[line]) * width for key in factor]
-            )
+            shifts = [(key[slant] * slope - key[line]) * width for key in factor]
+            moves = poly.grouped_pairs(map(pick, factor), shifts, factor.values())
             rows = schoolbook(rows, moves, keyed, _raised)
             yield PackedRows(rows, line, 0, width, (along, slope))
 
 
-def _moves(
-    factor: Terms, pick: Callable[[Exponents], Exponents], shifts: list[int]
-) -> dict[Exponents, Moves]:
-    moves: dict[Exponents, Moves] = {}
-    for key, shift, value in zip(map(pick, factor), shifts, factor.values(), strict=True):
-        moves.setdefault(key, []).append((shift, value))
-    return moves
-
-
-def _lowered(row: Big, moves: Moves) -> Big:
+def _lowered(row: Big, moves: PackedTerms) -> Big:
+    """A level row times some terms, each given as (right shift in bits, coefficient)."""
     total = 0
     for shift, value in moves:
         part = row >> shift if shift else row
@@ -188,21 +183,23 @@ def _lowered(row: Big, moves: Moves) -> Big:
     return total
 
 
-def _raised(row: Big, moves: Moves) -> Big:
+def _raised(row: Big, moves: PackedTerms) -> Big:
+    """A slanted row times some terms, each given as (left shift in bits, coefficient)."""
     parts = [(row * value) << shift if shift else row * value for shift, value in moves]
     return sum(parts[1:], parts[0])
 
 
 def _slot_widths(factors: Sequence[Terms], axes: Sequence[Axes], places: list[int]) -> list[int]:
-    """For each step, bits that no slot passes in it or before it.
+    """For each step, a number of bits that holds every slot of that step and of those before it.
 
-    With 1 put for all variables but those at `places`, each coefficient becomes a sum of slots.
-    None is negative, so the largest such sum bounds every slot and every partial sum in one.
+    Proof. Set every variable but those at `places` to 1, and form the same products. Each
+    coefficient there is a sum of coefficients of the real product. None of those is negative, so
+    the largest such sum bounds every slot, and every partial sum on the way to a slot.
     """
     rank, pick = len(places), picker(places)
     sums, widths = Poly(rank, {(0,) * rank: mpz(1)}), [1]
     for factor, step in zip(factors, axes, strict=True):
-        flat = collected(zip(map(pick, factor), factor.values(), strict=True))
+        flat = poly.collected(zip(map(pick, factor), factor.values(), strict=True))
         kept = [step[place] for place in places]
         packs = rank == 1 and not kept[0].join
         packs = packs and kept[0].high - kept[0].low < len(sums.terms) * len(flat)
