@@ -1,1 +1,5 @@
-"""Truncated power series in named markers: the public `Series`."""
+"""Truncated power series in named markers, for users to build generating functions by hand.
+
+`series` has the public `Series`, `markers` and `copies`. It checks arguments and lines up markers,
+and leaves the arithmetic to `signed`, which runs it on the engine's kernels and within its limits.
+"""

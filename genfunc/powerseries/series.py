@@ -1,9 +1,15 @@
-"""Truncated power series in named markers, for questions that the rule language does not cover."""
+"""The public `Series`: generating functions by hand, for what the rule language does not cover.
+
+A *marker* is a variable that counts something, such as cards or cost. `markers` makes them, and
+says how many powers of each to keep. `copies` makes one card, and a product of cards is a pool
+whose coefficients count decks.
+"""
 
 from collections.abc import Iterable
 from itertools import islice, product
 from typing import Any
 
+from genfunc.display.result import Result
 from genfunc.errors import InputError
 from genfunc.kernels.digits import to_text
 from genfunc.kernels.integers import mpz
@@ -16,11 +22,15 @@ Marks = tuple[tuple[str, int], ...]
 SHOWN_TERMS = 24
 
 
-class Series:
+class Series(Result):
     """A power series with whole coefficients, known up to a highest power of each marker.
 
     Make one with `markers` and `copies`, and combine them with `+`, `-`, `*`, `**` and `/`.
     Markers are known by name; a result keeps only the powers that all its operands keep.
+
+    >>> (x,) = markers(x=5)
+    >>> 1 / (1 - x - x**2)
+    1 + x + 2*x**2 + 3*x**3 + 5*x**4 + 8*x**5
     """
 
     __slots__ = ("_marks", "_terms")
@@ -50,6 +60,10 @@ class Series:
 
         Every marker that appears in the series needs a power: leaving one out could mean either
         its power 0 or all of its powers.
+
+        >>> (x,) = markers(x=4)
+        >>> ((1 + x) ** 4).coefficient(x=2), ((1 + x) ** 4).coefficient(x=range(3))
+        (6, 11)
         """
         limits = self.limits
         for name in powers.keys() - limits.keys():
@@ -163,13 +177,30 @@ class Series:
                 if n
             ]
             number = [to_text(abs(value))] if abs(value) != 1 or not factors else []
-            sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
-            text += sign + times.join(number + factors)
+            if text:
+                text += " - " if value < 0 else " + "
+            elif value < 0:
+                text = "-"
+            text += times.join(number + factors)
         return (text or "0") + (f" + {dots}" if len(ordered) > SHOWN_TERMS else "")
 
-    def __repr__(self) -> str:
+    def as_json(self) -> dict[str, object]:
+        """The limits and every term, with its powers in the order of the limits.
+
+        >>> (x,) = markers(x=1)
+        >>> (3 * x).as_json()
+        {'limits': {'x': 1}, 'terms': [{'powers': [1], 'coefficient': '3'}]}
+        """
+        terms = [{"powers": list(k), "coefficient": to_text(v)} for k, v in self.terms().items()]
+        return {"limits": self.limits, "terms": terms}
+
+    def to_text(self) -> str:
+        """The terms of lowest degree, as Python would write them."""
         more = f"... ({len(self._terms):,} terms)"
         return self._text(list(self.limits), "**{}", "*", more)
+
+    # A notebook would prefer HTML to the typeset form below.
+    _repr_html_ = None  # type: ignore[assignment]
 
     def _repr_latex_(self) -> str:
         escaped = [name.replace("_", r"\_") for name in self.limits]
@@ -221,7 +252,12 @@ def _check_divisor(terms: Terms, marks: Marks) -> None:
 
 
 def markers(**highest: int) -> tuple[Series, ...]:
-    """A series for each name, keeping its powers up to the number given: `markers(c=3, u=18)`."""
+    """A series for each name, keeping its powers up to the number given.
+
+    >>> cards, cost = markers(cards=2, cost=5)
+    >>> (1 + cards * cost**2) * (1 + cards * cost**4)
+    1 + cards*cost**2 + cards*cost**4
+    """
     marks = tuple([(name, _whole(high, "markers takes")) for name, high in highest.items()])
     if not marks or any(high < 0 or not name.isidentifier() for name, high in marks):
         raise InputError("markers takes names and powers from 0 up, as in markers(x=60, y=4).")
@@ -237,6 +273,12 @@ def copies(marker: Series, least: int, most: int | None = None) -> Series:
     """One card with `least` to `most` copies: marker**least + ... + marker**most.
 
     With no `most`, the sum goes on as far as the powers are kept.
+
+    >>> (x,) = markers(x=4)
+    >>> copies(x, 1, 2), copies(x, 3)
+    (x + x**2, x**3 + x**4)
+    >>> (copies(x, 0, 2) ** 3).coefficient(x=3)
+    7
     """
     if not isinstance(marker, Series):
         raise InputError("copies takes a marker, or a product of markers, as its first argument.")

@@ -1,4 +1,12 @@
-"""Arithmetic on truncated series whose coefficients may be negative, within the default limits."""
+"""Arithmetic on truncated series whose coefficients may be negative, for `Series`.
+
+A series here is its `Terms`, and `highs` is the highest power kept of each variable. The packed
+kernels take no negative coefficient, so a product is done in up to four parts, by sign. The cost of
+each operation is estimated first, and one that is past the default limits raises `LimitError`.
+
+>>> product({(0,): 1, (1,): 1}, {(0,): 1, (1,): -1}, highs=[5])
+{(0,): 1, (2,): -1}
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -49,9 +57,10 @@ def _parts(terms: Terms, rank: int) -> list[tuple[int, Poly]]:
 
 
 def power(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
-    """A power, by recurrence if the base is short and has a corner, else by squaring.
+    """A power, by Miller's recurrence where that applies and the base is short, else by squaring.
 
-    A negative exponent needs a constant term of 1 or -1.
+    The recurrence needs a constant term once the lowest power of each variable, the `corner`, is
+    divided out. A negative exponent needs a constant term of 1 or -1.
     """
     one: Terms = {(0,) * len(highs): mpz(1)}
     if not exponent or not base:
@@ -90,7 +99,7 @@ def geometric(ratio: Terms, least: int, most: int | None, highs: Sequence[int]) 
         _admit(Cost(min(most - least, 10**100), 0), min(most - least, 10**100), 1, len(highs))
         terms = {tuple([n * e for e in next(iter(ratio))]): mpz(1) for n in range(least, most + 1)}
         return settled(terms, [Axis(0, high) for high in highs])
-    # (1 + r + ... + r^(n−1), r^n) for n built up bit by bit.
+    # `partial` is 1 + r + ... + r^(n−1) and `latest` is r^n, as n is built up bit by bit.
     partial: Terms = {origin: mpz(1)}
     latest = ratio
     for bit in bin(most - least + 1)[3:]:
@@ -102,7 +111,11 @@ def geometric(ratio: Terms, least: int, most: int | None, highs: Sequence[int]) 
 
 
 def _admit_recurrence(base: Terms, exponent: int, highs: Sequence[int]) -> None:
-    """A term has at most `factors` factors that are not constant, which bounds its size."""
+    """Refuse a power by recurrence that is past the limits.
+
+    A term of the power is a product of at most `factors` terms of the base that are not constant,
+    which bounds both the number of terms and the size of their coefficients.
+    """
     e = float(min(abs(exponent), 10**100))
     columns = list(zip(*base, strict=True))
     spans = [
@@ -122,7 +135,7 @@ def _admit_recurrence(base: Terms, exponent: int, highs: Sequence[int]) -> None:
 
 
 def _admit(cost: Cost, terms: float, bits: float, rank: int) -> None:
-    """GMP aborts when memory runs out, so refuse first."""
+    """Refuse work that is past the limits, since GMP aborts the process when memory runs out."""
     memory, limits = cost.memory + costs.stored(terms, bits, rank), Limits()
     most = min(limits.memory, machine_memory() or limits.memory) if memory > 10**7 else 10**7
     if memory > most or cost.work > limits.work:

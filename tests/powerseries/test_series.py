@@ -1,3 +1,4 @@
+import json
 import pickle
 from itertools import count
 from math import comb
@@ -113,6 +114,18 @@ def test_display_and_pickling():
     assert series._repr_latex_().startswith(r"$1 - 2\,x + 5\,\mathit{long\_name} + x^{2} + O(")
     assert pickle.loads(pickle.dumps(series)) == series
     assert len(repr((x + 10**5000) * x)) > 5000
+
+
+def test_a_series_gives_its_own_text_html_and_json():
+    (x,) = gf.markers(x=30)
+    series = -1 / (1 - x) + 10**5000 * x**30
+    assert series.to_text() == str(series) == repr(series)
+    assert series.to_html().startswith("<pre>-1 - x - x**2")
+    data = json.loads(series.to_json())
+    assert data["limits"] == {"x": 30}
+    assert len(data["terms"]) == 31
+    assert data["terms"][-1] == {"powers": [30], "coefficient": "9" * 5000}
+    assert series._repr_html_ is None, "a notebook must still show the LaTeX"
 
 
 def test_integers_of_any_length_go_to_text_and_back():

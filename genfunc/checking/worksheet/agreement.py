@@ -1,13 +1,20 @@
-"""When two values agree: exactly, or because one is the other rounded."""
+"""Whether the two sides of a sign agree: exactly, or because one is the other rounded.
+
+`values` computes a side under each of its readings, and `fit` compares one reading of each side.
+`1/3 = 0.33` holds, since 0.33 stands for everything that rounds to it, and `1/3 = 0.34` fails.
+Between the two lies "possible", such as a formula that fits only if its own decimals were rounded.
+`verdicts` skips such a sign.
+"""
 
 from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
+from genfunc.checking.worksheet import parsing
 from genfunc.checking.worksheet.arithmetic import Evaluator, Range, rounded_from
-from genfunc.checking.worksheet.parsing import TOO_LARGE, MathTree, Operation, Unreadable, readings
-from genfunc.checking.worksheet.sides import Extent, SignSide, TokenRun
+from genfunc.checking.worksheet.parsing import MathTree, Operation, Unreadable, is_operation
+from genfunc.checking.worksheet.sides import SignSide, TokenRun
 from genfunc.checking.worksheet.tokens import TextToken, flattened
 
 _NEAR, _FAR = Fraction(1, 50), Fraction(1, 4)
@@ -29,6 +36,7 @@ class SideValue(NamedTuple):
     run: TokenRun
     tree: MathTree
     ordinary: bool = True
+    """See `sides.Extent`."""
     settled: bool = False
     """An earlier link has fixed its value, so it may not pass for a rounding of something else."""
 
@@ -41,24 +49,23 @@ class SideValues(NamedTuple):
 
 
 def values(side: SignSide) -> SideValues:
-    """The side's values."""
+    """The side's value for each place where it may end, and each way to parse it."""
     found: list[SideValue] = []
     troubles: list[str] = []
     for extent in side.extents:
         try:
-            for tree in readings(extent.run):
-                _add(found, troubles, extent, tree)
+            trees = parsing.readings(extent.run)
         except Unreadable as error:
             troubles.append(str(error))
-    is_too_large = TOO_LARGE in troubles
-    return SideValues(found, TOO_LARGE if is_too_large else "" if found else troubles[0])
-
-
-def _add(found: list[SideValue], troubles: list[str], extent: Extent, tree: MathTree) -> None:
-    try:
-        found.append(SideValue(Evaluator().value(tree), extent.run, tree, extent.ordinary))
-    except Unreadable as error:
-        troubles.append(str(error))
+            continue
+        for tree in trees:
+            try:
+                found.append(SideValue(Evaluator().value(tree), extent.run, tree, extent.ordinary))
+            except Unreadable as error:
+                troubles.append(str(error))
+    if parsing.TOO_LARGE in troubles:
+        return SideValues(found, parsing.TOO_LARGE)
+    return SideValues(found, "" if found else troubles[0])
 
 
 def fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
@@ -75,7 +82,7 @@ def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     if _is_percentage(right.tree) and left.exact.meets(Range(target.low * 100, target.high * 100)):
         if _scales_by_100(left):
             return Fit.HOLDS
-        if isinstance(left.tree, Operation) and left.tree.operation == "+" and left.exact.low > 1:
+        if is_operation(left.tree, "+") and left.exact.low > 1:
             return Fit.POSSIBLE
     if not roughly and (one_in := _one_in(right)):
         return Fit.HOLDS if left.exact.meets(one_in) else Fit.FAILS
@@ -106,9 +113,9 @@ def stands_for(tree: MathTree, roughly: bool) -> Range | None:
             return Range.at(numeral.value)
         return rounded_from(numeral, numeral.coarse_step if roughly else numeral.step)
     first = tree.operands[0]
-    if tree.operation == "-" and (inner := stands_for(first, roughly)):
+    if tree.name == "-" and (inner := stands_for(first, roughly)):
         return Range(-inner.high, -inner.low)
-    if tree.operation == "*" and len(tree.operands) == 2 and _is_power_of_ten(tree.operands[1]):
+    if tree.name == "*" and len(tree.operands) == 2 and _is_power_of_ten(tree.operands[1]):
         scale = Evaluator().value(tree.operands[1]).low
         is_estimate = not Fraction(1, 10**6) < scale < 10**6
         if isinstance(first, TextToken) and first.numeral:
@@ -118,9 +125,12 @@ def stands_for(tree: MathTree, roughly: bool) -> Range | None:
 
 
 def _is_power_of_ten(tree: MathTree) -> bool:
-    if not isinstance(tree, Operation) or tree.operation != "^":
-        return False
-    return isinstance(tree.operands[0], TextToken) and tree.operands[0].text == "10"
+    return is_operation(tree, "^") and _is_written(tree.operands[0], "10")
+
+
+def _is_written(tree: MathTree, *texts: str) -> bool:
+    """Whether the tree is a lone number, written in one of these ways."""
+    return isinstance(tree, TextToken) and tree.text in texts
 
 
 def _is_percentage(tree: MathTree) -> bool:
@@ -129,9 +139,8 @@ def _is_percentage(tree: MathTree) -> bool:
 
 def _scales_by_100(value: SideValue) -> bool:
     """Whether a formula multiplies by 100, as one does to get a percentage."""
-    if not isinstance(value.tree, Operation) or value.tree.operation != "*":
-        return False
-    return any(isinstance(each, TextToken) and each.text == "100" for each in value.tree.operands)
+    tree = value.tree
+    return is_operation(tree, "*") and any(_is_written(each, "100") for each in tree.operands)
 
 
 def _widened(value: SideValue, figures: int) -> Range | None:
@@ -143,26 +152,23 @@ def _widened(value: SideValue, figures: int) -> Range | None:
 
 
 def _is_inside(value: Range, wide: Range | None) -> bool:
-    return (
-        wide is not None
-        and wide.low < wide.high
-        and wide.low < value.high
-        and (value.low < wide.high)
-    )
+    """Whether the value reaches strictly inside a range that is more than one number."""
+    if wide is None or wide.low >= wide.high:
+        return False
+    return wide.low < value.high and value.low < wide.high
 
 
 def _nearness(value: Fraction, estimate: SideValue) -> Fit:
     """How well a formula such as `1 in 5`, `10^115` or `22/7` does as an estimate."""
     tree, guess = estimate.tree, estimate.exact.low
-    if isinstance(tree, Operation) and value > 0 < guess:
+    if isinstance(tree, Operation) and value > 0 and guess > 0:
         first, last = tree.operands[0], tree.operands[-1]
-        is_odds = isinstance(last, Operation) and last.operation == "/" and len(tree.operands) == 2
-        if is_odds and isinstance(first, TextToken) and first.text == "1":
-            assert isinstance(last, Operation)
-            if one_in := stands_for(last.operands[0], roughly=True):
-                is_near = one_in.meets(Range.at(1 / value))
-                return Fit.HOLDS if is_near else Fit.FAILS
-        if tree.operation == "^" and isinstance(first, TextToken) and first.text in ("2", "10"):
+        is_one_over = len(tree.operands) == 2 and _is_written(first, "1")
+        if is_one_over and is_operation(last, "/"):
+            one_in = stands_for(last.operands[0], roughly=True)
+            if one_in:
+                return Fit.HOLDS if one_in.meets(Range.at(1 / value)) else Fit.FAILS
+        if tree.name == "^" and isinstance(first, TextToken) and first.text in ("2", "10"):
             # The exponent is the logarithm, rounded or cut off.
             ratio, base = value / guess, int(first.text)
             return Fit.HOLDS if ratio**2 * base >= 1 and ratio < base else Fit.FAILS

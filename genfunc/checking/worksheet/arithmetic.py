@@ -1,4 +1,9 @@
-"""Exact values of trees, with the size of each result bounded before it is computed."""
+"""The exact value of a parsed side, by interval arithmetic on fractions.
+
+A value is a `Range`. It is one number unless the side has an irrational root, or its decimals are
+taken as rounded, so that 0.33 is anything from 0.325 to 0.335. The size of each result is bounded
+before it is computed: `9^9^9` raises `Unreadable` at once, and its sign is skipped.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -57,7 +62,10 @@ class Evaluator:
         changes: Mapping[TextToken, Fraction] | None = None,
         max_bits: int = MAX_BITS,
     ) -> None:
-        """Decimals of at least `rounded_figures` figures stand for all that rounds to them."""
+        """Decimals of at least `rounded_figures` figures stand for all that rounds to them.
+
+        `changes` gives other values to some of the tree's numbers, for trying a repair.
+        """
         self.rounded_figures, self.changes, self.max_bits = rounded_figures, changes or {}, max_bits
         self.work = 0
 
@@ -65,16 +73,16 @@ class Evaluator:
         """The tree's value."""
         if not isinstance(tree, Operation):
             return self._number(tree)
-        if tree.operation == "other":
+        if tree.name == "other":
             token = tree.operands[0]
             assert isinstance(token, TextToken) and token.numeral and token.numeral.other
             return Range.at(token.numeral.other)
-        if tree.operation in ("+", "*"):
+        if tree.name in ("+", "*"):
             total = self.value(tree.operands[0])
             for operand in tree.operands[1:]:
-                total = self._combined(tree.operation, total, self.value(operand))
+                total = self._combined(tree.name, total, self.value(operand))
             return total
-        result = self._applied(tree.operation, *map(self.value, tree.operands))
+        result = self._applied(tree.name, *map(self.value, tree.operands))
         self._spend(bits(result.high) // 8)
         return result
 
@@ -91,7 +99,8 @@ class Evaluator:
 
     def _spend(self, size: float) -> None:
         self.work += int(min(size, 2 * MAX_BITS)) ** 2
-        if size > self.max_bits or self.work > _SIDE_WORK:
+        self._fits(size)
+        if self.work > _SIDE_WORK:
             raise Unreadable(TOO_LARGE)
 
     def _fits(self, size: float) -> None:
@@ -127,7 +136,7 @@ class Evaluator:
         if n < 0:
             raise Unreadable("it takes the factorial of a negative number")
         self._fits(n)
-        self._fits(math.lgamma(n + 1) / math.log(2) / (1 + double))
+        self._fits(math.lgamma(n + 1) / math.log(2) / (2 if double else 1))
         return int(integers.double_fac(n) if double else integers.fac(n))
 
     def _ways(self, operation: str, n: int, k: int) -> int:
@@ -184,7 +193,9 @@ def _root(value: Range) -> Range:
     for end, round_up in ((value.low, False), (value.high, True)):
         square = end.numerator * end.denominator << 2 * _ROOT_BITS
         root = math.isqrt(square)
-        ends.append(Fraction(root + (round_up and root**2 < square), end.denominator << _ROOT_BITS))
+        if round_up and root**2 < square:
+            root += 1
+        ends.append(Fraction(root, end.denominator << _ROOT_BITS))
     return Range(*ends)
 
 

@@ -1,15 +1,24 @@
-"""Markdown, HTML and typography, reduced to plain notation. Every line keeps its number."""
+r"""Reducing Markdown, HTML, LaTeX and typography to plain notation, for `tokens` to read.
+
+Structure that still matters, such as a cell's edge or the start of a formula, is left as a control
+character, called a mark. No line end is added or lost, so the report's line numbers are right.
+
+>>> plain(r"10C4 x 2² \approx 8.4 \times 10^2")
+'C(10, 4) × 2^{2} ≈ 8.4 × 10^2'
+"""
 
 import html
 import re
 import unicodedata
 
-from genfunc.checking.worksheet import latex
-from genfunc.checking.worksheet.latex import STOP, keeping_lines
+from genfunc.checking.worksheet.numerals import SCALE_WORDS
 
+MATH_ON, MATH_OFF, STOP = "\x01", "\x02", "\x03"
+"""Marks left in the text: where mathematics starts and ends, and where no formula goes on."""
 BULLET, OUTPUT, CELL = "\x04", "\x05", "\x06"
 """Marks left in the text: before a list's `-`, `+` or `*`; a program's answer; a cell's edge."""
 
+# Typography, HTML and Markdown
 _SUPER, _SUB = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾", "₀₁₂₃₄₅₆₇₈₉"
 _LEVEL = str.maketrans(_SUPER + _SUB, "0123456789+-()0123456789")
 _CHARACTERS = {
@@ -46,13 +55,84 @@ _WHOLE = r"\d{1,3}(?:,\d{3})+|\d+"
 _TERM = r"\(\d+(?: ?[-+] ?\d+)+\)|\d+"
 _INDEX = r"(?:\{ ?(\d+) ?\}|(\d+))"
 
+# LaTeX
+_BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_DISPLAYS = "equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|math"
+# A formula holds no empty line and no opener, which keeps the search for its end linear.
+_BODY = rf"((?:(?!\n[ \t]*\n|(?<!\\)\\[\[(]|\\begin\{{(?:{_DISPLAYS})\*?\}}).)+?)"
+_MATH = re.compile(
+    rf"\$\$([^$]+)\$\$|(?<!\\)\\\[{_BODY}\\\]|(?<!\\)\\\({_BODY}\\\)"
+    rf"|\\begin\{{(?:{_DISPLAYS})\*?\}}{_BODY}\\end\{{(?:{_DISPLAYS})\*?\}}"
+    r"|(?<![\\\d])\$(?=\S)([^$\n]*[^$\s\\])\$(?!\d)",
+    re.DOTALL,
+)
+_TEXT = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|mbox|emph|intertext)\s*" + _BRACED)
+_WRAPPER = re.compile(
+    r"\\(?:math(?:rm|bf|it|sf|tt)|bm|boldsymbol|operatorname|boxed|fbox|underline|num"
+    r"|(?:textcolor|colorbox)\{\w+\})\s*" + _BRACED
+)
+_BRACE_NOTE = re.compile(
+    rf"\\(?:under|over)brace\s*{_BRACED}(?:\s*[_^]\s*(?:\\text)?(?:{_BRACED}|\w))?"
+)
+_COLUMN = re.compile(r"\\begin\{pmatrix\}([^&\\]+)\\\\([^&\\]+)\\end\{pmatrix\}")
+_UNSEEN = re.compile(
+    rf"\\(?:label|tag\*?|[hv]?phantom|[hv]space\*?|color|footnote|cite)\s*{_BRACED}"
+    r"|\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lrm]?|(?:display|text|script)style"
+    r"|nonumber|notag|limits|checkmark|qed|allowbreak)(?![a-zA-Z])|\\!"
+)
+_SIGNS = {
+    **dict.fromkeys(("times", "ast"), "×"),
+    **dict.fromkeys(("cdot", "cdotp", "bullet"), "·"),
+    **dict.fromkeys(("approx", "simeq", "cong", "approxeq", "thickapprox", "doteq"), "≈"),
+    **dict.fromkeys(("le", "leq", "leqslant", "lt", "ll", "ge", "geq", "geqslant", "gt"), "<"),
+    **dict.fromkeys(("gg", "ne", "neq", "equiv", "coloneqq"), "<"),
+    **dict.fromkeys(("dots", "ldots", "cdots", "dotsb", "dotsc"), "…"),
+    **dict.fromkeys(("quad", "qquad"), "  "),
+    **dict.fromkeys(("Rightarrow", "Longrightarrow", "implies", "iff", "therefore"), STOP),
+    **dict.fromkeys(("to", "rightarrow", "item", "hline", "par", "noindent"), STOP),
+    **dict.fromkeys(("midrule", "toprule", "bottomrule"), STOP),
+    **{"div": "÷", "sim": "~", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
+    **{"lbrack": "[", "rbrack": "]", "newline": "\\\\", "cr": "\\\\"},
+}
+_TIGHT_OPEN, _TIGHT_CLOSE = r"\\left\((?:\\!)+ ?", r" ?(?:\\!)+\\right\)"
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (
+            rf"{_TIGHT_OPEN}\\[dt]?binom(\{{[^{{}}]*\}}\{{[^{{}}]*\}}){_TIGHT_CLOSE}",
+            r"\\multiset\1",
+        ),
+        (rf"{_TIGHT_OPEN}\{{([^{{}}]*)\\choose([^{{}}]*)\}}{_TIGHT_CLOSE}", r"\\multiset{\1}{\2}"),
+        (r"(?<=\d)\{([,.])\}(?=\d)", r"\1"),
+        (r"(?<=\d),\\!\s?(?=\d)", ","),
+        (r"(?<=\d)(?:\\[,;: ]|~|\\thinspace) ?(?=\d{3}(?!\d))", "\u202f"),
+        (r"\\\\\*?\[-?[\d.]+ ?[a-z]{2}\]", r"\\\\"),
+        (r"(?<!\\)\\[,;:> ]", " "),
+        (r"(?<!\\)\\([%*_#&+!.=-])(?<!\\!)", r"\1"),
+        (r"(?<!\\)\\\$", ""),
+        (r"(?<!\\)\\\{", "("),
+        (r"(?<!\\)\\\}", ")"),
+        (r"\\not\s*(?:=|\\approx)", "<"),
+        (r"\\[dtc]?frac(?![a-zA-Z])|\\(?:nice|s)frac", r"\\frac"),
+        (r"\\[dt]binom", r"\\binom"),
+        (r"(\\frac|\\binom) ?(\d) ?(\d)", r"\1{\2}{\3}"),
+        (r"(\\frac|\\binom) ?(\d) ?(?=\{)", r"\1{\2}"),
+        (r"(\\frac|\\binom)(\{[^{}]*\}) ?(\d)", r"\1\2{\3}"),
+        (r"\\begin\{(?:array|tabular|alignedat)\}\{[^{}]*\}", "  "),
+        (r"\\(?:begin|end)\{(?:aligned|split|gathered|array|alignedat)\}", "  "),
+        (r"\\(?:begin|end)\{(?![a-zA-Z]?matrix|cases)[a-zA-Z]+\*?\}", STOP),
+        (r"\{\}", ""),
+        (r"\{([=+-])\}", r"\1"),
+    )
+]
+
 
 def plain(text: str) -> str:
     """The text with nothing left but prose, plain notation and this package's marks."""
     text = re.sub(r"\r\n?", "\n", text).translate(_CHARACTERS)
     text = _without_html(text)
     text = "\n".join(_lines(text.split("\n")))
-    return _notation(latex.plain(latex.mark_math(text)))
+    return _notation(_without_latex(_mark_math(text)))
 
 
 def _without_html(text: str) -> str:
@@ -66,7 +146,7 @@ def _without_html(text: str) -> str:
     text = re.sub(r"<br ?/?>", r" \\\\ ", text)
     text = re.sub(r"</?(?:t[dhr]|li|p|div)(?: [^<>\n]*)?>", STOP, text)
     attributes = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))*"""
-    text = re.sub(rf"</?(?:{_TAGS}){attributes} ?/?>", lambda m: keeping_lines("  ", m), text)
+    text = re.sub(rf"</?(?:{_TAGS}){attributes} ?/?>", lambda m: _keeping_lines("  ", m), text)
     text = text.replace("<!--", STOP).replace("-->", STOP)
     return re.sub(r"&#?\w{1,10};", _entity, text)
 
@@ -83,7 +163,7 @@ def _lines(lines: list[str]) -> list[str]:
         if fence:
             was_math, fenced = in_math, not fenced
             in_math = fenced and fence[2].strip() in ("math", "latex", "tex")
-            cleaned.append(latex.MATH_ON if in_math else latex.MATH_OFF if was_math else "")
+            cleaned.append(MATH_ON if in_math else MATH_OFF if was_math else "")
         elif answer := _ANSWER.match(line):
             cleaned.append(OUTPUT + line[answer.end() :])
         elif prompted and re.fullmatch(r" *-?\d[\d.e+/-]* *", line):
@@ -120,6 +200,50 @@ def _line(line: str, goes_on: bool) -> str:
     if not goes_on and (markers := _MARKERS.match(line.removeprefix(STOP))):
         line = STOP + line.removeprefix(STOP)[markers.end() :]
     return re.sub(r"^ *(?=[-+*—·] )", BULLET, line.replace("`", "  "))
+
+
+def _keeping_lines(replacement: str, match: re.Match[str]) -> str:
+    """The replacement, followed by the line ends that the match would otherwise lose."""
+    return replacement + "\n" * (match[0].count("\n") - replacement.count("\n"))
+
+
+def _mark_math(text: str) -> str:
+    """Put marks in place of the delimiters of each formula."""
+    return _MATH.sub(lambda match: _marked_formula(match[match.lastindex or 0]), text)
+
+
+def _marked_formula(body: str) -> str:
+    """A formula between marks, in which spacing means nothing and `\\text` is prose."""
+    body = re.sub(r"[ \t]+", " ", body)
+    body = _TEXT.sub(_prose, body)
+    return f"  {MATH_ON}{body}{MATH_OFF}  "
+
+
+def _prose(match: re.Match[str]) -> str:
+    if re.fullmatch(rf"[A-Z]|[\d,.%\\]+| ?(?:{SCALE_WORDS}) ?", match[1]):
+        return match[1]
+    return f"{MATH_OFF}{match[1]}{MATH_ON}"
+
+
+def _without_latex(text: str) -> str:
+    """The text with LaTeX's signs, spacing and decoration turned into ordinary notation."""
+    if "\\" in text or "{" in text:
+        text = _COLUMN.sub(r"\\binom{\1}{\2}", text)
+        text = _BRACE_NOTE.sub(lambda match: _keeping_lines(f"({match[1]})", match), text)
+        for _ in range(3):
+            text = _WRAPPER.sub(_unwrap, _TEXT.sub(r"\1", text))
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+        text = _UNSEEN.sub(lambda match: _keeping_lines("", match), text)
+        text = re.sub(r"\\\\|\\([a-zA-Z]+)", lambda match: _SIGNS.get(match[1], match[0]), text)
+        text = re.sub(r"(?<!\\)\\[\[\]()]", "  ", text)
+    return re.sub(r"\$+", "  ", re.sub(r"(?<!\$)[$€£¥](?=\d)|(?<=\d) ?[€£¥]", "", text))
+
+
+def _unwrap(match: re.Match[str]) -> str:
+    """A wrapper's content; braces stay around a sum, which a product outside must not split."""
+    is_sum = re.search(r"[-+]", match[1]) and not re.search(r"=|\\approx", match[1])
+    return f"{{{match[1]}}}" if is_sum else match[1]
 
 
 def _notation(text: str) -> str:

@@ -1,10 +1,19 @@
-"""Numbers as people write them, each with how finely it may have been rounded."""
+"""Numbers as people write them in a derivation: `3,060`, `1.2e5`, `2 million`, `19.3%`, `0.33…`.
+
+`PATTERN` finds one, and `read` gives its exact value and the place value of its last digit, which
+says how finely it may have been rounded.
+
+>>> numeral = read(re.fullmatch(PATTERN, "19.3%"))
+>>> numeral.value, numeral.step
+(Fraction(193, 1000), Fraction(1, 1000))
+"""
 
 import re
 from fractions import Fraction
 from typing import NamedTuple
 
 from genfunc.kernels.digits import from_text
+from genfunc.numerals import split_grouped
 
 MAX_DIGITS = 150_000
 """The longest number that is read or computed."""
@@ -54,7 +63,10 @@ def uses_decimal_commas(text: str) -> bool:
 def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
     """The number that PATTERN matched, or None if it is no number or too long."""
     digits = re.sub("[_'’\u202f]", "", match["digits"])
-    parts = _split(digits, decimal_commas)
+    if decimal_commas and re.fullmatch(r"\d+,\d+", digits):
+        parts = split_grouped(digits, ",")
+    else:
+        parts = split_grouped(digits, ".") or split_grouped(digits, ",")
     exponent = match["exponent"] or "0"
     if parts is None or not digits.isascii() or not exponent.isascii() or len(exponent) > 7:
         return None
@@ -63,7 +75,7 @@ def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
     if len(whole) + len(decimals) + abs(shift) > MAX_DIGITS:
         return None
     percent = bool(match["percent"])
-    unit = Fraction(10) ** (shift - 2 * percent)
+    unit = Fraction(10) ** (shift - 2 if percent else shift)
     step, figures = unit / 10 ** len(decimals), (whole + decimals).lstrip("0")
     zeros = 0 if decimals else len(figures) - len(figures.rstrip("0"))
     ambiguous = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits) and decimals
@@ -79,15 +91,3 @@ def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
         doubtful=bool(re.fullmatch(r"[1-9]\d*,\d+", digits) and decimals and not percent)
         and not decimal_commas,
     )
-
-
-def _split(digits: str, decimal_commas: bool) -> tuple[str, str] | None:
-    """The digits before and after the decimal mark."""
-    english = r"(\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?"
-    continental = r"(\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?"
-    is_single_comma = re.fullmatch(r"\d+,\d+", digits)
-    order = (continental, english) if decimal_commas and is_single_comma else (english, continental)
-    for pattern in order:
-        if match := re.fullmatch(pattern, digits):
-            return re.sub("[.,]", "", match[1]), match[2] or ""
-    return None

@@ -1,11 +1,16 @@
-"""A side's tokens as a tree, once for each ordinary way to read them."""
+"""Parsing one side of a sign into a tree, once for each ordinary way to read it.
+
+Informal notation is ambiguous: `1/2(3)` may be 1/6 or 3/2, and `P(5, 2)` may or may not count
+orders. A `Style` settles each such question, and `readings` parses the side in every style that
+could matter. A sign is then a slip only if no reading makes it hold.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from genfunc.checking.worksheet import numerals
 from genfunc.checking.worksheet.prose import STARTS, with_words_resolved
@@ -25,13 +30,22 @@ class Unreadable(Exception):
 
 
 class Operation(NamedTuple):
-    """An operation on numbers and other nodes."""
+    """An inner node of a tree, whose leaves are the tokens of numbers.
 
-    operation: str
+    `+` and `*` take any number of operands. `-` and `/` take one: they are the negative and the
+    reciprocal, so `a / b` is `a` times the reciprocal of `b`.
+    """
+
+    name: str
     operands: tuple["Operation | TextToken", ...]
 
 
 MathTree = Operation | TextToken
+
+
+def is_operation(tree: MathTree, name: str) -> TypeGuard[Operation]:
+    """Whether the tree's root is this operation."""
+    return isinstance(tree, Operation) and tree.name == name
 
 
 class Style(NamedTuple):
@@ -81,7 +95,7 @@ def _styles(every: list[TextToken]) -> Iterator[Style]:
         yield Style(*answers)
 
 
-def _node(operation: str, *operands: MathTree) -> MathTree:
+def _operation(operation: str, *operands: MathTree) -> MathTree:
     is_single = operation in ("+", "*") and len(operands) == 1
     return operands[0] if is_single else Operation(operation, operands)
 
@@ -95,7 +109,11 @@ class _WrittenFactor(NamedTuple):
 
 
 class _SideParser:
-    """Recursive descent over one level of brackets."""
+    """Recursive descent over one level of brackets.
+
+    From the loosest binding to the tightest: `whole`, `sum`, `product`, `chosen` (`5 choose 2`),
+    `signed` (signs and powers), `postfixed` and `atom`.
+    """
 
     def __init__(self, run: Sequence[TextToken], style: Style, depth: int) -> None:
         if depth > MAX_DEPTH:
@@ -108,7 +126,9 @@ class _SideParser:
             other = self.sum()
             is_choice = infix.meaning == "choose"
             tree = (
-                Operation("C", (tree, other)) if is_choice else _node("*", tree, _node("/", other))
+                Operation("C", (tree, other))
+                if is_choice
+                else _operation("*", tree, _operation("/", other))
             )
         if self.at < len(self.run):
             raise self.stuck()
@@ -117,15 +137,15 @@ class _SideParser:
     def peek(self) -> TextToken | None:
         return self.run[self.at] if self.at < len(self.run) else None
 
-    def take(self, *meanings: str, kind: Role = Role.OPERATOR) -> TextToken | None:
+    def take(self, *meanings: str, role: Role = Role.OPERATOR) -> TextToken | None:
         token = self.peek()
-        if token is None or token.kind is not kind or token.meaning not in meanings:
+        if token is None or token.role is not role or token.meaning not in meanings:
             return None
         self.at += 1
         return token
 
     def stuck(self) -> Unreadable:
-        strange = [t for t in flattened(self.run) if t.kind in (Role.SYMBOL, Role.WORD)]
+        strange = [t for t in flattened(self.run) if t.role in (Role.SYMBOL, Role.WORD)]
         if any(token.text[-1].isalpha() for token in strange):
             return Unreadable("it has letters or words in it")
         return Unreadable("its notation was not understood")
@@ -134,8 +154,8 @@ class _SideParser:
         terms = [self.product()]
         while operator := self.take("+", "-"):
             term = self.product()
-            terms.append(term if operator.meaning == "+" else _node("-", term))
-        return _node("+", *terms)
+            terms.append(term if operator.meaning == "+" else _operation("-", term))
+        return _operation("+", *terms)
 
     def product(self) -> MathTree:
         factors = [_WrittenFactor("*", False, self.chosen())]
@@ -144,14 +164,14 @@ class _SideParser:
                 after = self.peek()
                 spaced = bool(token.gap or (after and after.gap))
                 factors.append(_WrittenFactor(token.meaning, spaced, self.chosen()))
-            elif token.kind in STARTS and self.may_stand_beside(token):
+            elif token.role in STARTS and self.may_stand_beside(token):
                 factors.append(_WrittenFactor("", token.gap > 0, self.chosen()))
             else:
                 break
         return _multiplied(factors, self.style)
 
     def may_stand_beside(self, token: TextToken) -> bool:
-        return token.kind is not Role.NUMBER or self.run[self.at - 1].kind is not Role.NUMBER
+        return token.role is not Role.NUMBER or self.run[self.at - 1].role is not Role.NUMBER
 
     def chosen(self) -> MathTree:
         tree = self.signed(0)
@@ -165,33 +185,37 @@ class _SideParser:
             raise Unreadable(TOO_LARGE)
         if sign := self.take("-", "+"):
             tree = self.signed(depth + 1)
-            return _node("-", tree) if sign.meaning == "-" else tree
+            return _operation("-", tree) if sign.meaning == "-" else tree
         tree = self.postfixed(self.atom())
         if not self.take("^"):
             return tree
         return Operation("^", (tree, self.signed(depth + 1)))
 
     def postfixed(self, tree: MathTree) -> MathTree:
-        if mark := self.take("!", "squared", "cubed", kind=Role.POSTFIX):
-            is_double = mark.text == "!" and self.take("!", kind=Role.POSTFIX)
-            return _node("!!" if is_double else mark.meaning, tree)
+        if mark := self.take("!", "squared", "cubed", role=Role.POSTFIX):
+            is_double = mark.text == "!" and self.take("!", role=Role.POSTFIX)
+            return _operation("!!" if is_double else mark.meaning, tree)
         token = self.peek()
         if token and token.text == "%" and not token.gap and self.at + 1 == len(self.run):
             self.at += 1
-            return _node("%", tree)
+            return _operation("%", tree)
         return tree
 
     def atom(self) -> MathTree:
         token = self.peek()
-        if token is None or token.kind not in STARTS:
+        if token is None or token.role not in STARTS:
             raise self.stuck()
         self.at += 1
-        if token.kind is Role.NUMBER:
+        if token.role is Role.NUMBER:
             return self.number(token)
-        if token.kind is Role.FUNCTION:
+        if token.role is Role.FUNCTION:
             return self.call(token)
         tree = self.inner(token.inside)
-        return _node({"⌊": "floor", "⌈": "ceil"}[token.text], tree) if token.text in "⌊⌈" else tree
+        return (
+            _operation({"⌊": "floor", "⌈": "ceil"}[token.text], tree)
+            if token.text in "⌊⌈"
+            else tree
+        )
 
     def inner(self, run: Sequence[TextToken]) -> MathTree:
         return _SideParser(with_words_resolved(run), self.style, self.depth + 1).whole()
@@ -200,7 +224,7 @@ class _SideParser:
         if is_mixed_number(self.run, self.at - 1):
             top, _, bottom = self.run[self.at : self.at + 3]
             self.at += 3
-            return _node("+", token, _node("*", top, _node("/", bottom)))
+            return _operation("+", token, _operation("*", top, _operation("/", bottom)))
         groups = [token]
         while (after := self.peek()) and is_digit_group(groups[-1], after):
             groups.append(after)
@@ -208,14 +232,18 @@ class _SideParser:
         if len(groups) > 1:
             return _joined(groups)
         if self.style.mixed and after and after.meaning == "frac":
-            return _node("+", token, self.atom())
+            return _operation("+", token, self.atom())
         assert token.numeral is not None
-        return _node("other", token) if self.style.other_marks and token.numeral.other else token
+        return (
+            _operation("other", token) if self.style.other_marks and token.numeral.other else token
+        )
 
     def call(self, function: TextToken) -> MathTree:
         name = function.meaning
         if function.text == "√":
-            return _node("sqrt", _SideParser([self.argument()], self.style, self.depth + 1).whole())
+            return _operation(
+                "sqrt", _SideParser([self.argument()], self.style, self.depth + 1).whole()
+            )
         if function.text.startswith("\\"):
             groups = [self.argument() for _ in range(_ARITY[name])]
             if any(group.text != "{" for group in groups):
@@ -226,10 +254,10 @@ class _SideParser:
         if len(operands) != _ARITY[name]:
             raise Unreadable("it names a quantity, not a formula")
         if name == "frac":
-            return _node("*", operands[0], _node("/", operands[1]))
+            return _operation("*", operands[0], _operation("/", operands[1]))
         if name == "P":
             name = "perm" if self.style.permutations else "C"
-        return _node(name, *operands)
+        return _operation(name, *operands)
 
     def argument(self) -> TextToken:
         token = self.peek()
@@ -283,10 +311,7 @@ def _binds(
 ) -> bool:
     """Whether a factor joins the block before it, to be divided by as one."""
     if not factor.operator:
-        are_factorials = all(
-            isinstance(each.tree, Operation) and each.tree.operation == "!"
-            for each in (before, factor)
-        )
+        are_factorials = is_operation(before.tree, "!") and is_operation(factor.tree, "!")
         if style.side_by_side_first or are_factorials:
             return True
     if style.slash == "tight":
@@ -301,7 +326,7 @@ def _in_turn(factors: list[_WrittenFactor]) -> MathTree:
     if sum(factor.operator == "//" for factor in factors) > MAX_DEPTH:
         raise Unreadable("it is nested too deeply")
     for factor in factors:
-        done.append(_node("/", factor.tree) if "/" in factor.operator else factor.tree)
+        done.append(_operation("/", factor.tree) if "/" in factor.operator else factor.tree)
         if factor.operator == "//":
-            done = [_node("floor", _node("*", *done))]
-    return _node("*", *done)
+            done = [_operation("floor", _operation("*", *done))]
+    return _operation("*", *done)

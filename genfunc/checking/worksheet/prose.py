@@ -1,27 +1,75 @@
-"""Words among numbers: operators spelt out, and units that say what a number counts."""
+"""The English around the numbers: operators that are spelt out, units, and word lists.
+
+`with_words_resolved` rewrites a statement's tokens so that `6 cards plus 4 cards =` reads as
+`6 + 4 =`, with "cards" kept as each number's unit. `sides` and `verdicts` use the word lists to
+judge whether the prose may change what a formula means, as "twice" or "half of" does.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from genfunc.checking.worksheet.tokens import Role, TextToken, flattened
-from genfunc.checking.worksheet.vocabulary import CONNECTIVES, LINKS, MODIFIERS
+from genfunc.checking.worksheet.tokens import Role, TextToken, flattened, word_set
 
 ENDS = (Role.NUMBER, Role.GROUP, Role.POSTFIX)
 STARTS = (Role.NUMBER, Role.GROUP, Role.FUNCTION)
 _LONGEST_UNIT = 6
+_IN_UNITS = ("of", "per", "the", "from", "more", "to")
+
+MODIFIERS = word_set("twice thrice double triple half halve root negative minus plus times")
+"""Before a formula, they may change its value."""
+
+FUNCTION_WORDS = word_set(
+    "half third thirds quarter quarters fifth tenth root square cube logarithm log factorial "
+    "inverse reciprocal complement negative percent mean average digits factors divisors floor "
+    "ceiling"
+)
+"""Before `of` and a formula, they may change its value."""
+
+QUANTITIES = word_set("total totals all size sum count rest deck cards hand slots everything one")
+"""Before a dash, they may be what is subtracted from."""
+
+ASIDES = word_set(
+    "a an it it's this these not just about much far quite we you they there only nearly too same "
+    "more less fewer no that's almost still see i.e roughly very"
+)
+"""After a dash they, and the connectives, start a remark."""
+
+MEASURES = word_set(
+    "deck pack booster box boxe set playset pair dozen hand stack pile case second minute hour "
+    "day week month year"
+)
+"""Units that stand for several of something else, without a final s."""
+
+LINKS = word_set("of over pick take per by to the power from than less more into against raised")
+"""Between two numbers, they may be an operation."""
+
+CONNECTIVES = word_set(
+    "so is are was were be gives give giving get gets got have has that and then thus hence "
+    "therefore since because but or as namely yields yielding makes making leaves leaving find "
+    "where while whereas which if when also now indeed note check see know write equals says "
+    "obtain finally here again exactly precisely"
+)
+"""They lead into a statement: a number after one is no label, and none is part of a unit."""
+
+LABELS = word_set(
+    "step part case table figure fig line turn round example exercise problem question section "
+    "chapter deck option no page level day game equation eq item row column rule method attempt "
+    "version scenario week task player box set type stage phase note"
+)
+"""A number after one of these names something."""
 
 
 def is_aside(token: TextToken) -> bool:
     """Whether brackets hold a remark or a label such as `(a)`, rather than a factor."""
-    if token.kind is not Role.GROUP or token.text not in "([":
+    if token.role is not Role.GROUP or token.text not in "([":
         return False
     inside = token.inside
     if len(inside) == 1 and inside[0].text.isalpha():
-        return not token.in_math or inside[0].kind is Role.WORD
+        return not token.in_math or inside[0].role is Role.WORD
     if inside and inside[0].text == "mod":
         return False
-    return any(each.kind in (Role.WORD, Role.SIGN) for each in islice(flattened(inside[:50]), 50))
+    return any(each.role in (Role.WORD, Role.SIGN) for each in islice(flattened(inside[:50]), 50))
 
 
 def with_words_resolved(run: Sequence[TextToken]) -> list[TextToken]:
@@ -34,7 +82,7 @@ def _with_bracketed_signs(run: Sequence[TextToken]) -> list[TextToken]:
     result: list[TextToken] = []
     for token in run:
         first = token.inside[0] if token.inside else token
-        if first is not token and first.kind is Role.SIGN and result and result[-1].kind in ENDS:
+        if first is not token and first.role is Role.SIGN and result and result[-1].role in ENDS:
             stop = TextToken(Role.STOP, "", token.line)
             result += [replace(first, loose=True, gap=1), *token.inside[1:], stop]
         else:
@@ -46,10 +94,10 @@ def _with_operators(run: Sequence[TextToken]) -> list[TextToken]:
     result: list[TextToken] = []
     for at, token in enumerate(run):
         after = run[at + 1] if at + 1 < len(run) else None
-        if result and result[-1].kind in ENDS and not is_aside(result[-1]):
+        if result and result[-1].role in ENDS and not is_aside(result[-1]):
             token = _as_operator(token, result, after)
-        elif _ends_sentence(token, result[-1].kind if result else None):
-            token = replace(token, kind=Role.STOP)
+        elif _ends_sentence(token, result[-1].role if result else None):
+            token = replace(token, role=Role.STOP)
         result.append(token)
     return result
 
@@ -58,28 +106,28 @@ def _ends_sentence(token: TextToken, before: Role | None) -> bool:
     """Whether dots or an exclamation mark that follow no number are only punctuation."""
     if token.meaning == "dots":
         return before is Role.WORD
-    return token.kind is Role.POSTFIX and before is not Role.SYMBOL
+    return token.role is Role.POSTFIX and before is not Role.SYMBOL
 
 
 def _as_operator(token: TextToken, before: list[TextToken], after: TextToken | None) -> TextToken:
     """The token as an operator, if it is a word that can be one after a number."""
     is_call = after is not None and any(each.text in ",;" for each in after.inside)
-    if token.kind is Role.FUNCTION and token.text == "choose" and not is_call:
-        return replace(token, kind=Role.OPERATOR, meaning="choose")
-    if token.kind is not Role.WORD or not token.meaning:
+    if token.role is Role.FUNCTION and token.text == "choose" and not is_call:
+        return replace(token, role=Role.OPERATOR, meaning="choose")
+    if token.role is not Role.WORD or not token.meaning:
         return token
     if token.meaning in ("!", "squared", "cubed"):
-        return replace(token, kind=Role.POSTFIX)
+        return replace(token, role=Role.POSTFIX)
     if after is None or is_aside(after):
         return token
-    if after.kind not in STARTS:
-        is_formula = after.kind is Role.SYMBOL and token.meaning not in ("in", "of")
-        return replace(token, kind=Role.OPERATOR) if is_formula else token
+    if after.role not in STARTS:
+        is_formula = after.role is Role.SYMBOL and token.meaning not in ("in", "of")
+        return replace(token, role=Role.OPERATOR) if is_formula else token
     if token.meaning == "of":
-        return replace(token, kind=Role.OPERATOR, meaning="*") if is_share(before) else token
+        return replace(token, role=Role.OPERATOR, meaning="*") if is_share(before) else token
     if token.meaning == "in" and not (before[-1].numeral and after.numeral):
         return token
-    return replace(token, kind=Role.OPERATOR)
+    return replace(token, role=Role.OPERATOR)
 
 
 def is_share(run: Sequence[TextToken]) -> bool:
@@ -94,9 +142,9 @@ def _with_units(run: list[TextToken]) -> list[TextToken]:
     result, at = [], 0
     while at < len(run):
         token = run[at]
-        end = _unit_end(run, at + 1) if token.kind in ENDS and not is_aside(token) else at + 1
+        end = _unit_end(run, at + 1) if token.role in ENDS and not is_aside(token) else at + 1
         if end > at + 1:
-            words = (each.text for each in flattened(run[at + 1 : end]) if each.kind is Role.WORD)
+            words = (each.text for each in flattened(run[at + 1 : end]) if each.role is Role.WORD)
             token = replace(token, unit=" ".join(words))
         result.append(token)
         at = end
@@ -111,18 +159,15 @@ def _unit_end(run: list[TextToken], start: int) -> int:
     if end in (start, len(run)) or not run[start].gap:
         return start
     after = run[end + 1 : end + 2]
-    if run[end].kind is Role.OPERATOR and after and after[0].kind in STARTS:
+    if run[end].role is Role.OPERATOR and after and after[0].role in STARTS:
         is_hyphen = run[end].meaning == "-" and not (run[end].gap and after[0].gap)
         return start if is_hyphen or run[end].text in ("—", "--") else end
-    return end if run[end].kind is Role.SIGN else start
+    return end if run[end].role is Role.SIGN else start
 
 
 def _is_unit(token: TextToken) -> bool:
-    if token.kind is Role.GROUP:
-        return bool(token.inside) and all(each.kind is Role.WORD for each in token.inside)
+    if token.role is Role.GROUP:
+        return bool(token.inside) and all(each.role is Role.WORD for each in token.inside)
     word = token.text.lower()
     is_plain = word not in CONNECTIVES and word not in MODIFIERS
-    return token.kind is Role.WORD and is_plain and (word not in LINKS or word in _IN_UNITS)
-
-
-_IN_UNITS = ("of", "per", "the", "from", "more", "to")
+    return token.role is Role.WORD and is_plain and (word not in LINKS or word in _IN_UNITS)

@@ -1,4 +1,9 @@
-"""The change of one number that would make a link fit."""
+"""Suggesting the change of one number that would mend a slip.
+
+For `C(18, 5) = 3,060`, each whole number of the formula is varied in turn, which finds `C(18, 4)`;
+a lone number is simply written again with the right value. The repairs are ranked by how likely
+they are to be what the author meant, and `check` reports the best.
+"""
 
 import re
 from collections import Counter
@@ -14,7 +19,7 @@ from genfunc.kernels.digits import to_text, with_separators
 
 _MOST_NUMBERS, _REACH, _MAX_BITS = 40, 30, 4000
 """Bounds on the search: numbers in a link, the distance tried from each, and sizes."""
-_TELLING = 100
+_DISTINCTIVE = 100
 """From here up, two equal numbers are unlikely to be a coincidence."""
 
 
@@ -47,18 +52,18 @@ def repairs(
             continue
         assert token.numeral is not None
         old = token.numeral.value
-        is_telling = goal.low == goal.high and abs(goal.low) >= _TELLING
-        is_miscopied = (
-            new >= _TELLING and seen[Fraction(new)] > (new == goal.low) and seen[old] == 1
-        )
+        is_distinctive = goal.low == goal.high and abs(goal.low) >= _DISTINCTIVE
+        # The new number is elsewhere in the text, and not just as the goal; the old one is not.
+        is_elsewhere = seen[Fraction(new)] > (1 if new == goal.low else 0)
+        is_miscopied = new >= _DISTINCTIVE and is_elsewhere and seen[old] == 1
         mends_all = len(links) > 1 and all(_mends(each, old, new, goal) for each in links[1:])
         if is_miscopied or mends_all:
             rank = 0
         elif any(each.numeral and each.numeral.value == new for each in flattened(target.run)):
             rank = 1
         else:
-            rank = 1 if is_argument and is_telling else 3
-        text = spelt(link.run, {token: _like(token, new)})
+            rank = 1 if is_argument and is_distinctive else 3
+        text = spelt(link.run, {token: _written_like(token, new)})
         found.append(Repair((rank, _distance(to_text(old.numerator), to_text(new))), text))
     return found
 
@@ -82,22 +87,22 @@ def _restated(link: SideValue, target: SideValue, seen: Counter[Fraction]) -> It
         return
     places = len(written[1] or "")
     whole, decimals = divmod(steps, 10**places)
-    digits = _like(token, whole) + (f".{to_text(decimals).zfill(places)}" if places else "")
-    rank = 0 if value >= _TELLING and seen[value] else 2
+    digits = _written_like(token, whole) + (f".{to_text(decimals).zfill(places)}" if places else "")
+    rank = 0 if value >= _DISTINCTIVE and seen[value] else 2
     yield Repair((rank, 0), digits + token.text[written.end() :])
 
 
 def _numbers(tree: MathTree, is_argument: bool = False) -> Iterator[tuple[TextToken, bool]]:
     """The whole numbers of a tree, and whether each is inside a binomial, factorial or power."""
     if isinstance(tree, Operation):
-        inside = is_argument or tree.operation not in ("+", "-", "*", "/")
+        inside = is_argument or tree.name not in ("+", "-", "*", "/")
         for operand in tree.operands:
             yield from _numbers(operand, inside)
     elif tree.numeral and tree.numeral.whole and bits(tree.numeral.value) <= _MAX_BITS:
         yield tree, is_argument
 
 
-def _with(tree: MathTree, changes: dict[TextToken, Fraction]) -> Range | None:
+def _value_with(tree: MathTree, changes: dict[TextToken, Fraction]) -> Range | None:
     try:
         return Evaluator(changes=changes, max_bits=2 * _MAX_BITS).value(tree)
     except Unreadable:
@@ -109,16 +114,16 @@ def _solved(tree: MathTree, token: TextToken, goal: Range, centre: Fraction) -> 
     assert token.numeral is not None
     old = token.numeral.value.numerator
     near = (old + sign * step for step in range(1, _REACH + 1) for sign in (1, -1))
-    for new in (*_by_line(tree, token, old, centre), *near, old // 10, old * 10):
-        value = _with(tree, {token: Fraction(new)}) if new >= 0 else None
+    for new in (*_linear_guesses(tree, token, old, centre), *near, old // 10, old * 10):
+        value = _value_with(tree, {token: Fraction(new)}) if new >= 0 else None
         if value and value.meets(goal):
             return new
     return None
 
 
-def _by_line(tree: MathTree, token: TextToken, old: int, goal: Fraction) -> Iterator[int]:
+def _linear_guesses(tree: MathTree, token: TextToken, old: int, goal: Fraction) -> Iterator[int]:
     """The solution if the value, or its reciprocal, is linear in the token."""
-    here, there = (_with(tree, {token: Fraction(old + step)}) for step in (0, 1))
+    here, there = (_value_with(tree, {token: Fraction(old + step)}) for step in (0, 1))
     if here and there and here.low != there.low:
         yield old + round((goal - here.low) / (there.low - here.low))
         if goal and here.low and there.low:
@@ -129,10 +134,10 @@ def _mends(link: SideValue, old: Fraction, new: int, goal: Range) -> bool:
     """Whether the same change brings another link to the goal too."""
     numbers = [token for token, _ in _numbers(link.tree)][:_MOST_NUMBERS]
     same = (token for token in numbers if token.numeral and token.numeral.value == old)
-    return any((v := _with(link.tree, {t: Fraction(new)})) and v.meets(goal) for t in same)
+    return any((v := _value_with(link.tree, {t: Fraction(new)})) and v.meets(goal) for t in same)
 
 
-def _like(token: TextToken, number: int) -> str:
+def _written_like(token: TextToken, number: int) -> str:
     """A number with separators, unless the one that it replaces did without."""
     is_plain = token.text.isdigit() and len(token.text) > 3 and number < 10**6
     return to_text(number) if is_plain else with_separators(number)
@@ -143,4 +148,4 @@ def _distance(old: str, new: str) -> int:
     if len(old) != len(new):
         return 1 + max(len(old), len(new))
     differing = sum(a != b for a, b in zip(old, new, strict=True))
-    return differing - (differing == 2 and sorted(old) == sorted(new))
+    return 1 if differing == 2 and sorted(old) == sorted(new) else differing

@@ -1,10 +1,15 @@
-"""What the check of a derivation found."""
+"""The result of checking a derivation, as text and as JSON.
+
+A `WorksheetCheck` counts the signs that were tested, and lists each `Slip` and each sign that was
+`Skipped`. Long formulas and numbers lose their middles in the text; JSON has every value whole.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
 from genfunc.display.result import Result
 from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
+from genfunc.text import counted
 
 _LONGEST = 60
 
@@ -22,7 +27,8 @@ def shown(value: Fraction) -> str:
             return digits
         return f"{clipped(digits, _LONGEST)} (≈ {magnitude(value.numerator)})"
     decimal, is_exact = _decimal(abs(value))
-    decimal = "-" * (value < 0) + decimal
+    if value < 0:
+        decimal = f"-{decimal}"
     if is_exact:
         return decimal
     fraction = fraction_text(value)
@@ -123,8 +129,8 @@ class WorksheetCheck(Result):
         parts = [str(slip) for slip in self.slips]
         if self.skipped:
             parts.append("\n  ".join(["Skipped, not tested:", *map(str, self.skipped)]))
-        slips = _several(len(self.slips), "slip") if self.slips else "No slip"
-        summary = f"{slips} in {_several(self.checked, 'sign')} tested"
+        slips = counted(len(self.slips), "slip") if self.slips else "No slip"
+        summary = f"{slips} in {counted(self.checked, 'sign')} tested"
         parts.append(summary + (f"; {len(self.skipped):,} skipped." if self.skipped else "."))
         return "\n\n".join(parts)
 
@@ -136,7 +142,3 @@ class WorksheetCheck(Result):
             "slips": [slip.as_json() for slip in self.slips],
             "skipped": [each.as_json() for each in self.skipped],
         }
-
-
-def _several(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,26 +1,24 @@
-"""What stands on either side of a sign: where the formula ends and the prose begins."""
+"""Finding the formula on each side of a sign: where it ends and the prose begins.
+
+A side reaches outwards from its sign as far as a formula can go on. It may really be shorter, as
+in `Step 2 - 5 + 3 = 8`, so a `SignSide` lists each `Extent` that it could have. It also carries a
+*doubt* if its surroundings may change its meaning, as in `half of 8 + 2 = 5`. `verdicts` skips a
+failing sign that is in doubt.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from genfunc.checking.worksheet import prose
 from genfunc.checking.worksheet.markup import OUTPUT
 from genfunc.checking.worksheet.prose import ENDS, STARTS, is_aside, is_share
 from genfunc.checking.worksheet.tokens import Role, TextToken
-from genfunc.checking.worksheet.vocabulary import (
-    ASIDES,
-    CONNECTIVES,
-    FUNCTION_WORDS,
-    LABELS,
-    LINKS,
-    MODIFIERS,
-    QUANTITIES,
-)
 
 TokenRun = tuple[TextToken, ...]
 _STOPS = (Role.STOP, Role.OPEN, Role.CLOSE, Role.SIGN)
 _LONG_DASHES = ("—", "--", "---")
 _MOST_CUTS = 6
-_LINKS_AFTER = LINKS - {"of", "from", "against"}
+_LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
 A_SHARE = "it is a share of something"
 WORDS_AROUND = "the words around it may change its meaning"
@@ -31,7 +29,7 @@ class Extent(NamedTuple):
 
     run: TokenRun
     ordinary: bool = True
-    """False if it takes some goodwill: an equality that holds only so is skipped, not passed."""
+    """False for a far-fetched extent. A sign that holds only for one is skipped, not passed."""
 
 
 class SignSide(NamedTuple):
@@ -51,7 +49,7 @@ class SignSide(NamedTuple):
 
 def is_lone(run: Sequence[TextToken]) -> bool:
     """Whether a run is one number and nothing else."""
-    return len(run) == 1 and run[0].kind is Role.NUMBER
+    return len(run) == 1 and run[0].role is Role.NUMBER
 
 
 def is_digit_group(before: TextToken, token: TextToken) -> bool:
@@ -64,26 +62,27 @@ def is_digit_group(before: TextToken, token: TextToken) -> bool:
 def is_mixed_number(run: Sequence[TextToken], at: int) -> bool:
     """Whether `1 1/2` starts at this place."""
     part = run[at : at + 4]
-    shape = [token.text.isdigit() or token.text for token in part]
-    return shape == [True, True, "/", True] and [token.gap for token in part[1:]] == [1, 0, 0]
+    if len(part) < 4 or part[2].text != "/" or [token.gap for token in part[1:]] != [1, 0, 0]:
+        return False
+    return all(token.text.isdigit() for token in (part[0], part[1], part[3]))
 
 
-def _parts(run: Sequence[TextToken], at: int) -> bool:
+def _is_boundary(run: Sequence[TextToken], at: int) -> bool:
     """Whether no formula goes on from `run[at - 1]` to `run[at]`."""
     before, token = run[at - 1], run[at]
-    if before.kind in _STOPS or token.kind in _STOPS:
+    if before.role in _STOPS or token.role in _STOPS:
         return True
-    if Role.OPERATOR in (before.kind, token.kind):
+    if Role.OPERATOR in (before.role, token.role):
         return _is_punctuation(run, at - 1) or _is_punctuation(run, at) or _is_negation(run, at)
-    if not token.gap or before.kind is Role.FUNCTION or token.kind is Role.POSTFIX:
+    if not token.gap or before.role is Role.FUNCTION or token.role is Role.POSTFIX:
         return False
     if token.text in ("mod", "\\pmod", "\\bmod", "\\mod") or _starts_with_mod(token):
         return False
-    if Role.WORD in (before.kind, token.kind) or is_aside(before) or is_aside(token):
+    if Role.WORD in (before.role, token.role) or is_aside(before) or is_aside(token):
         return True
     if token.gap > 1 or _is_list_letter(run, at):
         return not (token.in_math and before.in_math and token.gap < 3 and token.text == "{")
-    if before.kind is Role.NUMBER and token.kind is Role.NUMBER:
+    if before.role is Role.NUMBER and token.role is Role.NUMBER:
         return not (is_digit_group(before, token) or is_mixed_number(run, at - 1))
     return False
 
@@ -93,55 +92,56 @@ def _starts_with_mod(token: TextToken) -> bool:
 
 
 def _is_list_letter(run: Sequence[TextToken], at: int) -> bool:
-    return at + 1 < len(run) and run[at + 1].kind is Role.CLOSE and run[at].kind is Role.SYMBOL
+    return at + 1 < len(run) and run[at + 1].role is Role.CLOSE and run[at].role is Role.SYMBOL
 
 
 def _is_negation(run: Sequence[TextToken], at: int) -> bool:
     """Whether a sign after a word belongs to the number that it touches: `we get -3`."""
-    touches = at + 1 < len(run) and not run[at + 1].gap and run[at + 1].kind in STARTS
+    touches = at + 1 < len(run) and not run[at + 1].gap and run[at + 1].role in STARTS
     is_sign = run[at].meaning in ("-", "+") and run[at].gap > 0
-    return is_sign and touches and run[at - 1].kind is Role.WORD
+    return is_sign and touches and run[at - 1].role is Role.WORD
 
 
 def _is_punctuation(run: Sequence[TextToken], at: int) -> bool:
     """Whether an operator is a dash, a hyphen or a comment's start in the prose."""
     token = run[at]
-    if token.kind is not Role.OPERATOR:
+    if token.role is not Role.OPERATOR:
         return False
     before, after = run[max(at - 1, 0) : at], run[at + 1 : at + 3]
-    word_before = bool(before) and (before[0].kind is Role.WORD or is_aside(before[0]))
-    word_after = bool(after) and after[0].kind is Role.WORD
-    if word_after and len(after) > 1 and after[1].kind is Role.GROUP and not after[1].gap:
+    word_before = bool(before) and (before[0].role is Role.WORD or is_aside(before[0]))
+    word_after = bool(after) and after[0].role is Role.WORD
+    if word_after and len(after) > 1 and after[1].role is Role.GROUP and not after[1].gap:
         return False
     if token.text in (*_LONG_DASHES, "•", "//"):
-        return not after or word_after or (word_before and before[0].kind is Role.WORD)
+        return not after or word_after or (word_before and before[0].role is Role.WORD)
     if token.text != "-" or not after:
         return False
     if token.gap and after[0].gap:
-        is_clause = word_after and len(after) > 1 and after[1].kind is not Role.OPERATOR
-        return is_clause or (word_before and before[0].kind is Role.WORD and not word_after)
-    return word_after and not token.gap and bool(before) and before[0].kind is Role.NUMBER
+        is_clause = word_after and len(after) > 1 and after[1].role is not Role.OPERATOR
+        return is_clause or (word_before and before[0].role is Role.WORD and not word_after)
+    return word_after and not token.gap and bool(before) and before[0].role is Role.NUMBER
 
 
 def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
     """The side that ends just before `run[sign]`."""
     start = sign
-    if sign and run[sign - 1].kind not in _STOPS:
+    if sign and run[sign - 1].role not in _STOPS:
         start -= 1
-        while start and not _parts(run, start):
+        while start and not _is_boundary(run, start):
             start -= 1
     side, before = tuple(run[start:sign]), run[max(start - 5, 0) : start]
-    between_signs = bool(before) and before[-1].kind is Role.SIGN
+    between_signs = bool(before) and before[-1].role is Role.SIGN
     extents = [Extent(side)]
-    for at in _joints(side)[:_MOST_CUTS]:
+    for at in _possible_cuts(side)[:_MOST_CUTS]:
         is_ordinary = _may_drop_head(side, at, before, between_signs)
-        if is_ordinary is not None and at + (side[at].kind is Role.OPERATOR) < len(side):
-            is_operator = side[at].kind is Role.OPERATOR
-            extents.append(Extent(side[at + is_operator :], is_ordinary))
+        is_operator = side[at].role is Role.OPERATOR
+        rest = side[at + 1 :] if is_operator else side[at:]
+        if is_ordinary is not None and rest:
+            extents.append(Extent(rest, is_ordinary))
             if is_operator and side[at].loose:
                 extents.append(Extent(side[at:]))
     doubt = _left_doubt(side, before) if side else ""
-    if run[sign].text == OUTPUT and any(token.kind is not Role.STOP for token in before[-1:]):
+    if run[sign].text == OUTPUT and any(token.role is not Role.STOP for token in before[-1:]):
         doubt = _NOT_THE_INPUT
     return SignSide(tuple(extents), doubt, between_signs)
 
@@ -149,21 +149,21 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
 def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
     """The side that starts just after `run[sign]`."""
     end = sign + 1
-    if end < len(run) and run[end].kind not in _STOPS:
+    if end < len(run) and run[end].role not in _STOPS:
         end += 1
-        while end < len(run) and not _parts(run, end):
+        while end < len(run) and not _is_boundary(run, end):
             end += 1
     side, after = tuple(run[sign + 1 : end]), run[end : end + 5]
-    between_signs = bool(after) and after[0].kind is Role.SIGN
+    between_signs = bool(after) and after[0].role is Role.SIGN
     extents = [Extent(side)]
-    for at in _joints(side)[-_MOST_CUTS:]:
+    for at in _possible_cuts(side)[-_MOST_CUTS:]:
         is_ordinary = _may_drop_tail(side, at, after, between_signs) if at else None
         if is_ordinary is not None:
             extents.append(Extent(side[:at], is_ordinary))
-    if side and side[0].loose and side[0].kind is Role.OPERATOR:
+    if side and side[0].loose and side[0].role is Role.OPERATOR:
         extents.append(Extent(side[1:]))
     extents += _without_end_marks(side, between_signs)
-    if run[sign].text == OUTPUT and after and after[0].kind is Role.NUMBER:
+    if run[sign].text == OUTPUT and after and after[0].role is Role.NUMBER:
         return SignSide((Extent((*side, after[0])),))
     if after and run[sign].text == after[0].text == OUTPUT:
         return SignSide(tuple(extents), _NOT_THE_INPUT)
@@ -179,56 +179,58 @@ def _without_end_marks(side: TokenRun, between_signs: bool) -> Iterator[Extent]:
             yield Extent(side[:end])
 
 
-def _joints(side: TokenRun) -> list[int]:
+def _possible_cuts(side: TokenRun) -> list[int]:
     """The places at which the formula may have ended, though it could go on."""
-    return [at for at in range(len(side)) if _is_joint(side, at)]
+    return [at for at in range(len(side)) if _is_possible_cut(side, at)]
 
 
-def _is_joint(side: TokenRun, at: int) -> bool:
+def _is_possible_cut(side: TokenRun, at: int) -> bool:
     token = side[at]
     if token.loose or token.meaning == "in" or (at and side[at - 1].unit):
         return True
-    if not at or side[at - 1].kind not in ENDS:
+    if not at or side[at - 1].role not in ENDS:
         return False
-    if token.kind is Role.OPERATOR:
+    if token.role is Role.OPERATOR:
         is_spaced = token.gap > 0 and at + 1 < len(side) and side[at + 1].gap > 0
         return token.text in _LONG_DASHES or (token.text in "-·•" and is_spaced)
     is_apart = token.gap > 0 or token.text == "["
-    return token.kind in (*STARTS, Role.SYMBOL) and is_apart and not token.in_math
+    return token.role in (*STARTS, Role.SYMBOL) and is_apart and not token.in_math
 
 
 def _may_drop_head(
     side: TokenRun, at: int, before: Sequence[TextToken], between: bool
 ) -> bool | None:
-    """Whether it is ordinary, only possible, or (None) wrong to start the side at this joint."""
+    """Whether starting the side at `at` is ordinary (True), far-fetched (False) or wrong (None)."""
     token, head = side[at], side[:at]
     if token.loose or not head:
-        return token.loose or None
+        return True if token.loose else None
     if head[-1].unit or token.meaning == "in" or token.text.startswith("0"):
         return True if token.text == "-" and _is_label(head, before) else None
     if _is_label(head, before):
         return True
-    if token.kind is Role.OPERATOR:
-        is_prose = between or (bool(before) and before[-1].kind is Role.WORD)
+    if token.role is Role.OPERATOR:
+        is_prose = between or (bool(before) and before[-1].role is Role.WORD)
         if token.text not in (*_LONG_DASHES, "•") or not is_prose:
             return None
         # `we get 5 — 3 = 3` is a slip, and `we get 5 — 3 + 4 = 7` may be one.
-        return True if between else None if is_lone(side[at + 1 :]) else False
+        if between:
+            return True
+        return None if is_lone(side[at + 1 :]) else False
     if between:
         return True
-    is_in_prose = bool(before) and before[-1].kind is Role.WORD
-    is_section = "." in head[0].text and all(each.kind is Role.STOP for each in before)
+    is_in_prose = bool(before) and before[-1].role is Role.WORD
+    is_section = "." in head[0].text and all(each.role is Role.STOP for each in before)
     return False if is_lone(head) and (is_in_prose or is_section) else None
 
 
 def _is_label(head: TokenRun, before: Sequence[TextToken]) -> bool:
     """Whether a run only numbers what follows it: `Step 2`, `In 2014`, `(3)`, `#4`."""
     word = next((t.text.lower() for t in reversed(before[-2:]) if t.text != "."), "")
-    if len(head) == 1 and head[0].kind is Role.GROUP:
+    if len(head) == 1 and head[0].role is Role.GROUP:
         return is_lone(head[0].inside) and len(head[0].inside[0].text) < 4
     if len(head) == 2 and head[0].text == "#":
         return True
-    return is_lone(head) and (word in LABELS or _is_year(head[0]))
+    return is_lone(head) and (word in prose.LABELS or _is_year(head[0]))
 
 
 def _is_year(token: TextToken) -> bool:
@@ -238,21 +240,21 @@ def _is_year(token: TextToken) -> bool:
 def _may_drop_tail(
     side: TokenRun, at: int, after: Sequence[TextToken], between: bool
 ) -> bool | None:
-    """Whether it is ordinary, only possible, or (None) wrong to end the side at this joint."""
+    """Whether ending the side at `at` is ordinary (True), far-fetched (False) or wrong (None)."""
     token = side[at]
-    is_prose = bool(after) and after[0].kind is Role.WORD
+    is_prose = bool(after) and after[0].role is Role.WORD
     if token.loose or token.meaning == "in":
         return True
     if side[at - 1].unit:
         return None if between else is_prose
-    if token.kind is Role.OPERATOR:
+    if token.role is Role.OPERATOR:
         if token.text in (*_LONG_DASHES, "•"):
             return True if is_prose or between else None
         return False if is_prose and at + 2 == len(side) else None
-    if token.kind is Role.SYMBOL:
-        is_call = at + 1 < len(side) and side[at + 1].kind is Role.GROUP
+    if token.role is Role.SYMBOL:
+        is_call = at + 1 < len(side) and side[at + 1].role is Role.GROUP
         return True if between and is_call else None
-    if token.kind is Role.GROUP:
+    if token.role is Role.GROUP:
         return _may_drop_brackets(side, at, between)
     return True if (between or is_prose) and not token.text.startswith("0") else None
 
@@ -262,7 +264,7 @@ def _may_drop_brackets(side: TokenRun, at: int, between: bool) -> bool | None:
     if between:
         return True
     inside = side[at].inside
-    if at + 1 < len(side) or any(token.kind is Role.SYMBOL for token in inside):
+    if at + 1 < len(side) or any(token.role is Role.SYMBOL for token in inside):
         return None
     # After a result, brackets may say how it came about; after a sum they are a factor.
     return True if is_lone(inside) or is_lone(side[:at]) or side[at].gap > 0 else None
@@ -272,16 +274,16 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
     if not before:
         return ""
     last, words = before[-1], [token.text.lower() for token in before]
-    if last.kind is Role.OPERATOR:
-        is_term = len(before) > 2 and before[-3].kind in (Role.OPERATOR, Role.SIGN)
-        is_minus = is_term or is_lone(side) or (len(words) > 1 and words[-2] in QUANTITIES)
+    if last.role is Role.OPERATOR:
+        is_term = len(before) > 2 and before[-3].role in (Role.OPERATOR, Role.SIGN)
+        is_minus = is_term or is_lone(side) or (len(words) > 1 and words[-2] in prose.QUANTITIES)
         return "the dash before it may be a minus" if last.text == "-" and is_minus else ""
-    if last.kind is Role.OPEN and len(before) > 1 and before[-2].kind not in (Role.WORD, Role.STOP):
+    if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
         return "a bracket before it is never closed"
-    if last.kind is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
+    if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
         return "a bracket before it is never opened"
-    is_function = words[-1] == "of" and len(words) > 1 and words[-2] in FUNCTION_WORDS
-    if is_function or words[-1] in MODIFIERS or _is_linked(before[::-1], LINKS):
+    is_function = words[-1] == "of" and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
+    if is_function or words[-1] in prose.MODIFIERS or _is_linked(before[::-1], prose.LINKS):
         return WORDS_AROUND
     if is_lone(side) and _may_be_name(side[0], before):
         return "the number on its left may be a label"
@@ -292,23 +294,25 @@ def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
     """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
     last = before[-1]
     assert number.numeral is not None
-    if last.meaning == "relation" or last.text == "&" or last.text.lower() in LABELS:
+    if last.meaning == "relation" or last.text == "&" or last.text.lower() in prose.LABELS:
         return True
-    is_listed = len(before) > 1 and before[-2].kind is Role.NUMBER and last.text in (",", "and")
-    if is_listed and all(token.kind is not Role.SIGN for token in before):
+    is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
+    if is_listed and all(token.role is not Role.SIGN for token in before):
         return True
     is_small = number.numeral.whole and (number.numeral.value < 100 or _is_year(number))
-    is_abbreviation = last.text == "." and len(before) > 1 and before[-2].text.lower() in LABELS
-    is_named = last.kind is Role.WORD and last.text.lower() not in CONNECTIVES
+    is_abbreviation = (
+        last.text == "." and len(before) > 1 and before[-2].text.lower() in prose.LABELS
+    )
+    is_named = last.role is Role.WORD and last.text.lower() not in prose.CONNECTIVES
     return is_abbreviation or (is_small and is_named)
 
 
 def _is_linked(outward: Sequence[TextToken], links: frozenset[str]) -> bool:
-    """Whether only linking words part a side from another number."""
+    """Whether only linking words, such as "of" or "per", lie between a side and a number."""
     words = 0
     while words < len(outward) and outward[words].text.lower() in links:
         words += 1
-    return 0 < words < len(outward) and outward[words].kind is Role.NUMBER
+    return 0 < words < len(outward) and outward[words].role is Role.NUMBER
 
 
 def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
@@ -316,18 +320,18 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
         return ""
     first, word = after[0], after[0].text.lower()
     following = after[1].text.lower() if len(after) > 1 else ""
-    if first.text == "-" and following == "to" and _is_linked([after[1], *after[3:]], LINKS):
+    if first.text == "-" and following == "to" and _is_linked([after[1], *after[3:]], prose.LINKS):
         return WORDS_AROUND
-    if first.text == "-" and first.gap and following not in ASIDES | CONNECTIVES:
+    if first.text == "-" and first.gap and following not in prose.ASIDES | prose.CONNECTIVES:
         return "the dash after it may be a minus"
-    if first.kind is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
+    if first.role is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
         return "the fraction after it may belong to it"
-    if first.kind is Role.OPEN and len(after) > 1 and after[1].kind in (*STARTS, Role.OPEN):
+    if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
         return "a bracket after it is never closed"
     if word == "of" and is_share(side):
         return (
             f"{A_SHARE} named before" if following in ("that", "this", "it", "which") else A_SHARE
         )
-    goes_on = word in ("times", "plus", "minus") and len(after) > 1 and after[1].kind is Role.WORD
+    goes_on = word in ("times", "plus", "minus") and len(after) > 1 and after[1].role is Role.WORD
     is_remainder = word in ("remainder", "rem", "r") or word.endswith(("ths", "illion"))
     return WORDS_AROUND if goes_on or is_remainder or _is_linked(after, _LINKS_AFTER) else ""

@@ -1,4 +1,12 @@
-"""Plain notation as tokens, which remember their line and the space before them."""
+"""Splitting plain notation into tokens, which remember their line and the space before them.
+
+Prose and formulas are tokenized alike, and later steps tell them apart by each token's `Role` and
+spacing. `nested` gathers each pair of brackets into one token, `flattened` goes through them all
+again, and `spelt` writes tokens back as text. A *run* is any sequence of tokens.
+
+>>> [token.role.name for token in nested(list(tokens("So C(5, 2) = 10")))]
+['WORD', 'FUNCTION', 'GROUP', 'SIGN', 'NUMBER']
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,10 +14,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from genfunc.checking.worksheet import numerals
-from genfunc.checking.worksheet.latex import MATH_OFF, MATH_ON, STOP
-from genfunc.checking.worksheet.markup import BULLET, CELL, OUTPUT
+from genfunc.checking.worksheet.markup import BULLET, CELL, MATH_OFF, MATH_ON, OUTPUT, STOP
 from genfunc.checking.worksheet.numerals import Numeral
-from genfunc.checking.worksheet.vocabulary import FUNCTIONS, MATH_WORDS, OPERATOR_WORDS
 
 
 class Role(Enum):
@@ -36,7 +42,7 @@ class Role(Enum):
 class TextToken:
     """A piece of the text, or a pair of brackets with all that is inside."""
 
-    kind: Role
+    role: Role
     text: str
     line: int
     gap: int = 0
@@ -51,6 +57,33 @@ class TextToken:
     loose: bool = False
     """It starts a line that may or may not go on from the last, or is a sign at a cell's edge."""
 
+
+def word_set(text: str) -> frozenset[str]:
+    """The words of a text, for the lists here and in `prose`."""
+    return frozenset(text.split())
+
+
+_FUNCTIONS = {
+    **dict.fromkeys(word_set("C c choose binom binomial comb combin combinations ncr nck"), "C"),
+    **dict.fromkeys(word_set("nchoosek \\binom"), "C"),
+    **dict.fromkeys(word_set("perm permut permutations npr npk"), "perm"),
+    **dict.fromkeys(word_set("factorial fact"), "!"),
+    **dict.fromkeys(word_set("sqrt \\sqrt √"), "sqrt"),
+    **{"P": "P", "\\frac": "frac", "floor": "floor", "ceil": "ceil", "ceiling": "ceil"},
+    **dict.fromkeys(word_set("multichoose \\multiset"), "multiset"),
+    **{"pow": "^", "power": "^"},
+}
+
+_OPERATOR_WORDS = {
+    **{"times": "*", "multiplied by": "*", "plus": "+", "minus": "-", "divided by": "/"},
+    **{"to the power of": "^", "to the power": "^", "choose": "choose"},
+    **{"in": "in", "out of": "in", "of": "of"},
+    **{"factorial": "!", "squared": "squared", "cubed": "cubed"},
+}
+"""Operators only where they stand between numbers, or after one."""
+
+_MATH_WORDS = word_set("mod modulo log ln lg exp sin cos tan sqrt gcd lcm pi dozen xor")
+"""They change the value of a number beside them."""
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _OPERATORS = {"×": "*", "·": "*", "•": "*", "÷": "/", "**": "^", "—": "-", "--": "-", "---": "-"}
@@ -94,12 +127,12 @@ def tokens(text: str) -> Iterator[TextToken]:
         elif piece == "mode":
             in_math = match[0] == MATH_ON
         else:
-            kind, meaning = _classify(piece, match, in_math)
-            numeral = numerals.read(match, decimal_commas) if kind is Role.NUMBER else None
-            if kind is Role.NUMBER and numeral is None:
+            role, meaning = _classify(piece, match, in_math)
+            numeral = numerals.read(match, decimal_commas) if role is Role.NUMBER else None
+            if role is Role.NUMBER and numeral is None:
                 is_huge = match["exponent"] or len(match[0]) > numerals.MAX_DIGITS
-                kind, meaning = Role.SYMBOL, "huge" if is_huge else ""
-            yield TextToken(kind, match[0], line, gap, in_math, meaning, numeral)
+                role, meaning = Role.SYMBOL, "huge" if is_huge else ""
+            yield TextToken(role, match[0], line, gap, in_math, meaning, numeral)
             line, gap = line + match[0].count("\n"), 0
 
 
@@ -111,11 +144,11 @@ def _part_arguments(call: re.Match[str]) -> str:
     certain = [at for at in commas if not re.match(r",\d{3}(?!\d)", call[0][at:])]
     possible = [at for at in commas if call[0][at + 1] != "0"]
     parted = certain or possible[-1:]
-    return "".join(char + " " * (at in parted) for at, char in enumerate(call[0]))
+    return "".join(f"{char} " if at in parted else char for at, char in enumerate(call[0]))
 
 
 def _function(name: str) -> str | None:
-    return FUNCTIONS.get(name if len(name) == 1 else name.lower())
+    return _FUNCTIONS.get(name if len(name) == 1 else name.lower())
 
 
 def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Role, str]:
@@ -140,9 +173,9 @@ def _name(name: str, following: str, in_math: bool) -> tuple[Role, str]:
     if word in ("\\choose", "\\over"):
         return Role.OPERATOR, word[1:]
     is_letter = len(name) == 1 and name not in "aAI" and ord(name) < 0x2E80
-    if is_letter or in_math or name[0] == "\\" or word in MATH_WORDS:
+    if is_letter or in_math or name[0] == "\\" or word in _MATH_WORDS:
         return Role.SYMBOL, ""
-    return Role.WORD, OPERATOR_WORDS.get(word, "")
+    return Role.WORD, _OPERATOR_WORDS.get(word, "")
 
 
 def nested(line: Sequence[TextToken]) -> list[TextToken]:
@@ -150,11 +183,11 @@ def nested(line: Sequence[TextToken]) -> list[TextToken]:
     done: list[TextToken] = []
     opened: list[int] = []
     for token in line:
-        if token.kind is Role.OPEN:
+        if token.role is Role.OPEN:
             opened.append(len(done))
-        elif token.kind is Role.CLOSE and opened and CLOSERS[done[opened[-1]].text] == token.text:
+        elif token.role is Role.CLOSE and opened and CLOSERS[done[opened[-1]].text] == token.text:
             start = opened.pop()
-            done[start:] = [replace(done[start], kind=Role.GROUP, inside=tuple(done[start + 1 :]))]
+            done[start:] = [replace(done[start], role=Role.GROUP, inside=tuple(done[start + 1 :]))]
             continue
         done.append(token)
     return done
@@ -179,14 +212,14 @@ def spelt(
     while at < len(run):
         token, pair = run[at], run[at + 1 : at + 3]
         if at and (token.gap or run[at - 1].text == ",") and token.text != ",":
-            parts.append("" if run[at - 1].kind is Role.FUNCTION else " ")
+            parts.append("" if run[at - 1].role is Role.FUNCTION else " ")
         if token.text in ("\\binom", "\\frac") and [t.text for t in pair] == ["{", "{"]:
             top, bottom = (spelt(each.inside, changes, depth + 1) for each in pair)
             quotient = f"({_bracketed(top)}/{_bracketed(bottom)})"
             whole = quotient[1:-1] if len(run) == 3 else quotient
             parts.append(f"C({top}, {bottom})" if token.text == "\\binom" else whole)
             at += 2
-        elif token.kind is Role.GROUP:
+        elif token.role is Role.GROUP:
             inner = spelt(token.inside, changes, depth + 1)
             is_brace = token.text == "{"
             parts.append(

@@ -1,4 +1,10 @@
-"""The verdict on each `=` and `≈` of a statement."""
+"""The verdict on each `=` and `≈` of a statement: it holds, it fails, or it is skipped.
+
+Every reading of the left side is compared with every reading of the right. The sign holds if some
+pair agrees. It is skipped if a side has no value, or if a difference may have an innocent cause,
+as in `2 decks = 120 cards`. Along a chain, the readings that made one sign hold are carried to the
+next, so that a link cannot be read in two ways at once.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,23 +12,15 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from genfunc.checking.worksheet import sides
 from genfunc.checking.worksheet.agreement import Fit, SideValue, SideValues, fit, values
 from genfunc.checking.worksheet.arithmetic import Range, bits
 from genfunc.checking.worksheet.markup import OUTPUT
 from genfunc.checking.worksheet.parsing import TOO_LARGE
-from genfunc.checking.worksheet.prose import with_words_resolved
+from genfunc.checking.worksheet.prose import MEASURES, with_words_resolved
 from genfunc.checking.worksheet.report import shown
-from genfunc.checking.worksheet.sides import (
-    A_SHARE,
-    WORDS_AROUND,
-    Extent,
-    SignSide,
-    is_lone,
-    left_side,
-    right_side,
-)
+from genfunc.checking.worksheet.sides import A_SHARE, WORDS_AROUND, Extent, SignSide, is_lone
 from genfunc.checking.worksheet.tokens import Role, TextToken, flattened, spelt
-from genfunc.checking.worksheet.vocabulary import MEASURES
 
 _MOST_CARRIED = 12
 
@@ -51,24 +49,24 @@ def verdicts(statement: Sequence[TextToken]) -> Iterator[Verdict]:
     """The verdicts on a statement's own signs in order, then on those inside its brackets."""
     pending = [statement]
     while pending:
-        run = _apart(with_words_resolved(pending.pop()))
-        yield from _level(run)
+        run = _split_annotated_sum(with_words_resolved(pending.pop()))
+        yield from _verdicts_in_order(run)
         for at, token in enumerate(run):
             # The `k=0` under a sum is no claim.
             if token.inside and not (at and run[at - 1].text == "_"):
                 pending.append(token.inside)
 
 
-def _apart(run: list[TextToken]) -> list[TextToken]:
+def _split_annotated_sum(run: list[TextToken]) -> list[TextToken]:
     """`C(6, 3) = 20 + C(6, 2) = 15` as two equalities, if each term is given its own value."""
-    signs = [at for at, token in enumerate(run[:-1]) if token.kind is Role.SIGN]
+    signs = [at for at, token in enumerate(run[:-1]) if token.role is Role.SIGN]
     for first, second in pairwise(signs):
         between = run[first + 1 : second]
         if len(between) < 4 or between[1].meaning not in ("+", "*"):
             continue
         tail = SignSide((Extent(tuple(between[2:])),))
-        if _comes_to(left_side(run, first), between[0]) and _comes_to(tail, run[second + 1]):
-            run[first + 2] = replace(between[1], kind=Role.STOP, meaning="")
+        if _comes_to(sides.left_side(run, first), between[0]) and _comes_to(tail, run[second + 1]):
+            run[first + 2] = replace(between[1], role=Role.STOP, meaning="")
     return run
 
 
@@ -79,12 +77,12 @@ def _comes_to(side: SignSide, number: TextToken) -> bool:
     return any(each.exact == Range.at(number.numeral.value) for each in values(side).found)
 
 
-def _level(run: list[TextToken]) -> Iterator[Verdict]:
+def _verdicts_in_order(run: list[TextToken]) -> Iterator[Verdict]:
     carried: list[SideValue] = []
     for at, sign in enumerate(run):
-        if sign.kind is not Role.SIGN:
+        if sign.role is not Role.SIGN:
             continue
-        left, right = left_side(run, at), right_side(run, at)
+        left, right = sides.left_side(run, at), sides.right_side(run, at)
         if sign.text == "~" and (is_lone(left.run) or not left.run):
             carried = []
             continue
@@ -94,7 +92,8 @@ def _level(run: list[TextToken]) -> Iterator[Verdict]:
             # Shorter extents stand for a line on which a new chain starts here.
             fresh = [value for value in lefts.found if len(value.run) < len(left.run)]
             lefts = SideValues(carried + fresh)
-        after = run[(end := at + 1 + len(right.run)) : end + 1]
+        end = at + 1 + len(right.run)
+        after = run[end : end + 1]
         verdict = _judged(sign, left, right, lefts, rights, after, chained)
         yield verdict
         carried = _carried(verdict, right, lefts, rights) if right.fills else []
@@ -114,17 +113,18 @@ def _carried(
         earlier = {a.exact: a._replace(settled=True) for a, b in pairs if a.exact != b.exact}
         return [*own, *earlier.values()][:_MOST_CARRIED]
     if not rights.found and _is_one_formula(right) and not verdict.sign.loose:
-        is_trusted = verdict.chained or not is_lone(lefts.found[0].run) if lefts.found else False
-        return lefts.found if is_trusted and verdict.sign.meaning == "=" else []
+        if not lefts.found or verdict.roughly:
+            return []
+        return lefts.found if verdict.chained or not is_lone(lefts.found[0].run) else []
     return whole
 
 
 def _is_one_formula(side: SignSide) -> bool:
     """Whether a link that has no value is surely one link, so that the chain reaches over it."""
-    kinds = [token.kind for token in side.run]
-    return Role.WORD not in kinds and all(
-        not token.gap or Role.OPERATOR in (before.kind, token.kind)
-        for before, token in zip(side.run, side.run[1:], strict=False)
+    roles = [token.role for token in side.run]
+    return Role.WORD not in roles and all(
+        not token.gap or Role.OPERATOR in (before.role, token.role)
+        for before, token in pairwise(side.run)
     )
 
 
@@ -180,16 +180,17 @@ def _is_float_of(value: Fraction, printed: Fraction) -> bool:
 def _distance(a: SideValue, b: SideValue) -> tuple[bool, Fraction]:
     """How far apart two values are, as a share of the larger; ordinary readings come first."""
     x, y = a.exact.low, b.exact.low
+    is_far_fetched = not (a.ordinary and b.ordinary)
     if max(bits(x), bits(y)) > 20_000:
-        return not (a.ordinary and b.ordinary), Fraction(abs(bits(x) - bits(y)) > 3)
-    return not (a.ordinary and b.ordinary), abs(x - y) / max(abs(x), abs(y), Fraction(1, 10**99))
+        return is_far_fetched, Fraction(1 if abs(bits(x) - bits(y)) > 3 else 0)
+    return is_far_fetched, abs(x - y) / max(abs(x), abs(y), Fraction(1, 10**99))
 
 
 def _doubt(
     sign: TextToken, a: SideValue, b: SideValue, after: Sequence[TextToken], chained: bool
 ) -> str:
     """Why two values that differ may be no slip."""
-    word = after[0].text if after and after[0].kind is Role.WORD else ""
+    word = after[0].text if after and after[0].role is Role.WORD else ""
     if _has_mixed_units(a, b, word):
         return "its numbers count different things"
     numerals = [t.numeral for v in (a, b) if not is_lone(v.run) for t in flattened(v.run)]
@@ -199,7 +200,8 @@ def _doubt(
     second = b.run[0].numeral if is_lone(b.run) else None
     is_count = first is not None and first.whole
     is_chance = second is not None and not second.whole and second.value <= 1
-    if sign.loose and ((is_count and first and first.value < 1000) or _is_unlike(a, is_chance)):
+    is_small_count = first is not None and first.whole and first.value < 1000
+    if sign.loose and (is_small_count or (is_chance and a.exact.low > 1)):
         return "what follows the sign may be another quantity"
     if is_count and not chained and second and (is_chance or (word and second.whole)):
         return "the number on its left may be a label"
@@ -221,19 +223,15 @@ def _is_pair(run: Sequence[TextToken]) -> bool:
     return len(run) == 3 and run[1].meaning == "-" and all(end and end.whole for end in ends)
 
 
-def _is_unlike(value: SideValue, is_chance: bool) -> bool:
-    return is_chance and value.exact.low > 1
-
-
 def _has_mixed_units(a: SideValue, b: SideValue, word: str) -> bool:
     """Whether units may explain a difference: `2 decks + 5 cards = 125 cards`."""
     for value in (a, b):
         units = [token.unit for token in flattened(value.run) if token.unit]
         if not units:
             continue
-        operators = {token.meaning for token in value.run if token.kind is Role.OPERATOR}
-        operands = 1 + sum(token.kind is Role.OPERATOR for token in value.run)
-        if operators == {"*"} and len(units) >= operands - (value is b):
+        operators = {token.meaning for token in value.run if token.role is Role.OPERATOR}
+        operands = 1 + sum(token.role is Role.OPERATOR for token in value.run)
+        if operators == {"*"} and len(units) >= (operands - 1 if value is b else operands):
             continue
         *nouns, result = (noun.lower().split(" ")[0].rstrip("s") for noun in (*units, word))
         is_mixed = len({*nouns, result} - {""}) > 1

@@ -1,4 +1,10 @@
-"""Which lines of the text belong together, because a chain or a formula goes on."""
+"""Joining the lines of the text into statements, where a chain or a formula goes on.
+
+A line goes on from the last if, say, it starts with `=`, or the last ended in `+` or inside a
+bracket. Where that is only possible, as when a dash may be a minus or a list's bullet, the token
+at the join is marked `loose`, and `sides` tries it both ways. A column of figures with its total
+underneath becomes a sum.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,16 +24,16 @@ def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
     above: list[TextToken] = []
     column: list[TextToken] = []
     for line, empty_lines in _lines(tokens):
-        bulleted = line[0].kind is Role.BULLET
-        body = _across_cells(line[bulleted:])
-        if bulleted and len(body) > 1 and body[1].kind is Role.SIGN:
+        bulleted = line[0].role is Role.BULLET
+        body = _across_cells(line[1:] if bulleted else line)
+        if bulleted and len(body) > 1 and body[1].role is Role.SIGN:
             body = body[1:]
         if not body:
             continue
         if total := _total(column, body):
             yield statement
             statement = total
-        elif statement and body[0].kind is Role.SIGN and body[0].text != "~":
+        elif statement and body[0].role is Role.SIGN and body[0].text != "~":
             _drop_remark(statement, above[0].line)
             statement += [replace(body[0], gap=1), *body[1:]]
         elif statement and (loose := _goes_on(above, line, empty_lines)) is not None:
@@ -42,8 +48,8 @@ def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
 
 def _ends_in_entry(line: list[TextToken]) -> bool:
     """Whether a line ends in a number that stands alone, as those in a column of figures do."""
-    is_alone = len(line) == 1 or line[-2].kind in (Role.SIGN, Role.STOP, Role.WORD)
-    return line[-1].kind is Role.NUMBER and is_alone and line[0].kind is not Role.SIGN
+    is_alone = len(line) == 1 or line[-2].role in (Role.SIGN, Role.STOP, Role.WORD)
+    return line[-1].role is Role.NUMBER and is_alone and line[0].role is not Role.SIGN
 
 
 def _total(column: list[TextToken], line: list[TextToken]) -> list[TextToken]:
@@ -60,15 +66,18 @@ def _total(column: list[TextToken], line: list[TextToken]) -> list[TextToken]:
 
 
 def _lines(tokens: Iterable[TextToken]) -> Iterator[tuple[list[TextToken], int]]:
-    """Each line that has tokens, and the number of line ends too many before it."""
+    """Each line that has tokens, and the empty lines before it.
+
+    The line end that follows LaTeX's own line break makes no empty line, so the count starts at -1.
+    """
     line: list[TextToken] = []
     empty = 0
     for token in tokens:
-        if token.kind is not Role.NEWLINE:
+        if token.role is not Role.NEWLINE:
             line.append(token)
         elif line:
             yield _ended(line, token), empty
-            line, empty = [], -(token.text != "\n")
+            line, empty = [], 0 if token.text == "\n" else -1
         else:
             empty += 1
     if line:
@@ -82,23 +91,23 @@ def _ended(line: list[TextToken], end: TextToken) -> list[TextToken]:
 
 
 def _without_bullet(body: list[TextToken]) -> list[TextToken]:
-    """A dash that starts a line stays, loosely: it may be a minus."""
-    if body[0].meaning == "-" and len(body) > 1 and body[1].kind in _STARTS:
+    """A list item without its bullet. A dash before a number stays, loose: it may be a minus."""
+    if body[0].meaning == "-" and len(body) > 1 and body[1].role in _STARTS:
         return [replace(body[0], loose=True), *body[1:]]
     return body[1:]
 
 
 def _across_cells(line: list[TextToken]) -> list[TextToken]:
-    """A table's cells apart, but for a sign at a cell's edge, which reaches into the next cell."""
+    """The line with a stop between table cells, except that a sign at an edge joins two cells."""
     joined: list[TextToken] = []
     for at, token in enumerate(line):
-        near = [line[i].kind for i in (at - 1, at + 1) if 0 <= i < len(line)]
-        if token.kind is Role.SIGN and Role.CELL in near:
+        near = [line[i].role for i in (at - 1, at + 1) if 0 <= i < len(line)]
+        if token.role is Role.SIGN and Role.CELL in near:
             joined.append(replace(token, loose=True))
-        elif token.kind is not Role.CELL:
+        elif token.role is not Role.CELL:
             joined.append(token)
         elif Role.SIGN not in near:
-            joined.append(replace(token, kind=Role.STOP, text=" "))
+            joined.append(replace(token, role=Role.STOP, text=" "))
     return joined
 
 
@@ -108,7 +117,7 @@ def _drop_remark(statement: list[TextToken], line: int) -> None:
     while start > 1 and statement[start - 1].line >= line:
         start -= 1
     for at in range(max(start, 1), len(statement)):
-        if statement[at - 1].kind in _ENDS and _is_remark(statement[at : at + 40]):
+        if statement[at - 1].role in _ENDS and _is_remark(statement[at : at + 40]):
             del statement[at:]
             return
 
@@ -116,60 +125,61 @@ def _drop_remark(statement: list[TextToken], line: int) -> None:
 def _is_remark(rest: list[TextToken]) -> bool:
     first = rest[0]
     if first.text in ("#", "←", "<-", "&") or (len(rest) == 1 and first.text in ",;"):
-        return all(token.kind is not Role.SIGN for token in rest)
-    if first.kind is Role.OPEN:
-        closers = [at for at, token in enumerate(rest) if token.kind is Role.CLOSE]
+        return all(token.role is not Role.SIGN for token in rest)
+    if first.role is Role.OPEN:
+        closers = [at for at, token in enumerate(rest) if token.role is Role.CLOSE]
         is_apart = first.gap > 0 and closers[:1] == [len(rest) - 1]
-        return is_apart and any(token.kind is Role.WORD for token in rest)
-    is_apart = (first.kind is Role.WORD and first.gap > 1) or first.text == "//"
-    is_prose = all(token.kind not in (Role.SIGN, Role.OPERATOR) for token in rest[1:])
-    return is_apart and is_prose and any(token.kind is Role.WORD for token in rest)
+        return is_apart and any(token.role is Role.WORD for token in rest)
+    is_apart = (first.role is Role.WORD and first.gap > 1) or first.text == "//"
+    is_prose = all(token.role not in (Role.SIGN, Role.OPERATOR) for token in rest[1:])
+    return is_apart and is_prose and any(token.role is Role.WORD for token in rest)
 
 
 def _goes_on(above: list[TextToken], line: list[TextToken], empty_lines: int) -> bool | None:
-    """None if the line starts afresh; else whether its going on from the last is only possible."""
-    bulleted = line[0].kind is Role.BULLET
-    last, first = above[-1], line[bulleted]
+    """None if the line starts afresh, False if it surely goes on, and True if it only may."""
+    bulleted = line[0].role is Role.BULLET
+    last, first = above[-1], line[1 if bulleted else 0]
     in_math = last.in_math and first.in_math
-    if empty_lines > 1 or first.kind in (Role.STOP, Role.CELL):
+    if empty_lines > 1 or first.role in (Role.STOP, Role.CELL):
         return None
-    if last.kind in (Role.SIGN, Role.OPERATOR) or last.meaning in _CARRYING_WORDS:
-        is_list = bulleted and above[0].kind is Role.BULLET
-        return None if is_list or (empty_lines > 0 and last.kind is not Role.SIGN) else bulleted
+    if last.role in (Role.SIGN, Role.OPERATOR) or last.meaning in _CARRYING_WORDS:
+        is_list = bulleted and above[0].role is Role.BULLET
+        return None if is_list or (empty_lines > 0 and last.role is not Role.SIGN) else bulleted
     if empty_lines < 1 and _is_open(above) and (in_math or last.text in ",(" or not bulleted):
         return False
-    if first.kind is Role.OPERATOR and last.kind in _ENDS:
+    if first.role is Role.OPERATOR and last.role in _ENDS:
         if not bulleted and first.meaning != "-":
             return False
         return _goes_on_with_sign(above, line) if empty_lines < 1 or _is_bare(above) else None
-    if empty_lines < 1 and last.kind in _ENDS:
+    if empty_lines < 1 and last.role in _ENDS:
         if first.meaning in _CARRYING_WORDS:
             return False
         is_product = (
-            last.kind is Role.CLOSE and first.kind is Role.FUNCTION and _is_bare(above[-3:])
+            last.role is Role.CLOSE and first.role is Role.FUNCTION and _is_bare(above[-3:])
         )
-        if (in_math and first.kind in _STARTS) or is_product:
+        if (in_math and first.role in _STARTS) or is_product:
             return True
     return None
 
 
 def _goes_on_with_sign(above: list[TextToken], line: list[TextToken]) -> bool | None:
-    """Whether a line that starts with `+`, `-` or `*` goes on, or is an item of a list."""
-    is_list = above[0].kind is Role.BULLET and line[0].kind is Role.BULLET
-    has_signs = [any(token.kind is Role.SIGN for token in each) for each in (above, line)]
+    """`_goes_on` for a line that starts with `+`, `-` or `*`, which may be a list's bullet."""
+    is_list = above[0].role is Role.BULLET and line[0].role is Role.BULLET
+    has_signs = [any(token.role is Role.SIGN for token in each) for each in (above, line)]
     if is_list and above[1].text == line[1].text and (has_signs[0] or not _is_bare(above)):
         return None
     for token in line:
-        if token.kind is Role.SIGN:
+        if token.role is Role.SIGN:
             break
-        if token.kind is Role.WORD:
+        if token.role is Role.WORD:
             return None
     return True
 
 
 def _is_bare(line: list[TextToken]) -> bool:
-    return all(token.kind not in (Role.WORD, Role.SIGN) for token in line)
+    return all(token.role not in (Role.WORD, Role.SIGN) for token in line)
 
 
 def _is_open(line: list[TextToken]) -> bool:
-    return sum((token.kind is Role.OPEN) - (token.kind is Role.CLOSE) for token in line) > 0
+    roles = [token.role for token in line]
+    return roles.count(Role.OPEN) > roles.count(Role.CLOSE)

@@ -1,0 +1,148 @@
+"""The check of a whole derivation: from its text, through a verdict on each sign, to the report.
+
+The verdicts are gathered into chains, so that one mistake is reported once. In `6 × 7 = 43 = 42`
+both signs fail, but the report has one slip, and names 43 as the odd one out.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from genfunc import progress
+from genfunc.checking.worksheet import markup
+from genfunc.checking.worksheet.agreement import Fit, SideValue, fit
+from genfunc.checking.worksheet.repairs import Repair, repairs
+from genfunc.checking.worksheet.report import Skipped, Slip, WorksheetCheck, clipped
+from genfunc.checking.worksheet.statements import statements
+from genfunc.checking.worksheet.tokens import Role, nested, spelt, tokens
+from genfunc.checking.worksheet.verdicts import Verdict, verdicts
+from genfunc.errors import InputError, LimitError
+
+MAX_CHARACTERS = 5_000_000
+MAX_SIGNS = 100_000
+_MOST_REPAIRS = 200
+"""Slips past this many are reported without a search for their repair."""
+
+
+def check_text(text: str, origin: str) -> WorksheetCheck:
+    """Test every `=` and `≈` of a derivation. It is an error if none can be tested.
+
+    >>> print(check_text("So C(18, 4) = 3,600 decks.", "notes.md"))
+    line 1: C(18, 4) = 3,600
+      left:  C(18, 4) is 3,060
+      right: 3,600
+      3,060 would fit.
+    <BLANKLINE>
+    1 slip in 1 sign tested.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(
+            f"{origin} is longer than the {MAX_CHARACTERS:,} characters that check reads. "
+            "Check it in parts."
+        )
+    every = list(tokens(markup.plain(text)))
+    if sum(token.role is Role.SIGN for token in every) > MAX_SIGNS:
+        raise LimitError(f"{origin} has more than the {MAX_SIGNS:,} signs that check tests.")
+    seen = Counter(token.numeral.value for token in every if token.numeral)
+    judged: list[Verdict] = []
+    for statement in statements(every):
+        if any(token.role is Role.SIGN for token in statement):
+            judged += verdicts(nested(statement))
+            progress.report(statement[-1].line, every[-1].line)
+    slips: list[Slip] = []
+    for chain in _chains(judged):
+        slips += _slips(chain, seen if len(slips) < _MOST_REPAIRS else None)
+    result = WorksheetCheck(
+        origin,
+        checked=sum(verdict.pair is not None for verdict in judged),
+        slips=tuple(sorted(slips, key=lambda slip: slip.line)),
+        skipped=_skipped(judged),
+    )
+    if not result.checked:
+        raise InputError(_nothing_checked(result))
+    return result
+
+
+def _nothing_checked(result: WorksheetCheck) -> str:
+    lines = [
+        f"{result.origin} has nothing to check: no = or ≈ stands between two sides that can be "
+        "computed, as in C(18, 4) = 3,060."
+    ]
+    lines += [f"  skipped {each}" for each in result.skipped[:10]]
+    if len(result.skipped) > 10:
+        lines.append(f"  and {len(result.skipped) - 10:,} more")
+    return "\n".join(lines)
+
+
+def _skipped(judged: Iterable[Verdict]) -> tuple[Skipped, ...]:
+    found = (Skipped(v.sign.line, clipped(v.text), v.reason) for v in judged if v.pair is None)
+    return tuple(sorted(found, key=lambda each: each.line))
+
+
+def _chains(judged: Iterable[Verdict]) -> Iterator[list[Verdict]]:
+    """The runs of tested signs in which each goes on from the last."""
+    chain: list[Verdict] = []
+    for verdict in judged:
+        if chain and not (verdict.chained and verdict.pair):
+            yield chain
+            chain = []
+        if verdict.pair:
+            chain.append(verdict)
+    if chain:
+        yield chain
+
+
+def _slips(chain: list[Verdict], seen: Counter[Fraction] | None) -> Iterator[Slip]:
+    """One slip for each break in a chain; a wrong link between two that agree makes only one."""
+    pairs = [verdict.pair for verdict in chain if verdict.pair]
+    links = [pairs[0][0], *(right for _, right in pairs)]
+    breaks = [at for at, verdict in enumerate(chain) if not verdict.holds]
+    excused = -1
+    for turn, at in enumerate(breaks):
+        if at == excused:
+            continue
+        left, right = pairs[at]
+        end = breaks[turn + 1] if turn + 1 < len(breaks) else len(chain)
+        start = breaks[turn - 1] + 1 if turn else 0
+        # The links that agree with each side, nearest first.
+        before = [left, *reversed(links[start:at])]
+        after = links[at + 1 : end + 1]
+        is_detour = end < len(chain) and fit(left, links[end + 1], chain[end].roughly) is Fit.HOLDS
+        if is_detour:
+            excused = end
+        odd = None
+        if len(after) == 1 and (is_detour or len(before) > 1):
+            odd = right
+        elif len(before) == 1 and len(after) > 1 and not is_detour:
+            odd = left
+        near = slice(max(at - 20, 0), at + 20)
+        slip = _slip(chain[at], links[near], chain[near], odd)
+        if seen is not None:
+            found: list[Repair] = []
+            if odd is not left:
+                found += repairs(after[:5], left, chain[at].roughly, seen)
+            if odd is not right and not is_detour:
+                found += repairs(before[:5], right, chain[at].roughly, seen)
+            slip = replace(slip, repair=clipped(min(found).text, 300) if found else None)
+        yield slip
+
+
+def _slip(
+    verdict: Verdict, links: Sequence[SideValue], signs: Sequence[Verdict], odd: SideValue | None
+) -> Slip:
+    assert verdict.pair is not None
+    left, right = verdict.pair
+    written = spelt(links[0].run) + "".join(
+        f" {each.sign.meaning} {spelt(link.run)}"
+        for each, link in zip(signs, links[1:], strict=False)
+    )
+    return Slip(
+        line=verdict.sign.line,
+        text=clipped(written, 300),
+        left=clipped(spelt(left.run), 200),
+        right=clipped(spelt(right.run), 200),
+        left_value=left.exact.low,
+        right_value=right.exact.low,
+        odd=None if odd is None else clipped(spelt(odd.run), 200),
+    )
