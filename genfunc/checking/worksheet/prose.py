@@ -1,8 +1,8 @@
 """The English around the numbers: operators that are spelt out, units, and word lists.
 
-`with_words_resolved` rewrites a statement's tokens so that `6 cards plus 4 cards =` reads as
-`6 + 4 =`, with "cards" kept as each number's unit. `sides` and `verdicts` use the word lists to
-judge whether the prose may change what a formula means, as "twice" or "half of" does.
+`with_words_resolved` rewrites a statement's tokens so that `6 times 7 =` reads as `6 × 7 =`, and
+`6 cards + 4 cards =` as `6 + 4 =` with "cards" kept as each number's unit. `sides` and `verdicts`
+use the word lists to judge whether the prose may change a formula's meaning, as "half of" does.
 """
 
 from collections.abc import Sequence
