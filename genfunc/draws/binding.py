@@ -93,14 +93,14 @@ def drawn_format(deck: DrawDeck, parameters: Parameters) -> Format:
 def bind(setup: Setup, plan: Mulligans, deck: DrawDeck, parameters: Parameters) -> BoundQuestion:
     """Bind every text over one set of piles."""
     asked = [
-        rules.Question(text, END, place=place)
+        rules.ZonedText(text, END, place=place)
         for text, place in ((setup.event, "the event"), (setup.given, "--given"))
         if text is not None
     ]
     firsts = {i: first for i, text in enumerate(setup.by) if (first := _first(text)) is not None}
-    by = [rules.Question(t, END, place="--by") for i, t in enumerate(setup.by) if i not in firsts]
+    by = [rules.ZonedText(t, END, place="--by") for i, t in enumerate(setup.by) if i not in firsts]
     keeps, settled = _keeps(setup, parameters)
-    selectors = [rules.Question(text, HAND, place="--bottom") for text in setup.bottom]
+    selectors = [rules.ZonedText(text, HAND, place="--bottom") for text in setup.bottom]
     if setup.kind == "swap":
         selectors, keeps = keeps, []
     for each in (*keeps[:1], *selectors):
@@ -112,21 +112,25 @@ def bind(setup: Setup, plan: Mulligans, deck: DrawDeck, parameters: Parameters) 
     for each in texts:
         _check_names(each, deck, parameters)
     deadlines = _Deadlines(setup)
-    stages = rules.bind_stages(
+    compiled = rules.compile_zoned(
         drawn_format(deck, parameters),
         [*asked, *firsts.values(), *keeps],
         by,
         selectors,
         looks=deadlines,
     )
-    moving = stages.conditions[len(asked) : len(asked) + len(firsts)]
+    moving = compiled.conditions[len(asked) : len(asked) + len(firsts)]
     chooses = plan.has_choices() or (
         setup.kind is not None and setup.keep is None and plan.most != 0
     )
     monotone = len(moving) == 1 and is_monotone(moving[0]) and not chooses
-    trees: list[Tree] = [*stages.conditions, *stages.quantities, *map(counting, stages.selections)]
+    trees: list[Tree] = [
+        *compiled.conditions,
+        *compiled.quantities,
+        *map(counting, compiled.selections),
+    ]
     piles = Piles(
-        [[card for card, _, _ in members] for members in stages.members],
+        [[card for card, _, _ in members] for members in compiled.members],
         deck.copies,
         deck.held or [0] * len(deck.cards),
         trees,
@@ -138,23 +142,23 @@ def bind(setup: Setup, plan: Mulligans, deck: DrawDeck, parameters: Parameters) 
             f"`distinct` and `each` take the {deck.copies[deck.filler]:,} cards that fill --size "
             "as copies of one card. If they differ, list them."
         )
-    conditions = map(piles.rewrite, stages.conditions)
+    conditions = map(piles.rewrite, compiled.conditions)
     return BoundQuestion(
         piles.piles,
         TRUE if setup.event is None else next(conditions),
         TRUE if setup.given is None else next(conditions),
-        tuple(map(piles.rewrite, stages.quantities)),
+        tuple(map(piles.rewrite, compiled.quantities)),
         {place: next(conditions) for place in firsts},
         monotone,
         tuple(conditions),
         settled,
-        tuple(map(piles.selected, stages.selections)),
+        tuple(map(piles.selected, compiled.selections)),
         deadlines.windows,
     )
 
 
 def _check_parameters(
-    texts: Sequence[rules.Question], deck: DrawDeck, parameters: Parameters
+    texts: Sequence[rules.ZonedText], deck: DrawDeck, parameters: Parameters
 ) -> None:
     """A parameter wins over a word, so one named like a card would hide it."""
     if parameters:
@@ -169,7 +173,7 @@ def _check_parameters(
                 )
 
 
-def _check_names(question: rules.Question, deck: DrawDeck, parameters: Parameters) -> None:
+def _check_names(question: rules.ZonedText, deck: DrawDeck, parameters: Parameters) -> None:
     """`name = X` that picks no card is a mistyped card, which must not pass for a chance of 0."""
     text, place = question.text, question.place
     for node in walk(rules.parse(text, place)) if "name" in normalize(text) else ():
@@ -188,7 +192,7 @@ def _check_names(question: rules.Question, deck: DrawDeck, parameters: Parameter
                     raise InputError(pointing(message, text, place, item.start, item.end))
 
 
-def _refuse(question: rules.Question, names: Sequence[str], message: str) -> None:
+def _refuse(question: rules.ZonedText, names: Sequence[str], message: str) -> None:
     """Raise at a call of one of these functions."""
     text, place = question.text, question.place
     for node in walk(rules.parse(text, place)) if "(" in text else ():
@@ -197,7 +201,7 @@ def _refuse(question: rules.Question, names: Sequence[str], message: str) -> Non
             raise InputError(pointing(message.format(node.value), text, place, node.start, end))
 
 
-def _first(text: str) -> rules.Question | None:
+def _first(text: str) -> rules.ZonedText | None:
     """The condition in `first(COND)`."""
     tree = rules.parse(text, "--by")
     if tree.kind != "call" or tree.value != "first":
@@ -206,14 +210,14 @@ def _first(text: str) -> rules.Question | None:
         raise InputError(
             pointing("`first` takes one condition.", text, "--by", tree.start, tree.end)
         )
-    question = rules.Question(
+    question = rules.ZonedText(
         text[tree.children[0].start : tree.children[0].end], MOVING, place="--by"
     )
     _refuse(question, (*_DEADLINES, "first"), "`first` moves the deadline, so it cannot hold `{}`.")
     return question
 
 
-def _keeps(setup: Setup, parameters: Parameters) -> tuple[list[rules.Question], bool]:
+def _keeps(setup: Setup, parameters: Parameters) -> tuple[list[rules.ZonedText], bool]:
     """`--keep` for each number of mulligans that it tells apart, and whether those are all."""
     if setup.keep is None:
         return [], True
@@ -221,12 +225,12 @@ def _keeps(setup: Setup, parameters: Parameters) -> tuple[list[rules.Question], 
     enough = _UNSETTLED_LEVELS if setup.most is None else max(setup.most, 1)
     levels = enough if settles is None else min(settles + 1, enough)
     place = "--keep (for a swap, a selector of cards)" if setup.kind == "swap" else "--keep"
-    keeps = [rules.Question(setup.keep, HAND, {"mulligans": n}, place) for n in range(levels)]
+    keeps = [rules.ZonedText(setup.keep, HAND, {"mulligans": n}, place) for n in range(levels)]
     return keeps, setup.most is not None or (settles is not None and settles < levels)
 
 
 def _settles_at(tree: Node, parameters: Parameters) -> int | None:
-    """The number of mulligans from which a condition stays the same: 2 for `mulligans < 1`.
+    """A number of mulligans from which a condition stays the same: 2 for `mulligans <= 1`.
 
     It is one more than the largest constant that `mulligans` is compared with, and None if the
     condition reads `mulligans` in any other way.

@@ -10,13 +10,16 @@ Results are cached by residual, so the thousands of hands of a mulligan policy s
 work. `by_engine` is the other method, and `chances` chooses between the two.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import comb
+from operator import itemgetter
 
 from genfunc.draws import residual
 from genfunc.draws.piles import Hand, deals, without
 from genfunc.draws.residual import EVERY, ByValues, Gains, ResidualQuery
 from genfunc.draws.timeline import Stage
+from genfunc.problem.traversal import bits
 
 
 class ByRecursion:
@@ -61,7 +64,7 @@ class ByRecursion:
         self, query: ResidualQuery, library: Hand, cards: int, sizes: Hand
     ) -> dict[ByValues, int]:
         """Piles that the query does not read count only through `cards`, the number undealt."""
-        key = (query, query.copies_read(library), cards, sizes)
+        key = (query, _copies_of(query.piles)(library), cards, sizes)
         found = self._known.get(key)
         if found is not None:
             return found
@@ -134,3 +137,9 @@ class ByRecursion:
                     gains.append((views, copies))
             self._known_gains[taken] = tuple(gains)
         return self._known_gains[taken]
+
+
+@lru_cache(maxsize=4096)
+def _copies_of(piles: int) -> Callable[[Hand], object]:
+    """A function that picks these piles' copies out of a library."""
+    return itemgetter(*bits(piles))

@@ -236,7 +236,7 @@ def _mentioned(
         quantity = text if text.lower().startswith("sum(") else f"count({text})"
         try:
             with listening(lambda remark: None):
-                bound = rules.bind_stages(format, quantities=[rules.Question(quantity, HAND)])
+                bound = rules.compile_zoned(format, quantities=[rules.ZonedText(quantity, HAND)])
         except InputError:
             continue  # a constant, such as a parameter: there is nothing to count
         if isinstance(copies := bound.quantities[0], Copies):

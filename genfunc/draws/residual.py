@@ -19,8 +19,7 @@ Here `Land >= 2` reads pile 0 in view 0. One land leaves a residual, and a secon
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar, final
 
 from genfunc.draws.budget import HandBudget
@@ -110,11 +109,7 @@ class ResidualCall(Residual["PartialValue"]):
 class ResidualQuery(Residual["PartialQuery"]):
     """A whole question. Its parts are the condition, and then the quantities of `--by`."""
 
-    __slots__ = ("copies_read",)
-
-    def __init__(self, parts: tuple["PartialValue", ...]) -> None:
-        super().__init__(parts)
-        self.copies_read: Callable[[Sequence[int]], object] = itemgetter(*bits(self.piles))
+    __slots__ = ()
 
 
 ResidualValue = ResidualSum | ResidualCall
@@ -141,7 +136,7 @@ class PartialEvaluator:
             return term
         found = term.known.get(seen, ...)  # None is a result, so it cannot mark a miss.
         if found is ...:
-            parts = [self.observe(part, seen) for part in term.parts]
+            parts = [self.observe(t, seen) if isinstance(t, Residual) else t for t in term.parts]
             if isinstance(term, ResidualSum):
                 found = self._sum_after(term, parts, seen)
             elif isinstance(term, ResidualCall):
