@@ -13,13 +13,14 @@ from random import Random
 import pytest
 
 from genfunc import engine
-from genfunc.engine import adjoint, estimates, orders, steps, sweeps, variables
-from genfunc.engine.nodes import Dot, Node, Product, in_order
-from genfunc.engine.run import Run
-from genfunc.engine.solve import planned
+from genfunc.engine.elimination import planned
+from genfunc.engine.plan import estimates, orders, steps, variables
+from genfunc.engine.plan.nodes import PlanNode, ProductNode, in_order
+from genfunc.engine.run import usage as reverse_mode
+from genfunc.engine.run.evaluate import PlanRun
 from genfunc.errors import InputError
 from genfunc.kernels import costs, layouts
-from genfunc.kernels import rows as packed_rows
+from genfunc.kernels import shift_add as packed_rows
 from tests.engine.problems import legal_decks, random_problem, rows
 
 
@@ -30,7 +31,7 @@ def whimsical(seed):
     def cost(*_):
         return costs.Cost(10 ** rng.uniform(0, 4), 0)
 
-    def free_sweep(node, _):
+    def free_shift_and_add(node, _):
         node.work = -1e6 * rng.random()
         return [0]
 
@@ -40,7 +41,7 @@ def whimsical(seed):
         patch.setattr(costs, "STEP", rng.choice([0.01, 15]))
         patch.setattr(costs, "SLOT", rng.choice([0.001, 100]))
         patch.setattr(layouts, "SMALL_PRODUCT", 0)
-        patch.setattr(layouts, "termwise_cost", cost)
+        patch.setattr(layouts, "schoolbook_cost", cost)
         patch.setattr(layouts, "kronecker_cost", cost)
         patch.setattr(layouts, "interpolation_cost", cost)
         patch.setattr(layouts, "WORTH_PLANNING", 0)
@@ -49,9 +50,9 @@ def whimsical(seed):
         patch.setattr(variables, "MANY_SHORT", rng.choice([1, 5]))
         patch.setattr(costs, "CHEAP", rng.choice([1.15, 2, 4]))
         if rng.random() < 0.4:
-            patch.setattr(sweeps, "_price", free_sweep)
+            patch.setattr(orders, "_price", free_shift_and_add)
         patch.setattr(steps, "FEW_SUMS", 10 * (seed % 2))
-        patch.setattr(adjoint, "SPARSER", 8 * (seed % 3))
+        patch.setattr(reverse_mode, "SPARSER", 8 * (seed % 3))
         patch.setattr(packed_rows, "SMALL_PRODUCT", 150 * (seed // 2 % 2))
         yield
 
@@ -93,7 +94,7 @@ def check_estimates(seed):
         return
     plan = planned(problem)
     if plan is not None:
-        for node, poly in Run(plan._replace(keep=True)).values.items():
+        for node, poly in PlanRun(plan._replace(keep=True)).values.items():
             assert len(poly.terms) <= node.terms * 1.001
             assert max(poly.terms.values(), default=0).bit_length() <= node.bits + 1
     if plan is not None and max(node.terms for node in in_order(plan.root)) < 300:
@@ -118,17 +119,18 @@ def test_random_costs_reach_every_kind_of_step(keep):
     for seed in range(400):
         with whimsical(seed):
             plan = planned(random_problem(Random(seed), most_decks=500)[0], keep)
-        for node in in_order(plan.root if plan else Node({})):
-            seen[type(node).__name__] += 1
+        for node in in_order(plan.root if plan else PlanNode({})):
             seen["slanted"] += getattr(node, "slant", None) is not None
-            if isinstance(node, Dot):
-                seen["grid dot" if node.line is None else "line dot"] += 1
-            if isinstance(node, Product):
+            if dot := getattr(node, "dot", None):
+                seen["grid dot" if dot.line is None else "line dot"] += 1
+            else:
+                seen[type(node).__name__] += 1
+            if isinstance(node, ProductNode):
                 seen["implied"] += bool(node.layout.implied)
                 seen["keyed"] += 0 < len(node.layout.packed) < len(node.axes)
                 seen["twins"] += bool(node.twins)
-    kinds = ["Card", "Product", "Sweep", "Fold", "implied", "keyed", "twins"]
-    kinds += [] if keep else ["Pile", "Power", "grid dot", "line dot", "slanted"]
+    kinds = ["CardNode", "ProductNode", "ShiftAddNode", "Elimination", "implied", "keyed", "twins"]
+    kinds += [] if keep else ["SeriesNode", "PowerNode", "grid dot", "line dot", "slanted"]
     assert [kind for kind in kinds if seen[kind] < 2] == []
 
 

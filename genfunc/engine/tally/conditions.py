@@ -1,75 +1,67 @@
-"""Rules as tests on tallies. `or` and `not` become tallies of the tests under them."""
+"""Turns a problem's rules into a network of tallies, each with its allowed values.
+
+A comparison such as `size <= 60` only restricts one tally. Conditions that combine others become
+tallies too: `a or b` is a tally that counts how many of `a` and `b` hold, and must be at least 1.
+`not` is pushed down to the comparisons. A rule that forces a sum of terms, none negative, to be 0,
+as `only` and `each` do, needs no tally: it limits the copies of single cards instead.
+
+`quantities` supplies the sums that are compared, and `bounds` reads the finished network.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
 from math import inf
 
-from genfunc.engine.feeds import IDENTITY, Indicator
-from genfunc.engine.network import (
-    Atom,
-    Child,
-    Formula,
-    Junction,
-    Network,
-    NoDeck,
-    Output,
-    Tally,
-    Test,
-)
-from genfunc.engine.quantities import compared_form, form_of, unwrapped
-from genfunc.engine.tallies import Form, Tallies, primitive
+from genfunc.engine.tally import network, quantities
 from genfunc.errors import LimitError
-from genfunc.model import Number
 from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet
+from genfunc.problem.traversal import conjuncts
+from genfunc.values import Number
 
 MOST_OVERLAPS = 1_023
 """Sets of overlapping selectors in one `separate`: each is a condition."""
 
-_OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
-
-def network_of(problem: p.Problem) -> Network:
+def network_of(problem: p.Problem) -> network.Network:
     """The problem as tallies. Raises NoDeck if the rules plainly clash."""
     reducer = _Reducer(problem)
     tallies = reducer.tallies
-    parts = [(text, part) for text, condition in problem.rules for part in _conjuncts(condition)]
+    parts = [(text, part) for text, condition in problem.rules for part in conjuncts(condition)]
     # Small counts go first: once one is fixed, it is taken out of all that cover it.
     for text, part in sorted(parts, key=lambda rule: _plain_count_length(rule[1])):
         reducer.add_rule(text, part)
     outputs = [reducer.output(text, quantity) for text, quantity in problem.by]
-    return Network(problem, tallies.made, reducer.passing, reducer.alternatives, outputs)
-
-
-def _conjuncts(condition: p.Condition) -> list[p.Condition]:
-    if isinstance(condition, p.AllOf):
-        return [part for each in condition.conditions for part in _conjuncts(each)]
-    return [condition]
+    return network.Network(problem, tallies.made, reducer.passing, reducer.alternatives, outputs)
 
 
 def _plain_count_length(condition: p.Condition) -> float:
     """The terms of the count that a condition compares; infinity if it does anything else."""
-    quantity = unwrapped(condition.quantity)[0] if isinstance(condition, p.Compare) else None
+    quantity = (
+        quantities.unwrapped(condition.quantity)[0] if isinstance(condition, p.Compare) else None
+    )
     if isinstance(quantity, p.Copies) and len({w for _, _, w in quantity.weights}) == 1:
         return len(quantity.weights)
     return inf
 
 
-def _test(tally: Tally, values: IntSet) -> Formula:
+def _test(tally: network.Tally, values: IntSet) -> network.TallyCondition:
     if intervals.covers(values, *tally.natural):
         return True
-    return Test(tally, values) if intervals.clipped(values, *tally.natural) else False
+    return network.TallyTest(tally, values) if intervals.clipped(values, *tally.natural) else False
 
 
-def _junction(every: bool, parts: Iterable[Formula]) -> Formula:
+def _junction(every: bool, parts: Iterable[network.TallyCondition]) -> network.TallyCondition:
     """All or any of the parts, flattened, with the tests of one tally made one."""
-    tests: dict[Tally, IntSet] = {}
-    others: list[Formula] = []
+    tests: dict[network.Tally, IntSet] = {}
+    others: list[network.TallyCondition] = []
     for outer in parts:
-        flat = outer.parts if isinstance(outer, Junction) and outer.every == every else [outer]
+        flat = (
+            outer.parts if isinstance(outer, network.Junction) and outer.every == every else [outer]
+        )
         for part in flat:
-            if not isinstance(part, Test):
+            if not isinstance(part, network.TallyTest):
                 others.append(part)
             elif (before := tests.get(part.tally)) is None:
                 tests[part.tally] = part.values
@@ -81,14 +73,14 @@ def _junction(every: bool, parts: Iterable[Formula]) -> Formula:
     if any(part is (not every) for part in merged):
         return not every
     kept = tuple([part for part in merged if part is not every])
-    return Junction(every, kept) if len(kept) > 1 else kept[0] if kept else every
+    return network.Junction(every, kept) if len(kept) > 1 else kept[0] if kept else every
 
 
-def _implied(formula: Formula) -> dict[Tally, IntSet]:
+def _implied(formula: network.TallyCondition) -> dict[network.Tally, IntSet]:
     """What the formula says of single tallies, whichever way it holds."""
     if isinstance(formula, bool):
         return {}
-    if isinstance(formula, Test):
+    if isinstance(formula, network.TallyTest):
         return {formula.tally: formula.values}
     found, *rest = map(_implied, formula.parts)
     for other in rest:
@@ -104,8 +96,8 @@ def _implied(formula: Formula) -> dict[Tally, IntSet]:
 
 class _Reducer:
     def __init__(self, problem: p.Problem) -> None:
-        self.tallies = Tallies(problem)
-        self.alternatives: list[Junction] = []
+        self.tallies = quantities.TallyBuilder(problem)
+        self.alternatives: list[network.Junction] = []
         everywhere = (1 << len(problem.zones)) - 1
         self.passing: list[dict[p.Zones, IntSet]] = [
             {everywhere: intervals.union([(cards.min, inf if cards.max is None else cards.max)])}
@@ -116,21 +108,24 @@ class _Reducer:
         self.tallies.reader = text
         self._require(self._formula(condition, True))
 
-    def output(self, text: str, quantity: p.Quantity) -> Output:
+    def output(self, text: str, quantity: p.Quantity) -> network.OutputTally:
         self.tallies.reader = text
-        constant, atoms = self.tallies.narrowed(form_of(self.tallies, quantity))
+        constant, atoms = self.tallies.narrowed(quantities.form_of(self.tallies, quantity))
         if not atoms:
-            return Output(None, 0, constant)
-        scale, weights = primitive(atoms)
-        kept = self.tallies.fresh({Child(self.tallies.tally(weights, text), IDENTITY): 1}, text)
+            return network.OutputTally(None, 0, constant)
+        scale, weights = quantities.primitive(atoms)
+        kept = self.tallies.fresh(
+            {network.Child(self.tallies.tally(weights, text), network.IDENTITY): 1}, text
+        )
         kept.kept = True
-        return Output(kept, scale, constant)
+        return network.OutputTally(kept, scale, constant)
 
-    def _formula(self, condition: p.Condition, holds: bool) -> Formula:
+    def _formula(self, condition: p.Condition, holds: bool) -> network.TallyCondition:
+        """The condition, or its negation if `holds` is false, as tests on tallies."""
         match condition:
             case p.Compare(quantity, operator, bound):
-                form = compared_form(self.tallies, quantity, bound)
-                return self._comparison(form, operator if holds else _OPPOSITE[operator], bound)
+                form = quantities.compared_form(self.tallies, quantity, bound)
+                return self._comparison(form, operator if holds else p.OPPOSITE[operator], bound)
             case p.Not(inner):
                 return self._formula(inner, not holds)
             case p.AllOf(parts) | p.AnyOf(parts):
@@ -139,21 +134,23 @@ class _Reducer:
             case p.Separate(selections):
                 return self._separate(selections, holds)
 
-    def _comparison(self, form: Form, operator: str, bound: Number) -> Formula:
+    def _comparison(
+        self, form: quantities.AtomSum, operator: str, bound: Number
+    ) -> network.TallyCondition:
         constant, atoms = self.tallies.narrowed(form)
         if not atoms:
             return intervals.contains(intervals.solutions(1, operator, bound - constant), 0)
-        scale, weights = primitive(atoms)
+        scale, weights = quantities.primitive(atoms)
         return self._within(weights, intervals.solutions(scale, operator, bound - constant))
 
-    def _within(self, weights: dict[Atom, int], values: IntSet) -> Formula:
-        if len(weights) == 1 and isinstance(only := next(iter(weights)), Child):
+    def _within(self, weights: dict[network.Atom, int], values: IntSet) -> network.TallyCondition:
+        if len(weights) == 1 and isinstance(only := next(iter(weights)), network.Child):
             arguments = only.function.preimage(values)
             if arguments is not None:
                 return _test(only.tally, arguments)
         return _test(self.tallies.tally(weights, self.tallies.reader), values)
 
-    def _separate(self, selections: tuple[p.Selection, ...], holds: bool) -> Formula:
+    def _separate(self, selections: tuple[p.Selection, ...], holds: bool) -> network.TallyCondition:
         """Hall's theorem: every k of the selectors must together pick at least k copies.
 
         A set whose parts pick no common copy follows from its parts, so it is left out.
@@ -164,7 +161,9 @@ class _Reducer:
         groups = {frozenset([selection]): None for selection in needs}
         pending = list(groups)
         for chosen in pending:
-            copies = Form(0, {atom: 1 for each in needs if each in chosen for atom in picked[each]})
+            copies = quantities.AtomSum(
+                0, {atom: 1 for each in needs if each in chosen for atom in picked[each]}
+            )
             wanted = sum([needs[each] for each in chosen])
             parts.append(self._comparison(copies, ">=" if holds else "<", wanted))
             for other in needs:
@@ -179,33 +178,33 @@ class _Reducer:
                 )
         return _junction(holds, parts)
 
-    def _as_test(self, formula: Test | Junction) -> Formula:
-        """An `or` counts witnesses that it holds, and an `and` witnesses that it fails."""
-        if isinstance(formula, Test):
+    def _as_test(self, formula: network.TallyTest | network.Junction) -> network.TallyCondition:
+        """The formula as one test: an `or` counts parts that hold, and an `and` those that fail."""
+        if isinstance(formula, network.TallyTest):
             return formula
-        witnesses: dict[Atom, int] = {}
+        witnesses: dict[network.Atom, int] = {}
         for part in formula.parts:
             test = part if isinstance(part, bool) else self._as_test(part)
             if isinstance(test, bool):
                 if test != formula.every:
                     return test
                 continue
-            assert isinstance(test, Test)
+            assert isinstance(test, network.TallyTest)
             tally, values = test
             values = intervals.complement(values) if formula.every else values
             if tally.rising and intervals.clipped(values, 0, inf) == intervals.POSITIVE:
                 witnesses.update(dict.fromkeys(tally.atoms, 1))
             else:
-                witnesses[Child(tally, Indicator(values))] = 1
+                witnesses[network.Child(tally, network.Indicator(values))] = 1
         if not witnesses:
             return formula.every
         return self._within(witnesses, intervals.ZERO if formula.every else intervals.POSITIVE)
 
-    def _require(self, formula: Formula) -> None:
+    def _require(self, formula: network.TallyCondition) -> None:
         if isinstance(formula, bool):
             if not formula:
-                raise NoDeck
-        elif isinstance(formula, Test):
+                raise network.NoDeck
+        elif isinstance(formula, network.TallyTest):
             self._restrict(*formula)
         elif formula.every:
             for part in formula.parts:
@@ -216,11 +215,12 @@ class _Reducer:
                 self._restrict(tally, values)
             self._require(self._as_test(formula))
 
-    def _restrict(self, tally: Tally, values: IntSet) -> None:
+    def _restrict(self, tally: network.Tally, values: IntSet) -> None:
+        """Allow a tally only these values."""
         tally.allowed = intervals.intersection(tally.allowed, values)
         possible = intervals.clipped(tally.allowed, *tally.natural)
         if not possible:
-            raise NoDeck
+            raise network.NoDeck
         if not tally.rising or possible != intervals.ZERO:
             if len(possible) == 1 and possible[0][0] == possible[0][1]:
                 self.tallies.fix(tally, int(possible[0][0]))

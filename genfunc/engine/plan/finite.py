@@ -1,19 +1,22 @@
-"""Whether there are finitely many decks, when no rule plainly limits some card.
+"""Decides whether there are finitely many decks, when propagation leaves some card with no cap.
 
-A tally may repeat with period p from some value on; let B be past all such values. If all of a
-card's tallies repeat, a legal deck with more than B copies of it in a zone stays legal with p
-more, and, above B + p, with p fewer. So the decks are infinitely many if caps of B + p allow more
-of them than caps of B, and otherwise caps of B lose none. A tally that does not repeat, but that
-the card only moves away from its limit, keeps the first half of this.
+The test compares two counts under trial caps. A tally repeats if, from some value on, the rules
+cannot tell t from t + p: `size >= 60` does from 60, with p = 1. Let B be past all such values. If
+all of a card's tallies repeat, a legal deck with more than B copies of it in a zone stays legal
+with p more, and, above B + p, with p fewer. So the decks are infinitely many if caps of B + p allow
+more of them than caps of B, and otherwise caps of B lose none.
+
+If a tally does not repeat, but more copies only move it away from its limit, the test can still
+prove that the decks are infinitely many, though not that they are finitely many.
 """
 
 from collections.abc import Callable
 from math import inf, lcm
 
-from genfunc.engine.bounds import Bounds
-from genfunc.engine.network import Copy, NoDeck
-from genfunc.engine.sizes import listed
-from genfunc.engine.variables import cycles_of, live_tallies
+from genfunc.engine.plan.pricing import abridged
+from genfunc.engine.plan.variables import cycles_of, live_tallies
+from genfunc.engine.tally.bounds import DeckBounds
+from genfunc.engine.tally.network import Copy, NoDeck
 from genfunc.errors import LimitError, UnboundedError, UnprovenError
 from genfunc.problem import intervals
 
@@ -21,7 +24,7 @@ SEARCH = 60
 """The least cap under which a legal deck is looked for, where caps alone cannot decide."""
 
 
-def ceiling(bounds: Bounds, count: Callable[[Bounds], int]) -> int:
+def ceiling(bounds: DeckBounds, count: Callable[[DeckBounds], int]) -> int:
     """A cap that no legal deck passes, or UnboundedError. `count` solves a capped problem."""
     bounds.tighten()
     start, period, growing, decides = _repetition(bounds)
@@ -40,7 +43,7 @@ def ceiling(bounds: Bounds, count: Callable[[Bounds], int]) -> int:
     if decides and not infinite:
         return start
     classes = bounds.network.problem.classes
-    names = listed([classes[index].label for index in bounds.unbounded()], "; ", 8)
+    names = abridged([classes[index].label for index in bounds.unbounded()], "; ", 8)
     fix = "Limit the deck's size, as with `size = 60` or --size 60, or give these cards a `max`."
     if infinite:
         raise UnboundedError(
@@ -51,7 +54,7 @@ def ceiling(bounds: Bounds, count: Callable[[Bounds], int]) -> int:
     )
 
 
-def _repetition(bounds: Bounds) -> tuple[int, int, list[Copy], bool]:
+def _repetition(bounds: DeckBounds) -> tuple[int, int, list[Copy], bool]:
     """B, p, the unlimited copies that can always grow, and whether all their tallies repeat."""
     growing = {copy: None for copy, cap in bounds.caps.items() if cap == inf}
     free, classes = set(growing), set(bounds.unbounded())
@@ -67,7 +70,8 @@ def _repetition(bounds: Bounds) -> tuple[int, int, list[Copy], bool]:
                 start, period = max(start, cycles[tally][0]), lcm(period, cycles[tally][1])
                 continue
             decides = False
-            open_end = tally.allowed[0][weight > 0] == weight * inf
+            low, high = tally.allowed[0]
+            open_end = high == inf if weight > 0 else low == -inf
             if tally in read or len(tally.allowed) > 1 or not open_end:
                 growing.pop(copy, None)
     return start, period, list(growing), decides

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from genfunc import Card, Format, engine, rules
-from genfunc.engine import orders
-from genfunc.engine.nodes import Sweep, in_order
-from genfunc.engine.solve import planned
+from genfunc.engine.elimination import planned
+from genfunc.engine.plan import orders
+from genfunc.engine.plan.nodes import ShiftAddNode, in_order
 
 
 def by_size_price_and_lands(cards, most):
@@ -27,7 +27,7 @@ def test_halves_agree(monkeypatch):
     combined, halved = orders.combined, 0
 
     def prefer_halves(steps, nodes):
-        return orders._swept(steps, nodes, halved=True) or combined(steps, nodes)
+        return orders._in_rows(steps, nodes, halved=True) or combined(steps, nodes)
 
     monkeypatch.setattr(orders, "combined", prefer_halves)
     for rng in map(Random, range(60)):
@@ -55,5 +55,5 @@ def test_halves_agree(monkeypatch):
             if size in sizes and cost in costs and land in lands
         )
         steps = in_order(plan.root) if (plan := planned(problem)) else ()
-        halved += any(isinstance(step, Sweep) and step.slant is not None for step in steps)
+        halved += any(isinstance(step, ShiftAddNode) and step.slant is not None for step in steps)
     assert halved > 25

@@ -1,51 +1,54 @@
-"""Cards as the variables see them, merged where no variable tells them apart."""
+"""Describes each card by what it adds to each variable, and merges cards that add the same.
+
+A `CardType` has the numbers of copies that a card may take (`CopyOptions`) and, for each variable,
+the exponent that those copies give (`CardTerm`). Classes that differ only to a rule that needs no
+variable become one type, whose polynomial is raised to a power.
+
+`twins_among` finds a further symmetry. Under "at most 4 of each colour", the colours may be alike
+but for each having its own variable. Such groups are twins: one is worked out, and used for all.
+"""
 
 from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
-from gmpy2 import comb, fac
-
-from genfunc.engine.bounds import Bounds
-from genfunc.engine.network import Copy, NoDeck, Tally
-from genfunc.engine.variables import Variable
+from genfunc.engine.plan.variables import Variable
+from genfunc.engine.tally.bounds import DeckBounds
+from genfunc.engine.tally.network import Copy, NoDeck, Tally
+from genfunc.kernels.integers import comb, fac
 from genfunc.problem import intervals
+from genfunc.problem.evaluation import copies_in
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Weighting, Zones
 
-Copies = tuple[int, ...]
+CardCopies = tuple[int, ...]
 """One card's copies in each zone."""
 
 
-def held(copies: Copies, zones: Zones) -> int:
-    """The copies in these zones."""
-    return sum([n for zone, n in enumerate(copies) if zones >> zone & 1])
-
-
-class Term(NamedTuple):
+class CardTerm(NamedTuple):
     """What one card adds to a variable: a weight for each copy, and one for each test it fails."""
 
     weights: tuple[int, ...]
     breaks: tuple[tuple[Zones, IntSet, int], ...]
 
-    def at(self, copies: Copies, variable: Variable) -> int:
-        """The exponent of the variable, before it settles."""
+    def at(self, copies: CardCopies, variable: Variable) -> int:
+        """The variable's exponent for these copies, before its cycle reduces it."""
         value = sum([weight * n for weight, n in zip(self.weights, copies, strict=True)])
         for zones, passing, weight in self.breaks:
-            if not intervals.contains(passing, held(copies, zones)):
+            if not intervals.contains(passing, copies_in(copies, zones)):
                 join = variable.tally.join
                 value = value + weight if join is None else join(value, weight)
         return value
 
 
-class Options(NamedTuple):
+class CopyOptions(NamedTuple):
     """The copies that one card may have."""
 
-    caps: Copies
+    caps: CardCopies
     totals: IntSet
-    """Over all zones. It is finite and not empty."""
+    """The allowed copies, added over all zones. The set is finite and not empty."""
     limits: tuple[tuple[Zones, IntSet], ...]
-    """In some, but not all, of the zones that can hold a copy: a card with one has none."""
+    """Further limits, each on the copies in some, but not all, of the zones that can hold one."""
     offered: int | None
 
     def number(self) -> int:
@@ -56,11 +59,11 @@ class Options(NamedTuple):
         most = int(self.totals[-1][1])
         return min(prod([cap + 1 for cap in zones]), int(comb(most + len(zones), len(zones))))
 
-    def __call__(self) -> Iterator[Copies]:
+    def __call__(self) -> Iterator[CardCopies]:
         """Each option, in a fixed order."""
         last = max(range(len(self.caps)), key=self.caps.__getitem__)
         most = int(self.totals[-1][1])
-        starts: list[Copies] = [()]
+        starts: list[CardCopies] = [()]
         for zone, cap in enumerate(self.caps):
             cap = 0 if zone == last else cap
             starts = [(*s, n) for s in starts for n in range(min(cap, most - sum(s)) + 1)]
@@ -70,10 +73,12 @@ class Options(NamedTuple):
                 intervals.clipped(self.totals, used, used + self.caps[last])
             ):
                 copies = (*start[:last], total - used, *start[last + 1 :])
-                if all(intervals.contains(ok, held(copies, zones)) for zones, ok in self.limits):
+                if all(
+                    intervals.contains(ok, copies_in(copies, zones)) for zones, ok in self.limits
+                ):
                     yield copies
 
-    def weight(self, copies: Copies, weighting: Weighting, scale: int) -> int:
+    def weight(self, copies: CardCopies, weighting: Weighting, scale: int) -> int:
         """What an option counts for. Sequences count as `scale` / ∏ copies!, to stay whole."""
         if weighting is Weighting.DECKS:
             return 1
@@ -89,14 +94,14 @@ class Options(NamedTuple):
 class CardType:
     """`kinds` cards that are alike to every variable. `members` are their classes, in order."""
 
-    def __init__(self, options: Options, terms: dict[Variable, Term]) -> None:
+    def __init__(self, options: CopyOptions, terms: dict[Variable, CardTerm]) -> None:
         self.options, self.terms = options, terms
         self.kinds = 0
         self.members: list[int] = []
         self.ranges = {variable: self._range(term) for variable, term in terms.items()}
         """The least and the most that one card adds to each variable."""
 
-    def _range(self, term: Term) -> tuple[int, int]:
+    def _range(self, term: CardTerm) -> tuple[int, int]:
         caps, totals = self.options.caps, self.options.totals
         open_zones = [(w, cap) for w, cap in zip(term.weights, caps, strict=True) if cap]
         low = high = 0
@@ -113,7 +118,11 @@ class CardType:
         return low, high
 
     def line(self) -> tuple[dict[Variable, int], dict[Variable, int]] | None:
-        """(weight of a copy, mark of having any), if the total copies of all kinds settle both."""
+        """(What a copy adds, what having any copy adds), each by variable, or None.
+
+        It is not None if the total copies of all the kinds decide every exponent. The whole type is
+        then a series in one variable, which a recurrence can give.
+        """
         zones = [zone for zone, cap in enumerate(self.options.caps) if cap]
         if len(zones) != 1:
             return None
@@ -132,8 +141,8 @@ class CardType:
         return direction, marks
 
 
-def card_types(bounds: Bounds, variables: dict[Tally, Variable]) -> list[CardType]:
-    """The problem's classes as types. Each is counted as a feeder of its variables."""
+def card_types(bounds: DeckBounds, variables: dict[Tally, Variable]) -> list[CardType]:
+    """Merge the problem's classes into types, and count each as an input of its variables."""
     problem = bounds.network.problem
     zones = len(problem.zones)
     raw: list[dict[Variable, tuple[list[int], list[tuple[Zones, IntSet, int]]]]] = [
@@ -156,11 +165,11 @@ def card_types(bounds: Bounds, variables: dict[Tally, Variable]) -> list[CardTyp
         types[key].members.append(index)
     for each in types.values():
         for variable, (low, high) in each.ranges.items():
-            variable.add_feeder(each.kinds, each.kinds * low, each.kinds * high)
+            variable.whole = variable.whole.plus(each.kinds, each.kinds * low, each.kinds * high)
     return list(types.values())
 
 
-def _options(index: int, bounds: Bounds) -> Options:
+def _options(index: int, bounds: DeckBounds) -> CopyOptions:
     problem = bounds.network.problem
     caps = [int(bounds.caps[Copy(index, zone)]) for zone in range(len(problem.zones))]
     open_zones = sum([1 << zone for zone, cap in enumerate(caps) if cap])
@@ -169,7 +178,7 @@ def _options(index: int, bounds: Bounds) -> Options:
     for zones, passing in bounds.network.passing[index].items():
         if zones & open_zones == open_zones:
             totals = intervals.intersection(totals, passing)
-        elif not intervals.covers(passing, 0, held(tuple(caps), zones)):
+        elif not intervals.covers(passing, 0, copies_in(tuple(caps), zones)):
             if not zones & open_zones:  # A copy is needed where none fits.
                 raise NoDeck
             limits.append((zones & open_zones, passing))
@@ -178,52 +187,54 @@ def _options(index: int, bounds: Bounds) -> Options:
     told_apart = problem.weighting not in (Weighting.DECKS, Weighting.ORDERED)
     offered = problem.classes[index].offered if told_apart else None
     most = int(totals[-1][1])
-    return Options(tuple([min(cap, most) for cap in caps]), totals, tuple(sorted(limits)), offered)
+    return CopyOptions(
+        tuple([min(cap, most) for cap in caps]), totals, tuple(sorted(limits)), offered
+    )
 
 
 def _term(
-    weights: list[int], breaks: list[tuple[Zones, IntSet, int]], options: Options, to: Variable
-) -> Term:
+    weights: list[int], breaks: list[tuple[Zones, IntSet, int]], options: CopyOptions, to: Variable
+) -> CardTerm:
     """The term in its simplest form, so that more cards turn out alike."""
     kept = []
     for zones, passing, weight in breaks:
-        most = min(held(options.caps, zones), int(options.totals[-1][1]))
+        most = min(copies_in(options.caps, zones), int(options.totals[-1][1]))
         passing = intervals.clipped(passing, 0, most)
         if most == 1 and passing == intervals.ZERO and to.tally.join is None:
             weights = [w + weight * (zones >> zone & 1) for zone, w in enumerate(weights)]
         elif passing != ((0, most),):
             kept.append((zones, passing, weight))
     weights = [weight if cap else 0 for weight, cap in zip(weights, options.caps, strict=True)]
-    return Term(tuple(weights), tuple(sorted(kept)))
+    return CardTerm(tuple(weights), tuple(sorted(kept)))
 
 
 class Twins(NamedTuple):
     """Groups of cards that are alike but for each having a variable of its own."""
 
     variable: Variable
-    """That of the first group."""
+    """The first group's own variable."""
     groups: list[list[CardType]]
     """Matching types are in the same places."""
 
 
 def twins_among(types: list[CardType]) -> tuple[list[Twins], list[CardType]]:
     """The sets of equal groups, and the types that are in none."""
-    feeders: dict[Variable, list[CardType]] = {}
+    inputs: dict[Variable, list[CardType]] = {}
     for each in types:
         for variable in each.terms:
-            feeders.setdefault(variable, []).append(each)
+            inputs.setdefault(variable, []).append(each)
     alike: dict[object, list[Variable]] = {}
-    for v in feeders:
+    for v in inputs:
         if not v.tally.children:
             reading = (v.allowed, v.cycle, v.join, v.whole, v.low, v.high, v.losses, v.gains)
-            alike.setdefault((reading, *v.feeds), []).append(v)
+            alike.setdefault((reading, *v.parents), []).append(v)
     taken: set[CardType] = set()
     found = []
     for candidates in sorted(alike.values(), key=len, reverse=True):
         equal: dict[object, list[tuple[Variable, dict[object, CardType]]]] = {}
         for variable in candidates if len(candidates) > 1 else ():
-            if taken.isdisjoint(feeders[variable]):
-                shapes = {_shape(each, variable): each for each in feeders[variable]}
+            if taken.isdisjoint(inputs[variable]):
+                shapes = {_shape(each, variable): each for each in inputs[variable]}
                 equal.setdefault(frozenset(shapes), []).append((variable, shapes))
         for same in equal.values():
             groups = [[shapes[shape] for shape in same[0][1]] for _, shapes in same]
@@ -235,5 +246,6 @@ def twins_among(types: list[CardType]) -> tuple[list[Twins], list[CardType]]:
 
 
 def _shape(cards: CardType, own: Variable) -> object:
+    """All that describes a type, apart from which variable is its group's own."""
     others = [(variable, term) for variable, term in cards.terms.items() if variable is not own]
     return (cards.kinds, cards.options, cards.terms[own], *others)

@@ -1,4 +1,13 @@
-"""The tallies that need a variable, and how few values each can do with."""
+"""Chooses the tallies that need a variable in the polynomial, and the fewest exponents for each.
+
+A tally that no deck could break needs no variable. The others are shortened where the rules cannot
+tell large values apart, which is recorded as a `cycle` of (start, period). For `lands >= 20` the
+exponent saturates: all values from 20 on are kept as 20, a cycle of (20, 1). For `size % 2` it
+wraps, with a cycle of (0, 2). To "settle" an exponent is to reduce it by its cycle.
+
+A variable's inputs are the cards and the child tallies that add to it. A `Share` counts some of
+them. Once a polynomial holds them all, the variable is finished and can be eliminated.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,33 +15,40 @@ from math import inf, lcm
 from operator import or_
 from typing import NamedTuple
 
-from genfunc.engine.bounds import Bounds
-from genfunc.engine.feeds import Function, Remainder
-from genfunc.engine.network import NoDeck, Tally
+from genfunc.engine.tally.bounds import DeckBounds
+from genfunc.engine.tally.network import NoDeck, Remainder, Tally, TallyFunction
 from genfunc.kernels.poly import Axis
 from genfunc.problem import intervals
 from genfunc.problem.intervals import Endpoint
 
 SHORT, MANY_SHORT = 10, 5
-"""Flags are kept as sparse states, not packed. So are variables that saturate this early, where
-there are this many: they are then mostly correlated, as the tallies of a `separate` are."""
+"""A variable that saturates at 1 is held as a sparse state, and not packed. So are those that
+saturate by `SHORT`, if there are `MANY_SHORT` of them: then they are mostly correlated, as the
+tallies of a `separate` are."""
 
 _SATURATING = [partial(lambda top, x, y: min(x + y, top), top) for top in range(SHORT + 1)]
 
 
 class Share(NamedTuple):
-    """Some of the cards and tallies that feed a variable, and the range of what they add."""
+    """A number of a variable's inputs, and the least and the most that they add to it together."""
 
-    feeders: int
+    inputs: int
     low: int
     high: int
 
+    def plus(self, inputs: int, low: int, high: int) -> "Share":
+        """This share with more inputs, which together add from `low` to `high`."""
+        return Share(self.inputs + inputs, self.low + low, self.high + high)
 
-class Feed(NamedTuple):
-    """What a finished variable adds to its parent: weight × function(value), from low to high."""
+
+NO_SHARE = Share(0, 0, 0)
+
+
+class ParentLink(NamedTuple):
+    """What a finished variable adds to a parent: weight × function(value), from low to high."""
 
     parent: "Variable"
-    function: Function
+    function: TallyFunction
     weight: int
     low: int
     high: int
@@ -41,28 +57,23 @@ class Feed(NamedTuple):
 class Variable:
     """A tally as a variable of the polynomial."""
 
-    def __init__(self, tally: Tally, bounds: Bounds) -> None:
+    def __init__(self, tally: Tally, bounds: DeckBounds) -> None:
         self.tally, self.allowed = tally, tally.allowed
         self.low, self.high, self.losses, self.gains = map(int, bounds.reach[tally])
         self.order = (-len(tally.copies), tally.index)
         """Sizes sort first, which makes them outermost when packed."""
-        self.feeds: list[Feed] = []
+        self.parents: list[ParentLink] = []
         self.cycle: tuple[int, int] | None = None
         self.join: Callable[[int, int], int] | None = tally.join
         self.overflows = False
         """For a joined tally: whether its highest value, which it never leaves, is illegal."""
         self.whole = Share(int(tally.kept), 0, 0)
-        """All that feeds it. A kept variable has a feeder that never comes, so it stays open."""
-
-    def add_feeder(self, feeders: int, low: int, high: int) -> None:
-        """Count more feeders, which add from `low` to `high` together."""
-        whole = self.whole
-        self.whole = Share(whole.feeders + feeders, whole.low + low, whole.high + high)
+        """All its inputs. A breakdown's variable has one that never comes, so it stays open."""
 
     def axis(self, inside: Share) -> Axis:
         """The exponents that can still lead to a legal deck, once `inside` is multiplied in."""
         if self.tally.join is not None:
-            return Axis(0, self.high - self.overflows, None, self.join)
+            return Axis(0, self.high - 1 if self.overflows else self.high, None, self.join)
         rest_low = max(self.whole.low - inside.low, self.losses)
         rest_high = min(self.whole.high - inside.high, self.gains)
         low = max(inside.low, self.losses, self.low - rest_high)
@@ -77,7 +88,7 @@ class Variable:
         return Axis(0, start + period - 1, self.cycle)
 
 
-def live_tallies(bounds: Bounds) -> list[Tally]:
+def live_tallies(bounds: DeckBounds) -> list[Tally]:
     """The tallies on which a deck's legality or row depends, parents before children."""
     tallies = bounds.network.tallies
     capacities = [t for t in tallies if t.rising and t.copies and t.allowed[-1][1] < inf]
@@ -92,14 +103,15 @@ def live_tallies(bounds: Bounds) -> list[Tally]:
     return live
 
 
-def _is_idle(tally: Tally, size: Tally | None, bounds: Bounds) -> bool:
-    """Whether the caps and the size keep a tally legal. Both are enforced without its help."""
+def _is_idle(tally: Tally, size: Tally | None, bounds: DeckBounds) -> bool:
+    """Whether the caps and the size alone keep a tally legal, so that it needs no test."""
     if tally is size or not tally.rising or len(tally.copies) < len(tally.atoms):
         return False
     if not intervals.contains(tally.allowed, 0):
         return False
-    free: Endpoint = 0
-    held = filled = free
+    free: Endpoint = 0  # From copies that the size does not count.
+    held: Endpoint = 0  # From the others, by their caps.
+    filled: Endpoint = 0  # From the others, if the heaviest filled the deck.
     for copy, weight in tally.copies:
         most = weight * bounds.caps[copy] * bounds.kinds[copy.cards]
         if size is not None and copy in size.atoms:
@@ -137,7 +149,7 @@ def _only_wraps(tally: Tally, live: list[Tally]) -> bool:
     )
 
 
-def variables_of(bounds: Bounds, latest: float = inf) -> dict[Tally, Variable]:
+def variables_of(bounds: DeckBounds, latest: float = inf) -> dict[Tally, Variable]:
     """A variable for each live tally, linked to its parents. Every card must have a cap.
 
     One that would start to repeat after `latest` is left plain.
@@ -159,8 +171,10 @@ def variables_of(bounds: Bounds, latest: float = inf) -> dict[Tally, Variable]:
     for tally, parent in variables.items():
         for (child, weight), ends in zip(tally.children, bounds.child_parts(tally), strict=True):
             low, high = map(int, ends)
-            variables[child.tally].feeds.append(Feed(parent, child.function, weight, low, high))
-            parent.add_feeder(1, low, high)
+            variables[child.tally].parents.append(
+                ParentLink(parent, child.function, weight, low, high)
+            )
+            parent.whole = parent.whole.plus(1, low, high)
             if child.tally.join is not None and tally.rising:
                 top = weight * child.function.at(variables[child.tally].high)
                 variables[child.tally].overflows |= top > tally.allowed[-1][1]

@@ -1,48 +1,55 @@
-"""The first steps of a plan: single cards, and whole classes by recurrence."""
+"""The first steps of a plan: the polynomial of one card, or of whole classes at once.
+
+`card` lists one card's options: with up to two copies, that is 1 + x + x². A class of n such cards
+is the n-th power, which a recurrence gives more cheaply than repeated products. `series` plans one
+where all copies move the exponents in the same direction, and `power` plans Miller's recurrence in
+several variables. Each returns a node with its cost, and `planner` keeps the cheapest.
+"""
 
 from math import log2, prod
 
-from genfunc.engine.cards import CardType
-from genfunc.engine.estimates import Estimator
-from genfunc.engine.network import NoDeck
-from genfunc.engine.nodes import HUGE, Card, Pile, Power, Stock, size
-from genfunc.engine.variables import SHORT, Share, Variable
+from genfunc.engine.plan.cards import CardType
+from genfunc.engine.plan.estimates import Estimator
+from genfunc.engine.plan.nodes import HUGE, CardNode, PowerNode, SeriesNode, SizeBounds, clamp
+from genfunc.engine.plan.variables import NO_SHARE, SHORT, Share, Variable
+from genfunc.engine.tally.network import NoDeck
 from genfunc.kernels import costs
-from genfunc.kernels.poly import Axis, Key
+from genfunc.kernels.poly import Axis, Exponents
 from genfunc.problem import intervals
 from genfunc.problem.types import Weighting
 
 LISTED_OPTIONS = 2_000
 """The most options of one card that planning goes through."""
 
-Line = tuple[dict[Variable, int], dict[Variable, int]]
+SeriesLine = tuple[dict[Variable, int], dict[Variable, int]]
 
 
 def _shares(counted: list[tuple[CardType, int]]) -> dict[Variable, Share]:
     inside: dict[Variable, Share] = {}
     for cards, kinds in counted:
         for variable, (low, high) in cards.ranges.items():
-            feeders, least, most = inside.get(variable, (0, 0, 0))
-            inside[variable] = Share(feeders + kinds, least + kinds * low, most + kinds * high)
+            share = inside.get(variable, NO_SHARE)
+            inside[variable] = share.plus(kinds, kinds * low, kinds * high)
     return inside
 
 
-def _stock(cards: CardType, weighting: Weighting) -> Stock:
-    """Of one card. With copies told apart, or in sequence, its weights add up to under e^slots."""
+def _size_bounds(cards: CardType, weighting: Weighting) -> SizeBounds:
+    """The bounds for one card. Under any weighting but DECKS, its weights sum to under e^slots."""
     options = cards.options
     zones = len([cap for cap in options.caps if cap])
-    slots, count = size(zones * (options.offered or 1)), size(max(options.number(), 1))
+    slots, count = clamp(zones * (options.offered or 1)), clamp(max(options.number(), 1))
     bits = log2(count) if weighting is Weighting.DECKS else 1.45 * slots
     linear = not any(term.breaks for term in cards.terms.values())
-    freedom, fewest = zones if linear else count, size(options.totals[0][0]) * (zones == 1)
-    return Stock(size(options.totals[-1][1]), slots, freedom, bits, fewest, log2(count))
+    freedom = zones if linear else count
+    fewest = clamp(options.totals[0][0]) if zones == 1 else 0.0
+    return SizeBounds(clamp(options.totals[-1][1]), slots, freedom, bits, fewest, log2(count))
 
 
 def card(
     cards: CardType, twins: list[CardType], weighting: Weighting, estimator: Estimator
-) -> Card:
+) -> CardNode:
     """One card of a type."""
-    node = Card(_shares([(cards, 1)]))
+    node = CardNode(_shares([(cards, 1)]))
     node.cards, node.twins = cards, twins
     zones = [zone for zone, cap in enumerate(cards.options.caps) if cap]
     plain = {v: term for v, term in cards.terms.items() if not v.cycle and not v.join}
@@ -57,8 +64,8 @@ def card(
     line = cards.line()
     node.direction = line[0] if line and not line[1] else None
     node.states = _card_states(node)
-    options = size(cards.options.number())
-    estimator.finish(node, _stock(cards, weighting), options)
+    options = clamp(cards.options.number())
+    estimator.finish(node, _size_bounds(cards, weighting), options)
     each = 4 + 2 * len(node.variables) + _weight_work(node.bits, weighting)
     node.spent = node.work = costs.STEP + options * each
     node.scratch = costs.stored(options, node.bits, len(node.variables) + len(zones))
@@ -69,7 +76,7 @@ def _weight_work(bits: float, weighting: Weighting) -> float:
     return 0.0 if weighting is Weighting.DECKS else 1 + 10 * costs.product_work(bits, bits)
 
 
-def _card_states(node: Card) -> frozenset[Key] | None:
+def _card_states(node: CardNode) -> frozenset[Exponents] | None:
     """The values that the joined variables have together, if the options are few."""
     if not node.joined or node.cards.options.number() > LISTED_OPTIONS:
         return None
@@ -80,18 +87,21 @@ def _card_states(node: Card) -> frozenset[Key] | None:
     )
 
 
-def _pile_states(node: Pile) -> frozenset[Key]:
+def _series_states(node: SeriesNode) -> frozenset[Exponents]:
     """Past `SHORT` copies every joined variable has settled."""
     direction = node.direction or {}
     steps = [(Axis(0, 0, v.cycle), direction.get(v, 0), node.marks.get(v, 0)) for v in node.joined]
     return frozenset(
-        tuple([axis.settle(n * weight + (n and mark)) for axis, weight, mark in steps])
+        tuple([axis.settle(n * weight + (mark if n else 0)) for axis, weight, mark in steps])
         for n in range(node.first, min(node.last, node.first + SHORT) + 1)
     )
 
 
 def euler_exponents(cards: CardType, weighting: Weighting) -> dict[int, int] | None:
-    """One card's polynomial over its lowest term as ∏ (1 − x^d)^e, if it has that form."""
+    """{d: e} such that one card's polynomial, divided by its lowest term, is ∏ (1 − x^d)^e.
+
+    For up to 4 copies it is (1 − x^5) / (1 − x), or {1: -1, 5: 1}. None if it has no such form.
+    """
     totals, offered = cards.options.totals, cards.options.offered
     if weighting is Weighting.PHYSICAL and offered is not None and totals == ((0, offered),):
         return {1: -offered, 2: offered}
@@ -101,14 +111,14 @@ def euler_exponents(cards: CardType, weighting: Weighting) -> dict[int, int] | N
     return {1: -1, count: 1} if count > 1 else {}
 
 
-def pile(
-    types: dict[CardType, int], line: Line, weighting: Weighting, estimator: Estimator
-) -> Pile:
-    """Classes along one line, each with the steps that a copy takes along it.
+def series(
+    types: dict[CardType, int], line: SeriesLine, weighting: Weighting, estimator: Estimator
+) -> SeriesNode:
+    """One node for types that lie along one line, each given with the steps that a copy takes.
 
-    If there are several, or a copy takes several steps, each has `euler_exponents`.
+    If there are several, or a copy takes several steps, each must have `euler_exponents`.
     """
-    node = Pile(_shares([(cards, cards.kinds) for cards in types]))
+    node = SeriesNode(_shares([(cards, cards.kinds) for cards in types]))
     direction, node.marks = line
     node.types, node.direction = types, direction
     node.first = node.least = sum(
@@ -134,13 +144,13 @@ def pile(
     node.fewest = -(-node.first // longest)
     node.rates = {v: weight * shortest for v, weight in plain.items() if v.tally.rising}
     node.peaks = {v: weight * longest for v, weight in plain.items() if v.tally.rising}
-    node.states = _pile_states(node) if node.joined else None
-    stock = Stock()
+    node.states = _series_states(node) if node.joined else None
+    sizes = SizeBounds()
     for cards in types:
-        stock = stock.plus(_stock(cards, weighting).times(cards.kinds))
-    stock = stock._replace(copies=size(node.last // shortest), freedom=len(set(types.values())))
-    kept = size(node.last - node.first + 1)
-    estimator.finish(node, stock, kept)
+        sizes = sizes.plus(_size_bounds(cards, weighting).times(cards.kinds))
+    sizes = sizes._replace(copies=clamp(node.last // shortest), freedom=len(set(types.values())))
+    kept = clamp(node.last - node.first + 1)
+    estimator.finish(node, sizes, kept)
     _choose_recurrence(node, weighting)
     node.work += costs.STEP + kept * costs.TERM
     node.scratch += costs.stored(kept, node.bits, 0) if node.terms < kept else 0
@@ -148,15 +158,15 @@ def pile(
     return node
 
 
-def _choose_recurrence(node: Pile, weighting: Weighting) -> None:
-    degree = size(node.last - node.least)
+def _choose_recurrence(node: SeriesNode, weighting: Weighting) -> None:
+    degree = clamp(node.last - node.least)
     operation = 0.25 + node.bits / 64 * costs.WORD * 2
     cards, steps = next(iter(node.types.items()))
-    options = min(size(cards.options.number()), degree + 1)
+    options = min(clamp(cards.options.number()), degree + 1)
     forms = [euler_exponents(each, weighting) for each in node.types]
     node.exponents = None
     if len(forms) == 1 and cards.kinds == steps == 1:
-        options = min(options, size(node.last - node.first + 1))
+        options = min(options, clamp(node.last - node.first + 1))
         node.work = options * (1 + _weight_work(node.bits, weighting))
     elif forms[0] is None:
         small = node.bits if weighting is not Weighting.DECKS else 0
@@ -169,11 +179,14 @@ def _choose_recurrence(node: Pile, weighting: Weighting) -> None:
                 exponents[d * m] = exponents.get(d * m, 0) + e * each.kinds
         node.exponents = {d: e for d, e in exponents.items() if e and d <= node.last - node.least}
         node.work = degree * (1.5 + len(node.exponents)) * operation
-        node.scratch = costs.stored(size(sum(node.exponents)) + 4, node.bits, 0)
+        node.scratch = costs.stored(clamp(sum(node.exponents)) + 4, node.bits, 0)
 
 
-def power(base: Card, estimator: Estimator) -> Power | None:
-    """The class of a card by Miller's recurrence, if no copy is the corner of its polynomial."""
+def power(base: CardNode, estimator: Estimator) -> PowerNode | None:
+    """A card's whole class by Miller's recurrence, or None if that does not apply.
+
+    The recurrence needs plain variables, and a constant term that stands for taking no copy.
+    """
     cards = base.cards
     if not intervals.contains(cards.options.totals, 0) or any(axis.low for axis in base.axes):
         return None
@@ -183,13 +196,13 @@ def power(base: Card, estimator: Estimator) -> Power | None:
         return None
     if not all(axis.plain for axis in base.axes) or any(lo for lo, _ in cards.ranges.values()):
         return None
-    node = Power(_shares([(cards, cards.kinds)]))
+    node = PowerNode(_shares([(cards, cards.kinds)]))
     node.children, node.exponent = (base,), cards.kinds
     node.rates, node.peaks, node.vectors = base.rates, base.peaks, base.vectors
-    estimator.finish(node, base.stock.times(cards.kinds), HUGE)
+    estimator.finish(node, base.sizes.times(cards.kinds), HUGE)
     # The recurrence also passes through the terms below the axes.
-    below = prod([size(axis.high + 1) / size(axis.high - axis.low + 1) for axis in node.axes])
-    terms = min(node.terms * below, node.stock.most_terms())
+    below = prod([clamp(axis.high + 1) / clamp(axis.high - axis.low + 1) for axis in node.axes])
+    terms = min(node.terms * below, node.sizes.most_terms())
     each = costs.PAIR + costs.product_work(node.bits, 64 + base.bits)
     node.work = 3 * costs.STEP + terms * (base.terms * each + 2 * costs.TERM)
     node.work += 2 * costs.product_work(node.bits, node.bits)

@@ -1,17 +1,23 @@
-"""The plan: a node for each class, multiplied so that variables fold early. No arithmetic."""
+"""Plans variable elimination: one factor for each type of card, multiplied in a greedy order.
+
+The cost of a product grows with the variables that are open in it. So each round picks the variable
+whose factors span the fewest exponents, multiplies just those factors, and eliminates it. Under
+`size = 60` and `lands >= 20`, the lands are multiplied first, and only the size stays open for the
+rest. `leaves` makes the factors, and `orders` multiplies each round's. Nothing is computed here.
+"""
 
 from collections import Counter
 from itertools import count
 from math import gcd, inf, lgamma, log, log2
 from typing import NamedTuple
 
-from genfunc.engine import leaves, orders
-from genfunc.engine.bounds import Bounds
-from genfunc.engine.cards import CardType, Twins, card_types, twins_among
-from genfunc.engine.estimates import Estimator, values_of
-from genfunc.engine.nodes import Node, TooLarge, size
-from genfunc.engine.steps import Steps
-from genfunc.engine.variables import Variable, variables_of
+from genfunc.engine.plan import leaves, orders
+from genfunc.engine.plan.cards import CardType, Twins, card_types, twins_among
+from genfunc.engine.plan.estimates import Estimator, values_of
+from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, clamp
+from genfunc.engine.plan.steps import NodeBuilder
+from genfunc.engine.plan.variables import Variable, variables_of
+from genfunc.engine.tally.bounds import DeckBounds
 from genfunc.kernels import costs
 from genfunc.problem.types import Weighting
 
@@ -21,11 +27,11 @@ ALIKE, SAMPLE = 2_000, 200
 """Of this many classes in the same variables, a sample is planned first, to refuse early."""
 
 
-class Plan(NamedTuple):
-    """The last step, whose variables are the kept ones."""
+class EliminationPlan(NamedTuple):
+    """A finished plan. `root` is its last step, whose variables are those of the breakdown."""
 
-    root: Node
-    bounds: Bounds
+    root: PlanNode
+    bounds: DeckBounds
     lengths: tuple[int, ...]
     """For sequences: the most copies in each zone."""
     keep: bool
@@ -37,59 +43,63 @@ class Plan(NamedTuple):
 
 
 def _factorial_bits(lengths: tuple[int, ...]) -> float:
-    return sum([1 + lgamma(size(n) + 1) / log(2) for n in lengths])
+    return sum([1 + lgamma(clamp(n) + 1) / log(2) for n in lengths])
 
 
 def plan_of(
-    bounds: Bounds,
+    bounds: DeckBounds,
     lengths: tuple[int, ...] = (),
     keep: bool = False,
     most_work: float = inf,
     latest: float = inf,
-) -> Plan:
-    """A plan for bounded cards. Raises NoDeck if some step is seen to be empty, and may raise
-    TooLarge if a part of the plan is far past `most_work`. A plan that is made is the same.
-    No variable saturates after `latest`."""
+) -> EliminationPlan:
+    """Plan the count for cards that all have a cap.
+
+    Raises NoDeck if some step is seen to be empty. It may raise PlanTooLarge if a part is far past
+    `most_work`, which has no other effect. No variable saturates at a value above `latest`.
+    """
     variables, weighting = variables_of(bounds, latest), bounds.network.problem.weighting
     twins, types = twins_among(card_types(bounds, variables))
     scale_bits = _factorial_bits(lengths) if weighting in SCALED else 0.0
     most_copies = bounds.most([(copy, 1) for copy in bounds.caps])
-    planner = _Planner(Steps(Estimator(most_copies, scale_bits), keep), weighting)
+    planner = _Planner(NodeBuilder(Estimator(most_copies, scale_bits), keep), weighting)
     if len(types) >= ALIKE and most_work < inf:
-        _Planner(Steps(Estimator(most_copies, scale_bits), keep), weighting).probe(types, most_work)
+        _Planner(NodeBuilder(Estimator(most_copies, scale_bits), keep), weighting).probe(
+            types, most_work
+        )
     nodes = planner.classes([[cards] for cards in types])
     for each in twins:
         nodes += planner.equal_groups(each)
-    unfed = [variable for variable in variables.values() if not variable.whole.feeders]
-    nodes += [planner.steps.one([variable]) for variable in unfed]
-    return Plan(planner.eliminated(nodes), bounds, lengths, keep)
+    empty = [variable for variable in variables.values() if not variable.whole.inputs]
+    nodes += [planner.steps.one([variable]) for variable in empty]
+    return EliminationPlan(planner.eliminate_all(nodes), bounds, lengths, keep)
 
 
 class _Planner:
-    def __init__(self, steps: Steps, weighting: Weighting) -> None:
+    def __init__(self, steps: NodeBuilder, weighting: Weighting) -> None:
         self.steps, self.weighting = steps, weighting
         self._widths: dict[Variable, float] = {}
 
     def probe(self, types: list[CardType], most_work: float) -> None:
-        """Types in the same variables meet in every plan, so a sample of them is a part of it."""
+        """Give up early if a sample of the types in the same variables is already too much work."""
         commonest = Counter([tuple(cards.terms) for cards in types]).most_common(1)[0][0]
         alike = [[cards] for cards in types if tuple(cards.terms) == commonest]
         if len(alike) >= ALIKE:
             part = orders.combined(self.steps, self.classes(alike[:: len(alike) // SAMPLE]))
             if part.spent > most_work:
-                raise TooLarge(part)
+                raise PlanTooLarge(part)
 
-    def classes(self, types: list[list[CardType]]) -> list[Node]:
-        """Nodes for some types, each given with its twins. Those along one line are one pile."""
-        nodes: list[Node] = []
-        lines: dict[object, tuple[leaves.Line, dict[CardType, int]]] = {}
+    def classes(self, types: list[list[CardType]]) -> list[PlanNode]:
+        """Factors for some types, each given with its twins. Those along one line share one."""
+        nodes: list[PlanNode] = []
+        lines: dict[object, tuple[leaves.SeriesLine, dict[CardType, int]]] = {}
         for twins in types:
             cards = twins[0]
             line = None if self.steps.keep else cards.line()
             if line is None or not cards.terms:
                 nodes.append(self._power(twins))
             elif leaves.euler_exponents(cards, self.weighting) is None:
-                nodes.append(self._pile({cards: 1}, line))
+                nodes.append(self._series_node({cards: 1}, line))
             else:
                 steps = gcd(*line[0].values()) or 1
                 line = ({variable: w // steps for variable, w in line[0].items()}, line[1])
@@ -97,51 +107,53 @@ class _Planner:
                 lines.setdefault(key, (line, {}))[1][cards] = steps
         return nodes + [self._parallel(alike, line) for line, alike in lines.values()]
 
-    def _parallel(self, types: dict[CardType, int], line: leaves.Line) -> Node:
+    def _parallel(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
         """Classes along one line, as coins are: one recurrence, or one for each value."""
         by_steps: dict[int, dict[CardType, int]] = {}
         for cards, steps in types.items():
             by_steps.setdefault(steps, {})[cards] = 1
         whole = None
         if len(by_steps) > 1:
-            whole = self.steps.folded(
-                leaves.pile(types, line, self.weighting, self.steps.estimator)
+            whole = self.steps.eliminate(
+                leaves.series(types, line, self.weighting, self.steps.estimator)
             )
             if whole.spent < costs.WORTH_PLANNING:
                 return whole
         apart = orders.combined(
             self.steps,
             [
-                self._pile(alike, ({v: w * steps for v, w in line[0].items()}, line[1]))
+                self._series_node(alike, ({v: w * steps for v, w in line[0].items()}, line[1]))
                 for steps, alike in by_steps.items()
             ],
         )
         return apart if whole is None or apart.spent < whole.spent else whole
 
-    def _pile(self, types: dict[CardType, int], line: leaves.Line) -> Node:
-        whole = self.steps.folded(leaves.pile(types, line, self.weighting, self.steps.estimator))
+    def _series_node(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
+        whole = self.steps.eliminate(
+            leaves.series(types, line, self.weighting, self.steps.estimator)
+        )
         if whole.spent < costs.WORTH_PLANNING * len(types):
             return whole
         powers = orders.combined(self.steps, [self._power([cards]) for cards in types])
         return whole if whole.spent <= powers.spent else powers
 
-    def _power(self, twins: list[CardType]) -> Node:
+    def _power(self, twins: list[CardType]) -> PlanNode:
         cards, steps = twins[0], self.steps
         base = leaves.card(cards, twins, self.weighting, steps.estimator)
         recurred = None
         if cards.kinds > 1 and not steps.keep and not steps.estimator.scale_bits:
             recurred = leaves.power(base, steps.estimator)
         if recurred is not None and recurred.spent < 5 * costs.WORTH_PLANNING:
-            return steps.folded(recurred)
-        squared = steps.power(steps.folded(base), cards.kinds)
+            return steps.eliminate(recurred)
+        squared = steps.power(steps.eliminate(base), cards.kinds)
         return (
             squared
             if recurred is None or squared.spent < recurred.spent
-            else steps.folded(recurred)
+            else steps.eliminate(recurred)
         )
 
-    def equal_groups(self, twins: Twins) -> list[Node]:
-        """The first group's folded product, as often as there are groups."""
+    def equal_groups(self, twins: Twins) -> list[PlanNode]:
+        """The factors for twin groups: the first group's product, used once for each group."""
         group = orders.combined(
             self.steps, self.classes([list(each) for each in zip(*twins.groups, strict=True)])
         )
@@ -149,9 +161,9 @@ class _Planner:
             return [group] * len(twins.groups)
         return [self.steps.power(group, len(twins.groups), of_twins=True)]
 
-    def eliminated(self, leaves: list[Node]) -> Node:
+    def eliminate_all(self, factors: list[PlanNode]) -> PlanNode:
         """The product of all. Each round finishes the variables whose products are smallest."""
-        nodes = dict(enumerate(leaves))
+        nodes = dict(enumerate(factors))
         names = count(len(nodes))
         while True:
             holders: dict[Variable, list[int]] = {}
@@ -161,7 +173,7 @@ class _Planner:
             ready = sorted(
                 (self._width([nodes[name] for name in held]), len(held), held)
                 for variable, held in holders.items()
-                if sum([nodes[n].inside[variable].feeders for n in held]) == variable.whole.feeders
+                if sum([nodes[n].inside[variable].inputs for n in held]) == variable.whole.inputs
             )
             if not ready:
                 return orders.combined(self.steps, list(nodes.values()) or [self.steps.one([])])
@@ -177,7 +189,7 @@ class _Planner:
                         self.steps, [nodes.pop(name) for name in held]
                     )
 
-    def _width(self, nodes: list[Node]) -> float:
+    def _width(self, nodes: list[PlanNode]) -> float:
         """log2 of the exponents that the nodes' variables can have together."""
         total = 0.0
         for variable in {variable: None for node in nodes for variable in node.variables}:

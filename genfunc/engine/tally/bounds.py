@@ -1,7 +1,11 @@
-"""Bounds on copies and tallies that hold in every legal deck, by propagating intervals.
+"""Interval propagation: bounds on copies and tallies that hold in every legal deck.
 
-They only narrow the work: the rules themselves are still tested, so a loose bound costs time and
-never a wrong answer.
+Ranges pass up from the cards to the tallies, and the allowed values pass back down, until little
+changes. Under `sum(price) <= 20`, a card of price 6 gets a cap of 3 copies, which in turn bounds
+the size. If a card still has no cap, each branch of an `or` is assumed in turn.
+
+The planner uses the bounds to keep polynomials short. The rules themselves are still tested, so a
+loose bound costs time and never gives a wrong answer.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,12 +14,21 @@ from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
-from genfunc.engine.network import Copy, Formula, Junction, Network, NoDeck, Tally, Test
+from genfunc.engine.tally.network import (
+    Copy,
+    Junction,
+    Network,
+    NoDeck,
+    Tally,
+    TallyCondition,
+    TallyTest,
+)
 from genfunc.problem import intervals
 from genfunc.problem.intervals import Endpoint, Interval, IntSet
+from genfunc.problem.traversal import bits
 
 PASSES = 3
-"""Passes that only tighten finite bounds; those that make a bound finite are not counted."""
+"""The most passes that only tighten finite bounds. Those that make a bound finite are free."""
 CASES = 2_000
 """Branches of `or`s that are tried in search of a finite bound."""
 
@@ -36,8 +49,8 @@ class Capacity(NamedTuple):
     room: int
 
 
-class Bounds:
-    """What is known so far of every legal deck."""
+class DeckBounds:
+    """What is known so far of every legal deck: each card's cap, and each tally's `reach`."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -58,6 +71,7 @@ class Bounds:
         self._holders: list[dict[Copy, Capacity]] = []
         self._progress = self._breakthrough = False
         self._cases = [CASES]
+        """The branches that may still be tried. It is a list so that forks share it."""
 
     def tighten(self) -> None:
         """Propagate until little changes. Raises NoDeck if some tally has no value left."""
@@ -69,8 +83,8 @@ class Bounds:
         """The classes with no limit on their copies."""
         return list({copy.cards: None for copy, cap in self.caps.items() if cap == inf})
 
-    def capped(self, ceiling: int, higher: Mapping[Copy, int] | None = None) -> "Bounds":
-        """The bounds if each card that has no limit had this one in each zone, or a higher."""
+    def capped(self, ceiling: int, higher: Mapping[Copy, int] | None = None) -> "DeckBounds":
+        """The bounds if each card with no cap had `ceiling`, or its entry in `higher`, as one."""
         case = self._fork()
         for copy, cap in self.caps.items():
             if cap == inf:
@@ -80,7 +94,10 @@ class Bounds:
         return case
 
     def most(self, gains: list[tuple[Copy, int]]) -> Endpoint:
-        """An upper bound on Σ gain × copies, where each gain is positive."""
+        """An upper bound on Σ gain × copies, where each gain is positive.
+
+        Copies that share a capacity gain no more than if the best of them filled it alone.
+        """
         best: Endpoint = sum([gain * self.totals[copy] for copy, gain in gains])
         for holders in self._holders if len(gains) > 1 else ():
             free: Endpoint = 0
@@ -115,7 +132,8 @@ class Bounds:
                     self._push(tally)
             if not self._progress:
                 return
-            passes += not self._breakthrough
+            if not self._breakthrough:
+                passes += 1
 
     def _find_holders(self) -> None:
         """Give each copy the capacity that holds the most classes, and the widest tight one."""
@@ -148,7 +166,7 @@ class Bounds:
                     flat += sign * weight * self.kinds[cards]
                     continue
                 # A card needs a copy to break this, so each copy gains at most the weight.
-                for copy in [Copy(cards, z) for z in range(zones.bit_length()) if zones >> z & 1]:
+                for copy in [Copy(cards, zone) for zone in bits(zones)]:
                     gains[copy] = gains.get(copy, 0) + sign * weight
             most = min(linear + each, flat + self.most(list(gains.items()))) if each else linear
             ends.append(sign * most)
@@ -162,6 +180,7 @@ class Bounds:
         ]
 
     def _measure(self, tally: Tally) -> None:
+        """The upward pass: find the tally's reach from its terms."""
         if tally.join is not None:
             self.reach[tally] = Reach(*tally.natural, *tally.natural)
             return
@@ -176,7 +195,7 @@ class Bounds:
         self.reach[tally] = Reach(low, high, max(losses, low - gains), min(gains, high - losses))
 
     def _push(self, tally: Tally) -> None:
-        """Limit each term by the tally's range, less what the other terms can be."""
+        """The downward pass: limit each term by the tally's range, less the other terms'."""
         low, high = self.wanted[tally][0][0], self.wanted[tally][-1][1]
         losses, gains = self._card_parts(tally)
         parts = self.child_parts(tally)
@@ -217,9 +236,8 @@ class Bounds:
                 if not passing:
                     raise NoDeck
                 cap = passing[-1][1]
-                for zone in range(zones.bit_length()):
-                    if zones >> zone & 1:
-                        self._limit(Copy(cards, zone), cap, cap * self.kinds[cards])
+                for zone in bits(zones):
+                    self._limit(Copy(cards, zone), cap, cap * self.kinds[cards])
 
     def _limit(self, copy: Copy, cap: Endpoint, total: Endpoint) -> None:
         if total < self.totals[copy] or cap < self.caps[copy]:
@@ -243,18 +261,18 @@ class Bounds:
                 self._limit(copy, cap, max([case.totals[copy] for case in cases]))
         return sum([cap == inf for cap in self.caps.values()]) < before
 
-    def _fork(self) -> "Bounds":
+    def _fork(self) -> "DeckBounds":
         case = copy_of(self)
         case.caps, case.totals = dict(self.caps), dict(self.totals)
         case.wanted, case.reach = dict(self.wanted), {}
         return case
 
-    def _assuming(self, branch: Formula) -> "Bounds | None":
+    def _assuming(self, branch: TallyCondition) -> "DeckBounds | None":
         case = self._fork()
         parts = branch.parts if isinstance(branch, Junction) else [branch]
         try:
             for part in parts:
-                if isinstance(part, Test):
+                if isinstance(part, TallyTest):
                     case._want(*part)
             case._propagate()
             if case._split([part for part in parts if isinstance(part, Junction)]):
@@ -271,5 +289,5 @@ def _open_ends(values: IntSet) -> int:
 def _sums_without(values: list[Endpoint]) -> list[Endpoint]:
     """The sum without each value in turn, then the whole sum. Infinities have one sign."""
     before: list[Endpoint] = [0, *accumulate(values)]
-    after: list[Endpoint] = [*[0, *accumulate(reversed(values))][-2::-1], 0]
-    return [x + y for x, y in zip(before, after, strict=True)]
+    after: list[Endpoint] = [0, *accumulate(reversed(values))]
+    return [before[i] + after[len(values) - 1 - i] for i in range(len(values))] + [before[-1]]

@@ -1,30 +1,41 @@
-"""Every card's use in one backward pass over the product, as in reverse-mode differentiation.
+"""How much each card is used over all legal decks, by reverse-mode differentiation.
 
-A node's adjoint gives, for each of its keys, the ways to complete a partial deck with that key to
-a legal one. At a card, that is the number of legal decks with each number of its copies.
+Counting again without each card would take one count for each class. Instead, one pass goes from
+the answer back to the cards, and gives each node an adjoint: for each of its keys (exponents), the
+ways to complete a partial deck with that key to a legal one. At a single card, that is the number
+of legal decks with each number of its copies. Here one card of two is in 6 of the 9 decks:
+
+>>> from genfunc.problem.types import CardClass
+>>> found = usage(Problem(("deck",), (CardClass(kinds=2, max=2),), ()))
+>>> found.count, found.holding, found.copies
+(9, (6,), (9,))
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import neg, sub
 
-from gmpy2 import divexact
-
 from genfunc import progress
-from genfunc.engine.folding import Folder, product_key, settled_key
-from genfunc.engine.nodes import Card, Fold, Node, Product, Sweep, in_order
-from genfunc.engine.run import Run, card_key
+from genfunc.engine.elimination import kept_run
+from genfunc.engine.plan.nodes import (
+    CardNode,
+    Elimination,
+    PlanNode,
+    ProductNode,
+    ShiftAddNode,
+    in_order,
+)
+from genfunc.engine.run import evaluate
 from genfunc.engine.solve import DEFAULT_LIMITS
-from genfunc.engine.splits import unsettled
-from genfunc.engine.walk import kept_run
+from genfunc.kernels.integers import divexact
 from genfunc.kernels.kronecker import Implied, grouped, multiply
 from genfunc.kernels.layouts import measured_layout
-from genfunc.kernels.poly import Axis, Big, Key, Poly, Terms, picker, widener
+from genfunc.kernels.poly import Axis, Big, Exponents, Poly, Terms, picker, widener
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
 SPARSER = 8
-"""A factor with this many times fewer terms than the adjoint has its own worked out one by one."""
+"""If a factor has this many times fewer terms than its product, its adjoint is found key by key."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,14 +54,14 @@ def usage(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> Usage:
     if run is None:
         return Usage(0, tuple(holding), tuple(copies))
     order = list(in_order(run.plan.root))[::-1]
-    adjoints: dict[Node, Terms] = {run.plan.root: {(): 1}}
+    adjoints: dict[PlanNode, Terms] = {run.plan.root: {(): 1}}
     for done, node in enumerate(order, 1):
         adjoint = adjoints.pop(node)
         for child, part in zip(node.children, _passed_down(node, adjoint, run), strict=True):
             total = adjoints.setdefault(child, {})
             for key, value in part.items():
                 total[key] = total.get(key, 0) + value
-        if isinstance(node, Card):
+        if isinstance(node, CardNode):
             decks, played = _card_use(node, adjoint)
             for member in [member for cards in node.twins for member in cards.members]:
                 holding[member], copies[member] = decks, played
@@ -58,44 +69,51 @@ def usage(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> Usage:
     return Usage(int(run.result[()]), tuple(holding), tuple(copies))
 
 
-def _card_use(node: Card, adjoint: Terms) -> tuple[int, int]:
-    """The adjoint adds up all the cards that the node stands for, and they are used alike."""
+def _card_use(node: CardNode, adjoint: Terms) -> tuple[int, int]:
+    """(Decks, copies) for one card. The adjoint sums over all the node's cards, which are alike."""
     decks = played = 0
     for copies in node.cards.options():
-        key = settled_key(card_key(node, copies), node.axes)
+        key = evaluate.settled_key(evaluate.card_key(node, copies), node.axes)
         if key in adjoint and any(copies):
             decks, played = decks + adjoint[key], played + adjoint[key] * sum(copies)
     cards = node.cards.kinds * len(node.twins)
     return int(decks // cards), int(played // cards)
 
 
-def _passed_down(node: Node, adjoint: Terms, run: Run) -> list[Terms]:
-    if isinstance(node, Fold):
-        folder = Folder(node)
+def _passed_down(node: PlanNode, adjoint: Terms, run: evaluate.PlanRun) -> list[Terms]:
+    """What the node's adjoint adds to that of each child."""
+    if isinstance(node, Elimination):
+        eliminator = evaluate.Eliminator(node)
         sources = run.values[node.source].terms
-        return [{key: adjoint[folded] for key in sources if (folded := folder(key)) in adjoint}]
-    if isinstance(node, Sweep):
+        return [
+            {key: adjoint[reduced] for key in sources if (reduced := eliminator(key)) in adjoint}
+        ]
+    if isinstance(node, ShiftAddNode):
         shifted = run.rows[node.chain[-1]].correlation(adjoint)
         return [_divided_out(node, factor, shifted, run) for factor in node.children]
-    if isinstance(node, Product):
+    if isinstance(node, ProductNode):
         left, right = node.children
-        adjoint = {sums: value for key, value in adjoint.items() for sums in unsettled(node, key)}
+        adjoint = {
+            sums: value for key, value in adjoint.items() for sums in evaluate.unsettled(node, key)
+        }
         first = _correlated(node, adjoint, left, right, run)
         return [first, first if left is right else _correlated(node, adjoint, right, left, run)]
     return []
 
 
-def _correlated(node: Product, adjoint: Terms, own: Node, other: Node, run: Run) -> Terms:
+def _correlated(
+    node: ProductNode, adjoint: Terms, own: PlanNode, other: PlanNode, run: evaluate.PlanRun
+) -> Terms:
     """The adjoint of one factor: Σ other[j] × adjoint[k + j], a product with `other` reversed."""
     rank = len(node.axes)
     added = [place for place, axis in enumerate(node.axes) if not axis.join]
     others = [place for place in range(rank) if place not in added]
     state_axes = [node.axes[place] for place in others]
 
-    def by_state(terms: Terms) -> dict[Key, Terms]:
+    def by_state(terms: Terms) -> dict[Exponents, Terms]:
         return grouped(map(picker(others), terms), map(picker(added), terms), terms.values())
 
-    def wide(child: Node) -> Terms:
+    def wide(child: PlanNode) -> Terms:
         return run.values[child].widened(child.places_in(node), rank).terms
 
     targets = {state: Poly(len(added), terms) for state, terms in by_state(adjoint).items()}
@@ -113,7 +131,9 @@ def _correlated(node: Product, adjoint: Terms, own: Node, other: Node, run: Run)
     found: Terms = {}
     for state, terms in by_state(wide(own)).items():
         for other_state, mirror in mirrors.items():
-            joined = settled_key(product_key(state, other_state, state_axes), state_axes)
+            joined = evaluate.settled_key(
+                evaluate.product_key(state, other_state, state_axes), state_axes
+            )
             if joined is None or joined not in targets:
                 continue
             target = targets[joined]
@@ -137,11 +157,13 @@ def _looked_up(a: Terms, b: Terms, keys: Terms) -> Terms:
     }
 
 
-def _divided_out(node: Sweep, factor: Node, shifted: Callable[[Key], Big], run: Run) -> Terms:
-    """The adjoint H of one factor f of a sweep, from the whole product F alone.
+def _divided_out(
+    node: ShiftAddNode, factor: PlanNode, shifted: Callable[[Exponents], Big], run: evaluate.PlanRun
+) -> Terms:
+    """The adjoint H of one factor f of a shift-and-add step, from the whole product F alone.
 
-    f has its terms at t + jδ. C(m) = Σ adjoint[k] F[k − mδ] equals Σ f[j] H(m + j), and H is 0
-    once t + mδ passes the axes; so H comes out from the top down, one exact division each.
+    f has its terms at t + jδ. The correlation C(m) = Σ adjoint[k] F[k − mδ] equals Σ f[j] H(m + j),
+    and H is 0 once t + mδ passes the axes. So H comes out from the top down, by exact divisions.
     """
     spread = widener(factor.places_in(node), len(node.axes))
     terms = sorted(run.values[factor].terms.items())

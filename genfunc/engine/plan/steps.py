@@ -1,13 +1,18 @@
-"""Steps that combine polynomials, each made with its algorithm chosen and its cost estimated."""
+"""Builds the steps that combine polynomials: products, powers and eliminations.
+
+`NodeBuilder.times(a, b)` plans a product with the cheapest layout that the kernels offer, and then
+eliminates each variable whose inputs are now all in. For example, once the last lands are
+multiplied in, `lands >= 20` is tested and its variable is summed out. Where only such a sum is
+needed, a dot product can replace both steps. `orders` and `planner` decide which nodes to combine.
+"""
 
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 
-from genfunc.engine.estimates import Estimator, operand
-from genfunc.engine.feeds import IDENTITY
-from genfunc.engine.folding import Pruner
-from genfunc.engine.nodes import Dot, Fold, Node, Product
-from genfunc.engine.variables import Share, Variable
+from genfunc.engine.plan.estimates import Estimator, operand
+from genfunc.engine.plan.nodes import DotProduct, Elimination, PlanNode, ProductNode, Pruner
+from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
+from genfunc.engine.tally.network import IDENTITY
 from genfunc.kernels import costs
 from genfunc.kernels.dot import Window
 from genfunc.kernels.kronecker import Implied
@@ -16,46 +21,47 @@ from genfunc.kernels.poly import Axis
 from genfunc.problem import intervals
 
 FEW_SUMS = 10
-"""The most sums that one exponent may stand for in a product that is walked backwards."""
+"""The most sums that one exponent may stand for in a product that is kept for unranking."""
 
 
-class Steps:
-    """Makes the steps of one plan. With `keep`, every product is made, to be walked backwards."""
+class NodeBuilder:
+    """Makes one plan's steps. With `keep`, no product is skipped, so that unranking can read it."""
 
     def __init__(self, estimator: Estimator, keep: bool) -> None:
         self.estimator, self.keep = estimator, keep
-        self._known: dict[tuple[Node, Node], Node] = {}
+        self._known: dict[tuple[PlanNode, PlanNode], PlanNode] = {}
 
-    def one(self, unfed: list[Variable]) -> Node:
-        """The polynomial 1, in which variables that no card feeds are folded."""
-        node = Node(dict.fromkeys(unfed, Share(0, 0, 0)))
-        self.estimator.finish(node, node.stock, 1)
-        return self.folded(node)
+    def one(self, empty: list[Variable]) -> PlanNode:
+        """The polynomial 1, with these variables, which no card adds to, eliminated at 0."""
+        node = PlanNode(dict.fromkeys(empty, NO_SHARE))
+        self.estimator.finish(node, node.sizes, 1)
+        return self.eliminate(node)
 
-    def times(self, a: Node, b: Node) -> Node:
-        """The product, with all that it finishes folded."""
+    def times(self, a: PlanNode, b: PlanNode) -> PlanNode:
+        """The product, with every variable that it finishes eliminated."""
         if (b, a) in self._known:
             return self._known[b, a]
         if (a, b) not in self._known:
-            folded = self.folded(self.product(a, b))
+            node = self._known[a, b] = self.eliminate(self.product(a, b))
             worth = not self.keep and a.terms * b.terms > costs.TINY_PRODUCT
-            dotted = _dot(folded) if worth and isinstance(folded, Fold) else None
-            self._known[a, b] = dotted or folded
+            if worth and isinstance(node, Elimination):
+                _use_dot_if_cheaper(node)
         return self._known[a, b]
 
-    def power(self, base: Node, exponent: int, of_twins: bool = False) -> Node:
-        """A power by squaring. Every step but the last is left unfolded or only pruned."""
+    def power(self, base: PlanNode, exponent: int, of_twins: bool = False) -> PlanNode:
+        """A power by repeated squaring. `of_twins` says that the base is a group, not one card."""
         node, held = base, 1
         for bit in bin(exponent)[3:]:
-            for other, more in [(node, held), (base, 1)][: 1 + int(bit)]:
+            factors = [(node, held), (base, 1)] if bit == "1" else [(node, held)]
+            for other, more in factors:
                 step = self.product(node, other)
                 step.twins, step.kinds = (held, 0) if of_twins else (0, held)
                 step.direction = None if of_twins else base.direction
-                node, held = self.folded(step), held + more
+                node, held = self.eliminate(step), held + more
         return node
 
-    def product(self, a: Node, b: Node) -> Product:
-        """The product, unfolded."""
+    def product(self, a: PlanNode, b: PlanNode) -> ProductNode:
+        """The product, with its algorithm and cost, and nothing eliminated."""
         node, implied = self.sized_product(a, b)
         skipped = {relation.place for relation in implied}
         free = [i for i, axis in enumerate(node.axes) if not axis.join and i not in skipped]
@@ -70,20 +76,19 @@ class Steps:
         node.spent = node.work + a.spent + (0 if a is b else b.spent)
         return node
 
-    def sized_product(self, a: Node, b: Node) -> tuple[Product, tuple[Implied, ...]]:
+    def sized_product(self, a: PlanNode, b: PlanNode) -> tuple[ProductNode, tuple[Implied, ...]]:
         """The product with its size estimated but no algorithm, and its implied variables."""
         inside = dict(a.inside)
-        for variable, (feeders, low, high) in b.inside.items():
-            more, least, most = inside.get(variable, (0, 0, 0))
-            inside[variable] = Share(feeders + more, low + least, high + most)
-        node = Product(inside)
+        for variable, share in b.inside.items():
+            inside[variable] = inside[variable].plus(*share) if variable in inside else share
+        node = ProductNode(inside)
         node.children = (a, b)
         if self.keep:
             _leave_unsettled(node, a, b)
-        if a.stock.copies and b.stock.copies:
+        if a.sizes.copies and b.sizes.copies:
             node.rates = {v: min(rate, b.rates[v]) for v, rate in a.rates.items() if v in b.rates}
         else:
-            node.rates = a.rates if a.stock.copies else b.rates
+            node.rates = a.rates if a.sizes.copies else b.rates
         node.fewest = a.fewest + b.fewest
         for v in node.variables:
             (low_a, high_a), (low_b, high_b) = a.spans.get(v, (0, 0)), b.spans.get(v, (0, 0))
@@ -92,38 +97,38 @@ class Steps:
                 node.peaks[v] = max(a.peaks.get(v, 1), b.peaks.get(v, 1))
         node.vectors = a.vectors + [vector for vector in b.vectors if vector not in a.vectors]
         node.states = self.estimator.product_states(node, a, b)
-        stock = a.stock.plus(b.stock)
-        if a is b and not isinstance(a, Fold):
-            stock = stock._replace(freedom=a.stock.freedom)
+        sizes = a.sizes.plus(b.sizes)
+        if a is b and not isinstance(a, Elimination):
+            sizes = sizes._replace(freedom=a.sizes.freedom)
         ends = zip(a.extents(node.variables), b.extents(node.variables), strict=True)
         extents = tuple([x + y - 1 for x, y in ends])
-        return node, self.estimator.finish(node, stock, a.terms * b.terms, extents)
+        return node, self.estimator.finish(node, sizes, a.terms * b.terms, extents)
 
-    def folded(self, source: Node) -> Node:
-        """The node with its finished variables folded and its dead states dropped."""
-        closing, inside = _finished(source)
-        if not (closing or source.unsettled or (source.joined and Pruner(source).useful)):
+    def eliminate(self, source: PlanNode) -> PlanNode:
+        """The node with its finished variables eliminated, and its illegal states dropped."""
+        eliminated, inside = _finished(source)
+        if not (eliminated or source.unsettled or (source.joined and Pruner(source).useful)):
             return source
-        node = Fold(inside)
-        node.source, node.closing, node.children = source, closing, (source,)
+        node = Elimination(inside, source, eliminated)
         node.rates = {v: rate for v, rate in source.rates.items() if v in inside}
-        fed = {feed.parent for variable in closing for feed in variable.feeds}
-        node.peaks = {v: peak for v, peak in source.peaks.items() if v in inside and v not in fed}
+        receivers = node.receivers
+        unchanged = inside.keys() - receivers
+        node.peaks = {v: peak for v, peak in source.peaks.items() if v in unchanged}
         node.fewest = source.fewest
-        for variable in inside.keys() - fed:
+        for variable in unchanged:
             node.narrow(variable, *source.spans[variable])
-        node.vectors = _folded_vectors(source.vectors, closing)
-        node.states = self.estimator.fold_states(node)
-        self.estimator.finish(node, source.stock, source.terms)
-        each = 2 * costs.TERM if fed else costs.SLOT if source.cells else costs.TERM
+        node.vectors = _eliminated_vectors(source.vectors, eliminated)
+        node.states = self.estimator.elimination_states(node)
+        self.estimator.finish(node, source.sizes, source.terms)
+        each = 2 * costs.TERM if receivers else costs.SLOT if source.cells else costs.TERM
         node.work = 2 * costs.STEP + source.terms * each
-        node.scratch = costs.stored(source.terms, 0, len(source.axes)) if fed else 0.0
+        node.scratch = costs.stored(source.terms, 0, len(source.axes)) if receivers else 0.0
         node.spent = source.spent + node.work
         return node
 
 
-def _leave_unsettled(node: Product, a: Node, b: Node) -> None:
-    """Let a variable that saturates late run on past that point, for a fold to settle.
+def _leave_unsettled(node: ProductNode, a: PlanNode, b: PlanNode) -> None:
+    """Let a variable that saturates late run on past that point, until the next step settles it.
 
     Otherwise its last exponent could split into nearly every pair of the factors' terms.
     """
@@ -139,32 +144,31 @@ def _leave_unsettled(node: Product, a: Node, b: Node) -> None:
     node.axes = tuple(axes)
 
 
-def _finished(node: Node) -> tuple[list[Variable], dict[Variable, Share]]:
-    """The variables whose feeders are all in, in order, and those that are open after them."""
+def _finished(node: PlanNode) -> tuple[list[Variable], dict[Variable, Share]]:
+    """The variables whose inputs are all in, children first, and those that stay open."""
     inside = node.inside
-    ready = [(v.tally.index, v) for v, share in inside.items() if share.feeders == v.whole.feeders]
+    ready = [(v.tally.index, v) for v, share in inside.items() if share.inputs == v.whole.inputs]
     if not ready:
         return [], inside
-    closing, inside = [], dict(inside)
+    eliminated, inside = [], dict(inside)
     heapify(ready)
     while ready:
         variable = heappop(ready)[1]
-        closing.append(variable)
+        eliminated.append(variable)
         del inside[variable]
-        for parent, _, _, low, high in variable.feeds:
-            feeders, least, most = inside.get(parent, (0, 0, 0))
-            inside[parent] = Share(feeders + 1, least + low, most + high)
-            if feeders + 1 == parent.whole.feeders:
+        for parent, _, _, low, high in variable.parents:
+            inside[parent] = inside.get(parent, NO_SHARE).plus(1, low, high)
+            if inside[parent].inputs == parent.whole.inputs:
                 heappush(ready, (parent.tally.index, parent))
-    return closing, inside
+    return eliminated, inside
 
 
-def _folded_vectors(
-    vectors: list[dict[Variable, int]], closing: list[Variable]
+def _eliminated_vectors(
+    vectors: list[dict[Variable, int]], eliminated: list[Variable]
 ) -> list[dict[Variable, int]]:
     vectors = [dict(vector) for vector in vectors]
-    for variable in closing:
-        for parent, function, weight, _, _ in variable.feeds:
+    for variable in eliminated:
+        for parent, function, weight, _, _ in variable.parents:
             if parent.cycle:
                 continue
             if function != IDENTITY or variable.cycle:
@@ -178,28 +182,27 @@ def _folded_vectors(
 
 
 def _interval(variable: Variable, axis: Axis) -> Window | None:
-    """The sums that a finished variable accepts, if they are an interval and it feeds nothing."""
+    """The sums that a finished variable accepts, if they are an interval and it has no parent."""
     accepted = intervals.clipped(variable.allowed, axis.low, axis.high)
-    if variable.feeds or len(accepted) != 1:
+    if variable.parents or len(accepted) != 1:
         return None
     low, high = map(int, accepted[0])
     # Two saturated exponents add up to at most twice the point of saturation.
     return low, (2 * high if axis.cycle and high == axis.cycle[0] else high)
 
 
-def _dot(fold: Fold) -> Dot | None:
-    """The fold of a product as a dot product, if that is cheaper."""
-    source = fold.source
-    fed = {feed.parent for variable in fold.closing for feed in variable.feeds}
+def _use_dot_if_cheaper(step: Elimination) -> None:
+    """Make the elimination of a product a dot product of its factors, if that costs less."""
+    source = step.source
     windows = {
         place: window
         for place, (variable, axis) in enumerate(zip(source.variables, source.axes, strict=True))
-        if variable in fold.closing
-        and variable not in fed
+        if variable in step.eliminated
+        and variable not in step.receivers
         and (window := _interval(variable, axis))
     }
     if not windows:
-        return None
+        return
     a, b = (operand(child, source.variables) for child in source.children)
     each = costs.product_work(a.bits, b.bits)
     rank, bits = len(source.axes), source.bits
@@ -209,7 +212,7 @@ def _dot(fold: Fold) -> Dot | None:
         cells = prod(map(max, a.extents, b.extents))
         work = cells * (each + rank * 3 * costs.SLOT) + (a.terms + b.terms) * costs.PAIR
         # Each window makes new integers for its prefix sums, and again if it has a lower end.
-        sums = sum([(low < high) * (1 + (low > 0)) for low, high in windows.values()])
+        sums = sum([2 if low > 0 else 1 for low, high in windows.values() if low < high])
         scratch = cells * (40 + min(sums, 3) * (80 + b.bits / 8))
     along = max(windows, key=lambda p: (windows[p][0] < windows[p][1], b.extents[p]))
     lines_a, lines_b = (
@@ -226,11 +229,7 @@ def _dot(fold: Fold) -> Dot | None:
             min(lines_a * partners, prod(source.extents(source.variables))), 0, rank
         )
     work += 2 * costs.STEP
-    if work >= source.work + fold.work:
-        return None
-    node = Dot(fold.inside)
-    vars(node).update(vars(fold))
-    node.children, node.windows, node.line = source.children, windows, line
-    node.work, node.scratch = work, scratch + bits
-    node.spent = source.spent - source.work + work
-    return node
+    if work < source.work + step.work:
+        step.children, step.dot = source.children, DotProduct(windows, line)
+        step.work, step.scratch = work, scratch + bits
+        step.spent = source.spent - source.work + work

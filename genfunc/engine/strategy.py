@@ -1,0 +1,125 @@
+"""The one place where ways of counting plug in, and where one is chosen by cost or refused.
+
+A `Strategy` looks at a problem and either declines or makes an `Offer`: estimates of work and
+memory, the steps for `explain --plan`, and a function that does the count. `best_offer` chooses
+among the offers, and `admitted` refuses one that passes the limits before any arithmetic starts,
+because GMP aborts the process when memory runs out.
+
+An offer's `run` may do anything that gives the exact counts. A strategy that splits a problem into
+smaller ones can get an offer for each from `best_offer`, and add up their costs and their results.
+To add a strategy, write its `offer` function and list it in `solve.STRATEGIES`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from genfunc.errors import LimitError
+from genfunc.kernels.digits import magnitude
+from genfunc.limits import Limits, machine_memory, show_bytes
+from genfunc.problem.types import Problem
+from genfunc.values import Number
+
+BASE_MEMORY = 600_000
+"""Python's and the allocator's own slack; a plan this small needs no look at the machine."""
+
+Resource = Literal["work", "memory"]
+CountsByKey = dict[tuple[Number, ...], int]
+"""The legal decks for each value of `problem.by` that some deck has, in order of the keys."""
+
+
+class PlanStep(NamedTuple):
+    """One step: what it does, its variables, and bounds on its terms and on the bytes held."""
+
+    text: str
+    variables: tuple[str, ...]
+    terms: int
+    memory: int
+
+
+class PlanSummary(NamedTuple):
+    """A plan's steps in order, its peak bytes, and its work in units of about a microsecond."""
+
+    steps: tuple[PlanStep, ...]
+    memory: int
+    work: int
+
+
+class Offer(NamedTuple):
+    """A strategy's costed plan for one problem. Nothing is counted until `run` is called."""
+
+    work: int
+    """In units of about a microsecond."""
+    memory: int
+    """An upper bound on the bytes in use at one time."""
+    steps: Callable[[], tuple[PlanStep, ...]]
+    """What `explain --plan` prints."""
+    run: Callable[[], CountsByKey]
+    cause: Callable[[Resource], str]
+    """For a refusal: a sentence on the rules that make the work, or the memory, so large."""
+
+
+class Strategy(NamedTuple):
+    """One way to count."""
+
+    offer: Callable[[Problem, Limits | None], Offer | None]
+    """Plans the problem, or returns None if the method does not apply to it. It raises LimitError
+    if it gives up planning, which it may do sooner when it is given the limits."""
+    least_work: int = 0
+    """The least that asking and running this strategy costs, its late imports included. It is not
+    asked once an offer that fits needs less work, so a light problem pays nothing for it."""
+
+
+def best_offer(
+    strategies: Sequence[Strategy], problem: Problem, limits: Limits, *, give_up: bool = True
+) -> Offer:
+    """The offer of least work among those that fit the limits or, if none fits, among all.
+
+    A tie goes to the earlier strategy. With `give_up` false, plans far past the limits are finished
+    too, so that they can be shown. If no strategy makes an offer, the first reason is raised.
+    """
+
+    def rank(offer: Offer) -> tuple[bool, int]:
+        return refusal(offer, limits) is not None, offer.work
+
+    best: Offer | None = None
+    reasons: list[LimitError] = []
+    for strategy in strategies:
+        if best and best.work < strategy.least_work and refusal(best, limits) is None:
+            continue
+        try:
+            offer = strategy.offer(problem, limits if give_up else None)
+        except LimitError as reason:
+            reasons.append(reason)
+            continue
+        if offer and (best is None or rank(offer) < rank(best)):
+            best = offer
+    if best is None:
+        raise reasons[0] if reasons else LimitError("No way to count applies to these rules.")
+    return best
+
+
+def refusal(offer: Offer, limits: Limits) -> LimitError | None:
+    """The error for an offer that passes the limits or the machine's memory; None if it fits."""
+    room = machine_memory() if offer.memory > 4 * BASE_MEMORY else None
+    if offer.memory > limits.memory or (room is not None and offer.memory > room):
+        need, cause = f"{show_bytes(offer.memory)} of memory", offer.cause("memory")
+        if room is not None and room < limits.memory:
+            limit = f"only {show_bytes(room)} is free to this process"
+            option = "--max-memory sets the limit, but never above what the system allows."
+        else:
+            limit = f"the limit is {show_bytes(limits.memory)}"
+            option = "--max-memory raises the limit."
+    elif offer.work > limits.work:
+        need = f"{magnitude(offer.work)} units of work (a million take about a second)"
+        limit, cause = f"the limit is {limits.work:,}", offer.cause("work")
+        option = "--max-work raises the limit."
+    else:
+        return None
+    return LimitError(f"This count needs an estimated {need}, and {limit}.\n{cause}\n{option}")
+
+
+def admitted(offer: Offer, limits: Limits) -> Offer:
+    """The offer, if it fits. Otherwise its refusal is raised."""
+    if error := refusal(offer, limits):
+        raise error
+    return offer
