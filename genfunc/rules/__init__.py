@@ -1,4 +1,20 @@
-"""The rule language."""
+"""The compiler of the rule language: from a format's text to the problems that are counted.
+
+`cases` compiles a format, `check_format` only reports its errors, and `compile_zoned` compiles the
+texts of a question about draws. The stages, in order:
+
+1. Parse. `parser` turns text into the trees of `syntax`.
+2. Resolve names. `table` holds the cards as rows, `rowsets` sets of rows, and `inventory` the
+   copies that each row may have. `scope` knows the parameters, choices and zones.
+3. Compile to rows. `selectors` finds the rows that a selector picks, by `words`, `comparisons` and
+   `arithmetic`. `quantities` and `conditions` build the row-level trees of `ir`. `lint` warns.
+4. Partition. `classes` groups the rows that no rule tells apart.
+5. Lower. Each node of `ir` restates itself over the classes, which gives a `Problem`.
+
+`instance` runs stages 3 to 5 under one pick of every choice. `choices` lists what can be picked,
+and `picks` finds the picks that can share an instance. `compile` drives all of this, and `case`
+gathers the picks whose problems are equal.
+"""
 
 from genfunc.rules.case import Case, cases, check_format
 from genfunc.rules.compile import CompiledTexts, ZonedText, compile_zoned

@@ -1,4 +1,9 @@
-"""Numbers computed from one card's attributes and from constants: `cost % 2`, `limit + n`."""
+"""Arithmetic on one card's attributes and on constants: `cost % 2`, `limit + n`.
+
+It appears in selectors (`cost + 1 <= n`), in `sum` and `max`, and in the bound of `each`.
+`compile_expression` turns a tree into a function of the attributes, and `NumberReader` applies it
+to rows. Arithmetic on a whole deck's numbers, such as `2 * size`, is in `quantities`.
+"""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
@@ -25,7 +30,7 @@ OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
 
 
 class CardExpression(NamedTuple):
-    """A number that depends on these attributes of a card; with none, a constant."""
+    """A number as a function of these attributes of a card. With none, it is a constant."""
 
     attributes: tuple[str, ...]
     value: Callable[[AttributeValues], Number]
@@ -125,7 +130,7 @@ def _no_number(scope: Scope, node: Node) -> InputError:
 
 
 class NumberReader:
-    """The attributes of some rows read as numbers, once for each different set of values."""
+    """Evaluates a function of numeric attributes on some rows, once for each set of values."""
 
     def __init__(self, scope: Scope, node: Node, attributes: tuple[str, ...], mask: Mask) -> None:
         self.scope, self.node, self.mask = scope, node, mask

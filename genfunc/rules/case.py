@@ -1,4 +1,10 @@
-"""A format as problems: one case for each set of picks that give the same problem."""
+"""The compiler's result: a format as a list of cases, each one problem to count.
+
+A format with no choices is one case. With choices, all the picks that compile to an equal problem
+(and to the same row of a `--by` table) are one case, whose `weight` is their number. The format's
+count is the sum of each case's count times its weight. A case also translates its problem's
+classes back to named cards, for listing and sampling decks.
+"""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
@@ -48,7 +54,7 @@ class Case:
         return block.spelt(index)
 
     def pick_ids(self, pick: int = 0) -> dict[str, Pick]:
-        """By folded choice, the picked card or the index of the picked value."""
+        """By normalized choice, the picked card or the index of the picked value."""
         block, index = self.find(pick)
         return block.picks(index)
 
@@ -87,11 +93,12 @@ class Case:
         return block, first + pick - self._starts[at]
 
     def exchange(self, pick: int) -> dict[CardId, CardId]:
-        """Under a pick, the card that plays the part of each card that has moved."""
+        """The permutation of cards that turns the compiled pick's decks into this pick's."""
         if self._exchanged[0] != pick:
             block, index = self.find(pick)
             self._exchanged = pick, block.exchange(index)
         return self._exchanged[1]
+
     stock = property(lambda self: self.inventory)  # INTERIM
 
 
@@ -102,7 +109,14 @@ def cases(
     *,
     without: Collection[int] = (),
 ) -> list[Case]:
-    """The format's problems, leaving out the rules at the indexes `without`."""
+    """The format's problems, leaving out the rules at the indexes `without`.
+
+    >>> from genfunc import Card
+    >>> cards = [Card("Elf", cost=1), Card("Imp", cost=1), Card("Ogre", cost=4)]
+    >>> (case,) = cases(Format(cards, ["size = 3", "sum(cost) <= 6"]))
+    >>> [each.label for each in case.problem.classes]
+    ['Elf and Imp', 'Ogre']
+    """
     if weighting is not Weighting.DECKS and len(format.zones) > 1:
         raise InputError(
             f"--physical and --ordered need a format with one zone, not {len(format.zones)}."
@@ -135,7 +149,7 @@ def check_format(format: Format) -> None:
 
 
 def _gathered(compiler: Compiler, blocks: list[Block]) -> list[Case]:
-    """The blocks' picks, by their problem and their part of the key."""
+    """The blocks' picks as cases: grouped by problem, and by what they fix of a row's key."""
     if len(blocks) == 1 and not any(compiler.fixed):
         block = blocks[0]
         return [

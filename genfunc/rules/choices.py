@@ -1,4 +1,9 @@
-"""What each choice offers to pick from, once `--set` has fixed some."""
+"""The options of a format's choices: the values or cards that each can be picked as.
+
+A choice lists its values, or selects cards with `from`. `offers` gives each one's options, narrowed
+to one where `--set` fixes it, and to the cards owned where the choice needs a copy. A `from` that
+reads another pick is widened here, and checked for each pick by `Compiler.instantiate`.
+"""
 
 from fractions import Fraction
 
@@ -55,7 +60,7 @@ def _widest(scope: Scope, node: Node) -> Mask:
 
 
 def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
-    """By folded choice: the indexes of its values, or the rows of its cards."""
+    """By normalized choice: the indexes of its values, or the rows of its cards."""
     found: dict[str, list[int]] = {}
     fixed = {normalize(name): pick for name, pick in scope.format.picks.items()}
     for name in fixed.keys() - scope.choices.keys():
@@ -108,6 +113,7 @@ def fixed_value(name: str, options: tuple[Number | str, ...], pick: Number | str
 
 
 def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str) -> int:
+    """The row of the card that a user has named, by its key or its name."""
     inventory, table, wanted = scope.inventory, scope.table, "".join(elements(pick))
     named = table.column(inventory.key).holding(wanted) or table.column("name").holding(wanted)
     if not named and wanted in inventory.numbered:

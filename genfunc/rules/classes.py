@@ -1,4 +1,11 @@
-"""Cards into classes: two rows stay together until some tally treats them differently."""
+"""Grouping cards into classes by partition refinement.
+
+Rows start out together if they allow the same copies. Every set of rows that a rule reads then
+splits the classes that it cuts. Under `size = 60` and `Land >= 20`, a pool of thousands of cards
+ends as two classes, lands and the rest, which is what makes it quick to count.
+
+The finished partition also translates between a card and its (class, kind) in the problem.
+"""
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
@@ -12,7 +19,7 @@ from genfunc.rules.rowsets import Mask, RowSet, flags_of, rows_by, rows_of
 class Partition:
     """First `split` by every set of rows that matters, then `close`, then ask for classes.
 
-    Rows outside `live` can have no copy. No split parts them, and they have `max` 0.
+    Rows outside `live` can have no copy. They are never split, and their classes have `max` 0.
     """
 
     def __init__(self, inventory: Inventory, live: Mask) -> None:
@@ -35,7 +42,7 @@ class Partition:
         return flags_of(self.live, len(self._labels))
 
     def split(self, rows: RowSet) -> list[int]:
-        """Part these rows from all others. The result, their live ones, is for `classes`."""
+        """Separate these rows from all others. Returns the live ones, to be given to `classes`."""
         if isinstance(rows, list):
             if not self._all_live:
                 rows = list(compress(rows, map(self._is_live.__getitem__, rows)))
@@ -49,6 +56,7 @@ class Partition:
         return self._lists[mask]
 
     def _relabel(self, rows: list[int]) -> None:
+        """Give the rows fresh labels. `_origins` remembers each label's index in the bounds."""
         labels, fresh = self._labels, {}
         for old in set(map(labels.__getitem__, rows)):
             fresh[old] = len(self._origins)
@@ -124,4 +132,5 @@ class Partition:
             kinds = map(self.inventory.kinds.__getitem__, self.members[group])
             self._starts[group] = list(accumulate(kinds, initial=0))
         return self._starts[group]
+
     stock = property(lambda self: self.inventory)  # INTERIM

@@ -1,4 +1,12 @@
-"""Comparisons of one card's attributes, or of constants: `cost <= 2`, `hero = Mage`."""
+"""Comparisons inside a selector, which test one card: `cost <= 2`, `type has Elf`.
+
+`compared_rows` gives the rows that pass. The sides may be compared as numbers or matched as text,
+and the cards' values decide which: in `set = 10`, the 10 is text if the column holds codes. A
+warning is given for a value that no card has.
+
+`constant_truth` decides the comparisons that read no card of the deck, because a parameter or a
+pick is on the left: `hero = Mage`. Selectors and conditions both use it.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -87,6 +95,7 @@ def _holds_text(scope: Scope, node: Node) -> bool:
 
 
 def _check_shadowing(scope: Scope, left: Node) -> None:
+    """Warn where a parameter or a choice hides an attribute of the same name."""
     kind = scope.kind_of(left)
     if kind in ("parameter", "choice") and scope.table.column(left.value).exists:
         name = scope.written(left)
@@ -124,6 +133,7 @@ def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
 
 
 def _test(sign: str, terms: list[CardExpression]) -> Callable[[AttributeValues], bool]:
+    """The comparison of two expressions or, with three, whether the first is between the others."""
     if len(terms) == 3:
         middle, low, high = terms
         return lambda values: low.value(values) <= middle.value(values) <= high.value(values)
@@ -194,7 +204,7 @@ def _as_text(scope: Scope, column: CardColumn, sign: str, item: Node) -> _TextIt
 
 
 def _spells(column: CardColumn, sign: str, digits: str) -> bool:
-    """Whether a number is to be matched as text, as a code or a name may be."""
+    """Whether digits are to be matched as text, because the column holds codes or names."""
     return sign in ("has", "within") or (not column.has_numbers and digits in column.holders)
 
 
@@ -212,6 +222,7 @@ def _check_declared(scope: Scope, column: CardColumn, item: Node) -> None:
 
 
 def _text_rows(scope: Scope, column: CardColumn, sign: str, item: Node, text: _TextItem) -> Mask:
+    """The rows that equal, or for `has` contain, one of the text's values."""
     rows = 0
     for value in text.values:
         rows |= column.mentioning(value) if sign == "has" else column.holding(value)
@@ -225,6 +236,7 @@ def _text_rows(scope: Scope, column: CardColumn, sign: str, item: Node, text: _T
 
 
 def _number_rows(scope: Scope, column: CardColumn, left: Node, item: Node) -> Mask:
+    """The rows whose attribute equals a number or lies in a range."""
     number = None if item.kind == "range" else compile_expression(scope, item)
     if number is None or number.attributes:
         return _numeric(scope, left, "in", item)
@@ -237,6 +249,7 @@ def _number_rows(scope: Scope, column: CardColumn, left: Node, item: Node) -> Ma
 
 
 def _within(scope: Scope, column: CardColumn, items: tuple[Node, ...]) -> Mask:
+    """The rows all of whose values are among the items."""
     allowed: set[str] = set()
     for item in items:
         text = _as_text(scope, column, "within", item) or _TextItem((), False)

@@ -1,4 +1,10 @@
-"""What binding a format takes under any picks: its stock, its offers and its errors."""
+"""The compiler's drivers, which take a format through the stages and report its errors together.
+
+`Compiler` serves counting and validation: it prepares what all picks share, and makes an `Instance`
+for any one of them. `compile_zoned` serves the odds: it compiles several separate texts over one
+set of classes. Both start from `inventory_of`, which works out each card's `kinds`, `min` and
+`max`, since these may be arithmetic on parameters.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
@@ -26,7 +32,7 @@ _T = TypeVar("_T")
 
 
 class Compiler:
-    """Binds a format under any picks."""
+    """Compiles a format under any picks. It holds the inventory and each choice's options."""
 
     def __init__(
         self,
@@ -64,7 +70,7 @@ class Compiler:
         return node if node and self.scope.kind_of(node) in ("choice", "parameter") else None
 
     def blocks(self) -> list[Block]:
-        """All picks in blocks, with their bindings still open. Raises the format's errors."""
+        """All picks in blocks, whose instances are not yet lowered. Raises the format's errors."""
         found: list[Block] = []
         if not self.format.choices:
             every: Iterable[Block] = [Block(self.instantiate({}), [])]
@@ -108,6 +114,7 @@ class Compiler:
         instance.refused = [] if errors else refused
         self._read |= scope.read
         return instance
+
     stock = property(lambda self: self.inventory)  # INTERIM
     bind = instantiate  # INTERIM
 
@@ -119,7 +126,10 @@ def names_card(scope: Scope, node: Node) -> bool:
 
 
 class ZonedText(NamedTuple):
-    """A text, the zones that it looks at, and the constants that only it may read."""
+    """A text, the zones that it looks at, and the constants that only it may read.
+
+    In a question about draws, a zone is a stage of the game, such as the opening hand.
+    """
 
     text: str
     zones: p.Zones
@@ -128,7 +138,7 @@ class ZonedText(NamedTuple):
 
 
 class CompiledTexts(NamedTuple):
-    """The classes, and each question over them, in the order given."""
+    """The classes, and each text lowered over them, in the order given."""
 
     classes: tuple[p.CardClass, ...]
     conditions: tuple[p.Condition, ...]
@@ -146,7 +156,7 @@ def compile_zoned(
     *,
     looks: Looks | None = None,
 ) -> CompiledTexts:
-    """Bind the questions to the format's cards and parameters. Its zones cannot be named."""
+    """Compile texts against the format's cards and parameters. Its zones cannot be named."""
     format = changed_format(format, choices={}, picks={})
     errors: list[GenfuncError] = []
     inventory = inventory_of(
@@ -189,6 +199,7 @@ def inventory_of(format: Format, texts: Iterable[str], errors: list[GenfuncError
 def _amounts(
     format: Format, table: CardTable, entry: int, errors: list[GenfuncError]
 ) -> CardAmounts:
+    """An entry's `kinds`, `min` and `max` as numbers."""
     card = table.entries[entry]
     written = {"kinds": card.kinds, "min": card.min, "max": card.max}
     numbers, found = {}, []

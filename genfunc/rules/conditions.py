@@ -1,4 +1,12 @@
-"""What it takes for a deck to pass a rule."""
+"""Compiling a rule: from its syntax tree to the `ir.RowCondition` that a deck must pass.
+
+A condition is a comparison of quantities, `only(...)`, `separate(...)`, a bound on `each(...)`, or
+these joined by `and`, `or`, `not` and `implies`. A bare quantity means "at least 1". Parts that
+parameters and picks decide are folded to `ir.TRUE` or `ir.FALSE` here.
+
+The second half of the file compiles `each`, whose bound becomes a set of allowed copies for every
+card, or with `by = ATTRIBUTE` for every group of cards.
+"""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -60,7 +68,7 @@ def _condition(scope: Scope, node: Node) -> ir.RowCondition:
 
 
 def _joined(scope: Scope, node: Node) -> ir.RowCondition:
-    """`and`, `or` and `implies`. If a sound constant settles it, the other parts' faults go."""
+    """`and`, `or` and `implies`. If a faultless constant decides it, the others' faults go."""
     every, first = node.kind == "and", len(scope.faults)
     parts, settled = [], False
     for child in node.children:
@@ -108,7 +116,7 @@ def _only(scope: Scope, node: Node) -> ir.RowOnly:
 
 
 def _chain(scope: Scope, node: Node) -> ir.RowCondition:
-    """`a <= b <= c`: every link holds. A side in two links is bound once."""
+    """`a <= b <= c`: every link holds. A side in two links is compiled once."""
     bound: dict[int, _Operand] = {}
 
     def side(part: Node) -> _Operand:
@@ -168,6 +176,7 @@ def _link(left: _Operand, sign: str, items: list[list[_Operand]]) -> ir.RowCondi
 
 
 def _compare(left: _Operand, sign: str, right: _Operand) -> ir.RowCondition:
+    """One comparison. An attribute that the picked card lacks equals nothing and has no order."""
     first, second = left[1], right[1]
     if first is None or second is None:
         return ir.TRUE if sign == "!=" else ir.FALSE

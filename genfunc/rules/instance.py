@@ -1,4 +1,10 @@
-"""A format's rules under one pick of every choice, as a problem."""
+"""A format's rules compiled under one pick of every choice, such as `hero = Mage`.
+
+A format with no choices has one instance. It is made in two steps. The constructor compiles the
+rules to `ir`, collecting errors and finding the cards that `only(...)` leaves playable. `lower`
+then makes the classes and the `Problem`. The steps are apart because `picks` compiles some
+instances only to learn what they read.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -23,7 +29,10 @@ from genfunc.rules.syntax import RuleText
 
 
 class Instance:
-    """The rules and breakdowns, read under the picks of `scope`."""
+    """The rules and the `--by` quantities, compiled under the picks of `scope`.
+
+    The rules at the indexes `without` are checked, but then taken as true.
+    """
 
     partition: Partition
     problem: p.Problem

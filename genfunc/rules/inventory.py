@@ -1,4 +1,10 @@
-"""How many cards each row of the table stands for, and how many copies each may have."""
+"""How many cards each row of the table stands for, and how many copies each card may have.
+
+An entry with `kinds = 5` is five interchangeable cards in one row. A kind is "set apart" in a row
+of its own where it must be told from the others: a rule names it (`"Hireling 2"`), the collection
+lists it, or a choice may pick it. The inventory translates between rows, cards and their names,
+and holds each row's `min` and `max`, lowered to the copies that are owned.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -56,7 +62,7 @@ class Inventory:
         self.rows_apart: dict[int, dict[int, int]] = {}
         """By entry, then by kind, rising: the row of a kind that has been set apart."""
         self.numbered: Mapping[str, int] = {}
-        """The rows of the kinds that a rule or a pick names, by folded name: `hireling 2`."""
+        """The rows of the kinds that a rule or a pick names, by normalized name: `hireling 2`."""
 
     def entry(self, row: int) -> int:
         """The index in `cards` of a row's entry."""

@@ -1,4 +1,14 @@
-"""Quantities over rows of the table, which become a problem's once the classes are known."""
+"""The intermediate representation: quantities and conditions over rows of the card table.
+
+A `Problem` speaks of classes of cards, but the classes are known only once every rule has been
+read. So rules are first compiled to the nodes here, which hold sets of rows and mostly mirror those
+of `problem.types` (`RowCopies` for `Copies`). Each node takes part in two passes:
+
+1. `split` tells the `Partition` which rows it treats differently. `partition_for` runs this pass.
+2. `lower` restates the node over the resulting classes.
+
+Nodes also keep the syntax that they came from, with which `validate` explains a broken rule.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Generic, Literal, NamedTuple, TypeVar, cast
@@ -53,7 +63,7 @@ class _PerCard(RowQuantity, Generic[_T]):
 
 
 class RowCopies(_PerCard[Number]):
-    """`size`, `count` and `sum`."""
+    """A weighted number of copies: `size`, `count` and `sum`."""
 
     def lower(self, partition: Partition) -> p.Quantity:
         if len(self.parts) != 1 or not self._live:
@@ -75,7 +85,7 @@ class RowCopies(_PerCard[Number]):
 
 
 class RowLargest(_PerCard[Number]):
-    """`max`."""
+    """`max`: the largest value among the cards in the deck."""
 
     def lower(self, partition: Partition) -> p.Quantity:
         values = self.by_class(partition)
@@ -83,7 +93,7 @@ class RowLargest(_PerCard[Number]):
 
 
 class RowCover(_PerCard[frozenset[int]]):
-    """`cover`."""
+    """`cover`: the fewest values such that every card in the deck has one of them."""
 
     def lower(self, partition: Partition) -> p.Quantity:
         sets = self.by_class(partition)
@@ -91,7 +101,7 @@ class RowCover(_PerCard[frozenset[int]]):
 
 
 class RowBreaks(_PerCard[IntSet]):
-    """How many of the cards that can be played have copies outside their spans."""
+    """How many of the playable cards have a number of copies outside their allowed set."""
 
     def lower(self, partition: Partition) -> p.Quantity:
         tests = self.by_class(partition)
@@ -113,7 +123,7 @@ class ValueGroup(NamedTuple):
 
 
 class RowGroupBreaks(RowQuantity):
-    """How many groups have copies outside their spans."""
+    """How many groups have a number of copies outside their allowed set."""
 
     def __init__(self, groups: list[ValueGroup]) -> None:
         self.groups = groups
@@ -140,7 +150,7 @@ class RowGroupBreaks(RowQuantity):
 
 
 class RowLinear(RowQuantity):
-    """A constant plus (factor, tally) terms."""
+    """A constant plus (factor, quantity) terms."""
 
     def __init__(self, constant: Number, terms: Iterable[tuple[Number, RowQuantity]] = ()) -> None:
         self.constant, self.terms = constant, list(terms)
@@ -188,7 +198,7 @@ def linear(constant: Number, terms: list[tuple[Number, p.Quantity]]) -> p.Quanti
 
 
 class RowCondition:
-    """A condition. Its tallies split the cards before the classes are numbered."""
+    """A condition on a deck, made of smaller conditions (`parts`) or else of `quantities`."""
 
     parts: tuple["RowCondition", ...] = ()
     quantities: tuple[RowQuantity, ...] = ()
@@ -243,7 +253,7 @@ class RowNot(RowCondition):
 
 
 class RowCompare(RowCondition):
-    """Two amounts compared, each with the node that it was written as."""
+    """Two quantities compared, each with the node that it was written as."""
 
     def __init__(
         self, left: tuple[Node, RowLinear], sign: str, right: tuple[Node, RowLinear]
@@ -256,7 +266,7 @@ class RowCompare(RowCondition):
 
 
 class RowEach(RowCondition):
-    """`each`: no card and no group has copies outside its spans."""
+    """`each`: no card and no group has a number of copies outside its allowed set."""
 
     def __init__(self, cards: RowBreaks, groups: RowGroupBreaks, attribute: str = "") -> None:
         self.cards, self.groups, self.attribute = cards, groups, attribute
@@ -293,7 +303,7 @@ class RowSeparate(RowCondition):
 
 
 def joined(every: bool, parts: list[RowCondition]) -> RowCondition:
-    """`and` or `or`, without what is settled."""
+    """The parts joined by `and` if `every`, else by `or`, with constants folded away."""
     neutral, deciding = (TRUE, FALSE) if every else (FALSE, TRUE)
     if deciding in parts:
         return deciding
@@ -304,14 +314,14 @@ def joined(every: bool, parts: list[RowCondition]) -> RowCondition:
 
 
 def negated(condition: RowCondition) -> RowCondition:
-    """`not`, without what is settled."""
+    """`not`, with constants and double negation folded away."""
     if isinstance(condition, RowTruth):
         return FALSE if condition.truth else TRUE
     return condition.parts[0] if isinstance(condition, RowNot) else RowNot(condition)
 
 
 def required(condition: RowCondition) -> Iterator[RowCondition]:
-    """The conditions that a claim joins by `and` at its top."""
+    """The conjuncts of a condition: the parts that `and` joins at its top, last first."""
     waiting = [condition]
     while waiting:
         condition = waiting.pop()
@@ -322,17 +332,18 @@ def required(condition: RowCondition) -> Iterator[RowCondition]:
 
 
 def shallow(condition: RowCondition) -> RowCondition:
-    """The same condition, not much higher than `_DEEPEST`. Its unconditional parts stay so."""
+    """An equivalent condition not much higher than `_MAX_HEIGHT`. Its conjuncts stay apart."""
     if condition.height <= _MAX_HEIGHT:
         return condition
     return joined(True, [_halved(part) for part in required(condition)][::-1])
 
 
 def _halved(condition: RowCondition) -> RowCondition:
-    """Cut the longest path in two, at a part X.
+    """Rebalance a tall condition, by cutting its longest path in two at a part X.
 
-    With each `not` on the path moved inwards, the claim holds if it does without X, or if X
-    holds together with all that `and` joins to the path.
+    With each `not` on the path moved inwards, the condition is monotone in X. So it holds if it
+    does with X false, or if X holds together with all that `and` joins to the path. Both of these
+    are about half as high, and are rebalanced in turn.
     """
     if condition.height <= _MAX_HEIGHT:
         return condition

@@ -1,4 +1,12 @@
-"""Conditions that have a meaning, but perhaps not the one that they have in English."""
+"""Checks for formats that are valid, but probably do not say what their author meant.
+
+- `warn_of_or`: `size = 40 or 60` is two conditions, not two sizes.
+- `note_overlap`: `W and U` can be passed by one card that is both.
+- `misspelt_keys`: a card with `maks = 4` has an attribute that no rule reads, and no cap. That
+  would change the count silently, so it is an error.
+
+The first two are called as conditions are compiled, and the last once every rule has been.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import partial

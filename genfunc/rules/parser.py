@@ -1,4 +1,10 @@
-"""Text to tree, by precedence climbing.
+"""The parser of the rule language: text to a `syntax.Node` tree, by precedence climbing.
+
+From loosest to tightest, the operators are `implies`, `or`, `and`, `not`, comparisons, `..`,
+`+ -`, `* // %` and the unary minus. Words are normalized, but not looked up.
+
+>>> parse("Land >= 2 * n")
+compare(>= word(land) product(* number(2) word(n)))
 
 It is written by hand because every command parses rules: importing lark and building an LALR
 parser for this grammar takes as long again as starting Python and importing gmpy2.
@@ -109,6 +115,8 @@ def _parse(text: str) -> Node:
 
 
 class _Mistake(Exception):
+    """A syntax error at `text[start:end]`. `parse` adds the place and the carets."""
+
     def __init__(self, message: str, start: int, end: int) -> None:
         self.message, self.start, self.end = message, start, end
 
@@ -152,7 +160,7 @@ def _marks_as_letters(text: str) -> str:
 
 
 def _quoted(text: str, start: int) -> tuple[str, int]:
-    """The folded text in the quotes that open at `start`, and where they end."""
+    """The normalized text in the quotes that open at `start`, and where they end."""
     closers, at = _CLOSERS[text[start]], start + 1
     letters: list[str] = []
     while at < len(text):
@@ -168,6 +176,8 @@ def _quoted(text: str, start: int) -> tuple[str, int]:
 
 
 class _RuleParser:
+    """Reads one text. `at` is the index of the next token, and `depth` the levels now open."""
+
     def __init__(self, text: str) -> None:
         self.text, self.tokens, self.at = text, _tokens(text), 0
         self.depth = 0
@@ -206,6 +216,7 @@ class _RuleParser:
         return node
 
     def operand(self, lowest: int) -> Node:
+        """A number, word, text, call or parenthesis, or a prefix operator with its operand."""
         kind, spelling, start, end = self.tokens[self.at]
         if kind == "(":
             items, end, commas = self.bracket()

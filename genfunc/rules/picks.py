@@ -1,4 +1,8 @@
-"""Picks in blocks that share one binding.
+"""Grouping the picks of a format's choices into blocks that share one compiled instance.
+
+Compiling once for each of 2,000 commanders would be slow, and needless if the rules read only the
+commander's colours. So `blocks` compiles one representative of a set of picks, and asks its scope
+what was read. If the set differs in that, it is split and each part is tried again.
 
 Picks belong together if they agree in every attribute that rules read of them. Where rules also
 single the picked card out, as `name != leader.name` does, they must agree as well in everything
@@ -78,7 +82,7 @@ class OptionSet:
 
 
 Combination = dict[str, OptionSet]
-"""Every combination of these options, by folded choice."""
+"""Every combination of these options, by normalized choice."""
 
 
 class PickSlot(NamedTuple):
@@ -91,7 +95,7 @@ class PickSlot(NamedTuple):
 
 
 class Block:
-    """Picks that share a binding, numbered from 0."""
+    """`weight` picks that share an instance, numbered from 0 in mixed radix over the slots."""
 
     def __init__(self, instance: Instance, slots: list[PickSlot]) -> None:
         self.instance, self.slots = instance, slots
@@ -127,7 +131,7 @@ class Block:
         return index
 
     def exchange(self, index: int) -> dict[CardId, CardId]:
-        """For these picks, the card that plays the part of each card that has moved."""
+        """The permutation of cards that turns the representative's decks into these picks'."""
         scope, picks = self.instance.scope, self.picks(index)
         moved: dict[CardId, CardId] = {}
         for choices, _, taken in self.slots:
@@ -151,6 +155,7 @@ class Block:
             elif not isinstance(choice, CardChoice):
                 found[name] = choice[pick]
         return found
+
     binding = property(lambda self: self.instance)  # INTERIM
 
 
@@ -235,6 +240,7 @@ def _refined(scope: Scope, combination: Combination) -> dict[str, list[OptionSet
 
 
 def _by_reads(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | None:
+    """A key on which options agree if the rules read the same values of them."""
     attributes = {attribute for name in names for attribute in scope.pick_reads.get(name, ())}
     if "" in attributes:
         return lambda index: index
@@ -243,6 +249,7 @@ def _by_reads(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | Non
 
 
 def _by_treatment(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | None:
+    """A key on which singled-out cards agree if the rules treat their copies alike."""
     if scope.singled_out.isdisjoint(names):
         return None
     table = scope.table

@@ -1,4 +1,13 @@
-"""The numbers that a deck has: `size`, `count`, `sum` and the rest, and arithmetic on them."""
+"""Compiling the numbers that a deck has: `size`, `count`, `sum` and the rest, and their arithmetic.
+
+`compile_quantity` turns a syntax tree into an `ir.RowLinear`. A bare selector stands for its
+number of copies. A quantity may be multiplied or divided only by a constant.
+
+To add a function to the language, write one function under `@quantity_function`. That also gives
+it its usage message and its place among the suggestions. It returns a node of `ir`. If it reads
+cards other than through `selected`, it must record that in the scope's `columns` or `groupings`,
+or picks that it tells apart would be counted as alike.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -104,7 +113,7 @@ def arguments(scope: Scope, node: Node, fewest: int, most: int) -> tuple[Node, .
 
 @contextmanager
 def looking(scope: Scope, node: Node) -> Iterator[Node]:
-    """Look at the zones of `after`, `turn` or `aside`, and give what stands inside it."""
+    """Yield the last argument of `after`, `turn` or `aside`, with the scope viewing its zones."""
     assert scope.looks is not None
     takes = 1 if node.value == "aside" else 2
     *when, inner = arguments(scope, node, takes, takes)
@@ -145,7 +154,7 @@ def _addition(scope: Scope, node: Node) -> ir.RowLinear:
 
 
 def _merged(terms: list[tuple[Number, ir.RowQuantity]]) -> list[tuple[Number, ir.RowQuantity]]:
-    """The terms with counts of different cards as one count, so that these stay one class."""
+    """Merge counts of disjoint cards into one count, so that `A + B` does not split A from B."""
     counts: dict[tuple[Number, Zones], Mask] = {}
     others = []
     for factor, quantity in terms:
@@ -199,6 +208,7 @@ def _cards_present(cards: Iterable[tuple[Zones, RowSet]]) -> ir.RowBreaks:
 
 
 def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
+    """The arguments of `f(ATTRIBUTE)` or `f(ATTRIBUTE, SELECTOR)`."""
     attribute, *selector = arguments(scope, node, 1, 2)
     if scope.kind_of(attribute) and scope.table.column(attribute.value).exists:
         attribute = Node("text", attribute.start, attribute.end, value=attribute.value)
@@ -333,9 +343,11 @@ def value_column(scope: Scope, node: Node, selected: Pieces) -> CardColumn:
 def grouped(
     scope: Scope, column: CardColumn, selected: Pieces
 ) -> tuple[dict[str, RowsByZones], Counter[tuple[Zones, int]]]:
-    """The groups of several cards, by value; and how many groups each (zones, row) is alone in.
+    """Group the selected cards by an attribute, for `values` and `each(..., by = ...)`.
 
-    A card alone in its group needs no class of its own, so `by = name` costs nothing.
+    It returns the groups of several cards, by value, and the number of groups that each (zones,
+    row) is alone in. A card alone in its group needs no class of its own, so `by = name` costs
+    nothing.
     """
     scope.groupings.add(column.name)
     inventory, by_name = scope.inventory, column.name == "name"

@@ -1,4 +1,11 @@
-"""Sets of rows as integers, bit r standing for row r, so that `and`, `or` and `not` are cheap."""
+"""Sets of rows of the card table, held as integers in which bit r stands for row r.
+
+A selector's `and`, `or` and `not` are then one operation each, however large the pool. The
+functions here convert between masks and lists, choosing a method by how dense the set is.
+
+>>> mask_of([0, 3]), rows_of(0b1001)
+(9, [0, 3])
+"""
 
 import re
 from collections.abc import Collection, Hashable, Iterable

@@ -1,4 +1,14 @@
-"""What names mean while rules are bound, and what the binding has found on its way."""
+"""The symbol table for compiling rules, and the record of what compiling them has found.
+
+A `Scope` says what a word is declared as (a parameter, a choice, a zone) and gives its value under
+the current picks. It also collects three things:
+
+- Faults: errors that only some cards cause, such as text in a column that is added up. They are
+  deferred, and dropped if those cards cannot matter, as when `only(...)` bars them.
+- Remarks: warnings and notes, which are told once however many picks give them.
+- What the rules read of the picks and of the cards, from which `picks` decides which other picks
+  would compile to the same thing.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -29,7 +39,7 @@ class UnreadableError(InputError):
 
 
 class Fault(NamedTuple):
-    """An error that stands only if one of these rows can still matter."""
+    """A deferred error. It is raised only if one of these rows can still matter."""
 
     rows: Mask
     error: Callable[[int], InputError]
@@ -66,12 +76,12 @@ def _zone_words(zones: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class Scope:
-    """One binding of some texts, under one pick of every choice."""
+    """The names in force under one pick of every choice, and what has been found so far."""
 
     def __init__(self, format: Format, inventory: Inventory, picks: Mapping[str, int]) -> None:
         self.format, self.inventory, self.table = format, inventory, inventory.table
         self.picks = picks
-        """By folded choice: the index of the picked value, or the picked card's row."""
+        """By normalized choice: the index of the picked value, or the picked card's row."""
         self.parameters = {normalize(name): value for name, value in format.parameters.items()}
         self.choices = {normalize(name): choice for name, choice in format.choices.items()}
         self.zones = _zone_words(format.zones)
@@ -206,6 +216,7 @@ class Scope:
             f"`{column.name}` is read as a number here, but on {card} it is {shown(cell)}. "
             "Make it a number or leave it empty, or leave the card out with only(...)."
         )
+
     stock = property(lambda self: self.inventory)  # INTERIM
 
 
@@ -220,7 +231,10 @@ def compile_text(
     compile_tree: Callable[[Scope, Node], _T],
     errors: list[GenfuncError],
 ) -> _T | None:
-    """Bind one text. If it is wrong, add to `errors`, so that the other texts are still read."""
+    """Parse and compile one text. If it is wrong, add to `errors` and return None.
+
+    The caller goes on to its other texts, so that a format's errors are reported together.
+    """
     scope.source, before = source, len(scope.faults)
     try:
         return compile_tree(scope, parse(source.text, source.place))
@@ -236,7 +250,7 @@ def compile_text(
 
 
 def standing_faults(scope: Scope, rows: Mask) -> list[GenfuncError]:
-    """The errors of the faults on these rows, and of those that no card is to blame for."""
+    """The errors of the faults on these rows, and of the faults that no card caused."""
     return [
         fault.error(first_row(fault.rows & rows))
         for fault in scope.faults
@@ -264,4 +278,6 @@ class Remarks:
         """Tell them all."""
         for source, node, kind, rows, text in self._found.values():
             tell(kind(text(rows) if node is None else source.point(node, text(rows))))
+
+
 from genfunc.rules.syntax import RuleText as Source  # TEMP  # noqa

@@ -1,4 +1,9 @@
-"""The copies that a selector picks."""
+"""Selectors: the expressions that pick copies of cards, such as `Elf and cost <= 2`.
+
+`selected` evaluates one to sets of rows, joining the results of `words` and `comparisons`. A
+zone's name is a selector too, so the rows may differ by zone: `Elf and side` picks no row in the
+main deck. `pieces` regroups the result by card, which is the form that quantities need.
+"""
 
 from functools import reduce
 from operator import and_, or_

@@ -1,4 +1,9 @@
-"""The tree of a rule, and messages that point into its text."""
+"""The syntax tree of a rule, and the helpers that quote a rule's text in a message.
+
+One type, `Node`, serves for conditions, quantities and selectors, since they share a grammar and
+only their position tells them apart. A node remembers where it was written, so that `RuleText` can
+put carets under it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -61,7 +66,7 @@ class Node:
     ) -> None:
         self.kind, self.start, self.end, self.children = kind, start, end, children
         self.value = value
-        """The folded spelling of a word, a text, a number or a function's name."""
+        """The normalized spelling of a word, a text, a number or a function's name."""
         self.number = number
         self.operators = operators
         """What stands between the children of a comparison, a sum or a product."""
@@ -125,7 +130,7 @@ def pointing(message: str, text: str, place: str, start: int, end: int) -> str:
 
 
 class RuleText(NamedTuple):
-    """A text being bound, and where it was written."""
+    """A rule, selector or quantity as it was typed, and the place where it was written."""
 
     text: str
     place: str
@@ -142,4 +147,6 @@ class RuleText(NamedTuple):
         """The node as it was typed, without the parentheses around it."""
         text = self.text[node.start : node.end]
         return printable(text[1:-1].strip() if node.bracketed else text)
+
+
 from genfunc.text import listed  # TEMP  # noqa

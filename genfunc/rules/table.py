@@ -1,4 +1,10 @@
-"""The value of one attribute on one card, read as a number, as text or as a list."""
+"""A format's cards as a table: one row for each entry, and one column for each attribute.
+
+The functions at the top read one cell as a number or as a list of text. `CardColumn` indexes an
+attribute, to find the rows that hold a value. `CardTable` builds a column when a rule first names
+it. Nothing here depends on a parameter, a pick or a rule, so `table_of` keeps the last few tables
+for formats that are counted again.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -56,7 +62,11 @@ def spellings(cell: CardValue) -> tuple[str, ...]:
 
 
 def elements(cell: CardValue) -> tuple[str, ...]:
-    """The cell's different values, folded so that equal values are equal text."""
+    """The cell's different values, normalized so that equal values are equal text.
+
+    >>> elements(("Elf", "ELF", "Druid")), elements(2), elements(None)
+    (('elf', 'druid'), ('2',), ())
+    """
     if isinstance(cell, str):
         normalized = normalize(cell)
         return (normalized,) if normalized else ()
@@ -64,7 +74,7 @@ def elements(cell: CardValue) -> tuple[str, ...]:
 
 
 def phrase_places(text: str, phrase: str) -> Iterator[int]:
-    """Where the phrase stands in the text without splitting a word. Both are folded."""
+    """Where the phrase stands in the text without splitting a word. Both are normalized."""
     at = text.find(phrase) if phrase else -1
     while at >= 0:
         before, after = text[max(at - 1, 0) : at], text[at + len(phrase) : at + len(phrase) + 1]
@@ -87,7 +97,7 @@ def shown(cell: CardValue) -> str:
 
 
 class CardColumn:
-    """One attribute: its different cells, and the rows that hold each."""
+    """One attribute. `cell[row]` is a row's value, and `rows[i]` are the rows with `cells[i]`."""
 
     def __init__(self, name: str, cells: Sequence[CardValue]) -> None:
         self.name, self.cell = name, cells
@@ -112,12 +122,12 @@ class CardColumn:
 
     @cached_property
     def elements(self) -> list[tuple[str, ...]]:
-        """The folded values of each different cell."""
+        """The normalized values of each different cell."""
         return [elements(cell) for cell in self.cells]
 
     @cached_property
     def holders(self) -> dict[str, list[int]]:
-        """The rows that have each folded value."""
+        """The rows that have each normalized value."""
         holders: dict[str, list[int]] = {}
         shared: set[str] = set()
         for values, rows in zip(self.elements, self.rows, strict=True):
@@ -132,7 +142,7 @@ class CardColumn:
         return holders
 
     def holding(self, value: str) -> Mask:
-        """The rows that have this folded value."""
+        """The rows that have this normalized value."""
         rows = self.holders.get(value, ())
         if len(rows) * _COMMON < len(self.cell):
             return mask_of(rows)
@@ -142,12 +152,12 @@ class CardColumn:
 
     @cached_property
     def _joined(self) -> tuple[str, list[int], list[str]]:
-        """The folded values as lines of one text, to search in one pass, and where each ends."""
+        """The normalized values as lines of one text, to search in one pass, and where each ends."""
         values = list(self.holders)
         return "\n".join(values), list(accumulate(len(value) + 1 for value in values)), values
 
     def mentions(self, phrase: str) -> list[str]:
-        """The folded values that contain this word or phrase."""
+        """The normalized values that contain this word or phrase."""
         if phrase not in self._mentions:
             text, ends, values = self._joined
             lines = dict.fromkeys(bisect_right(ends, at) for at in phrase_places(text, phrase))
@@ -159,7 +169,7 @@ class CardColumn:
         return mask_of([row for value in self.mentions(phrase) for row in self.holders[value]])
 
     def where(self, test: Callable[[tuple[str, ...]], bool]) -> Mask:
-        """The rows whose folded values pass."""
+        """The rows whose normalized values pass."""
         pairs = zip(self.elements, self.rows, strict=True)
         return mask_of([row for values, rows in pairs if test(values) for row in rows])
 
@@ -240,7 +250,7 @@ class CardTable:
 
     @cached_property
     def shared_names(self) -> set[str]:
-        """The folded names that several entries have."""
+        """The normalized names that several entries have."""
         if len(self.names) == len(self.entries):
             return set()
         names = Counter(normalize(card.name) for card in self.entries)
@@ -248,11 +258,11 @@ class CardTable:
 
     @cached_property
     def names(self) -> dict[str, int]:
-        """An entry for each folded name. It is far lighter than the column of names."""
+        """An entry for each normalized name. It is far lighter than the column of names."""
         return {normalize(card.name): entry for entry, card in enumerate(self.entries)}
 
     def named(self, name: str) -> Mask:
-        """The rows with this folded name."""
+        """The rows with this normalized name."""
         if name not in self.names:
             return 0
         if self.apart or name in self.shared_names:
@@ -261,7 +271,7 @@ class CardTable:
 
     @cached_property
     def texts(self) -> dict[str, set[str]]:
-        """The folded texts of every attribute that has text or true/false. It reads them all."""
+        """The normalized texts of every attribute that has text or true/false. It reads them all."""
         return {
             name: _normalized(set(cells))
             for name, cells in self._cells.items()
@@ -270,7 +280,7 @@ class CardTable:
 
 
 def _normalized(cells: set[CardValue]) -> set[str]:
-    """The folded values of those cells that are text. A large pool has a million addresses."""
+    """The normalized values of those cells that are text. A large pool has a million addresses."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     if len(texts) < len(cells):
         texts += [text for c in cells if isinstance(c, tuple | Doubt) for text in spellings(c)]

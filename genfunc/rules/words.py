@@ -1,4 +1,9 @@
-"""The cards that a word picks: by name, by tag, by a text attribute or by a true one."""
+"""The cards that a bare word selects, such as `Elf` in `Elf >= 4`.
+
+A word may be a card's name, a tag, the value of any text attribute, or the name of an attribute
+that is true. All these readings are tried. If two give different cards, or none gives any, that is
+an error which offers the exact spelling, since a guess could give a wrong count.
+"""
 
 from collections.abc import Callable
 from itertools import chain, pairwise
@@ -15,7 +20,7 @@ _FEW_VALUES = 5000
 
 
 def word_rows(scope: Scope, node: Node, word: str, *, may_be_none: bool = False) -> Mask:
-    """The rows that a folded word picks. A word that could be read in two ways is an error."""
+    """The rows that a normalized word picks. A word that could be read in two ways is an error."""
     table = scope.table
     if word not in table.words:
         readings = _readings(table, word)
@@ -53,7 +58,7 @@ def check_hyphens(scope: Scope, node: Node, is_value: Callable[[str], bool]) -> 
 
 
 def is_word(table: CardTable, word: str) -> bool:
-    """Whether a folded word picks any card."""
+    """Whether a normalized word picks any card."""
     return bool(_readings(table, word))
 
 
