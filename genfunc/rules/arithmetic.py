@@ -1,7 +1,7 @@
 """Arithmetic on one card's attributes and on constants: `cost % 2`, `limit + n`.
 
 It appears in selectors (`cost + 1 <= n`), in `sum` and `max`, and in the bound of `each`.
-`compile_expression` turns a tree into a function of the attributes, and `NumberReader` applies it
+`expression` turns a tree into a function of the attributes, and `NumberReader` applies it
 to rows. Arithmetic on a whole deck's numbers, such as `2 * size`, is in `quantities`.
 """
 
@@ -41,7 +41,7 @@ def attributes_of(terms: list[CardExpression | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for term in terms if term for name in term.attributes))
 
 
-def compile_expression(scope: Scope, node: Node) -> CardExpression | None:
+def expression(scope: Scope, node: Node) -> CardExpression | None:
     """The number that the node computes. None is an attribute that a picked card lacks."""
     if node.kind == "number":
         return _fixed(node.number)
@@ -58,7 +58,7 @@ def compile_expression(scope: Scope, node: Node) -> CardExpression | None:
 
 def needed_expression(scope: Scope, node: Node) -> CardExpression:
     """The number that the node computes, where arithmetic cannot do without it."""
-    found = compile_expression(scope, node)
+    found = expression(scope, node)
     if found is None:
         raise lacking(scope, node)
     return found

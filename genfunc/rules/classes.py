@@ -87,7 +87,7 @@ class Partition:
 
     def classes(self, rows: list[int]) -> list[int]:
         """The classes that make up rows which `split` returned, rising."""
-        # The tallies keep those lists alive, so their ids are not reused.
+        # The nodes of `ir` keep those lists alive, so their ids are not reused.
         if id(rows) not in self._classes:
             labels = set(map(self._labels.__getitem__, rows))
             self._classes[id(rows)] = sorted(map(self._number.__getitem__, labels))

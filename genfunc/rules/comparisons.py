@@ -13,19 +13,13 @@ from typing import NamedTuple
 
 from genfunc.model import CardChoice, Doubt
 from genfunc.problem.evaluation import COMPARISONS
-from genfunc.rules.arithmetic import (
-    AttributeValues,
-    CardExpression,
-    NumberReader,
-    attributes_of,
-    compile_expression,
-    number_of,
-)
+from genfunc.rules import arithmetic
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Fault, Scope, UnreadableError
 from genfunc.rules.syntax import Node
-from genfunc.rules.table import CardColumn, elements, is_number, number_text, shown
+from genfunc.rules.table import CardColumn, elements, is_number, shown
 from genfunc.rules.words import check_hyphens, spelt_values, suggestion
+from genfunc.values import number_text
 
 NEGATED = {"!=": "=", "not in": "in"}
 MATCHING = ("=", "in", "has", "within")
@@ -117,8 +111,8 @@ def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
     if sign in ("has", "within"):
         raise scope.error(left, f"`{sign}` needs an attribute on its left.")
     ends = item.ends
-    terms = [compile_expression(scope, node) for node in (left, *ends)]
-    attributes = attributes_of(terms)
+    terms = [arithmetic.expression(scope, node) for node in (left, *ends)]
+    attributes = arithmetic.attributes_of(terms)
     known = [each for each in terms if each is not None]
     if len(known) < len(terms):
         return 0
@@ -126,13 +120,15 @@ def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
     if not attributes:
         return scope.table.all_if(test({}))
     node, before = Node("compare", left.start, item.end), len(scope.faults)
-    results = NumberReader(scope, node, attributes, scope.table.all).results(test)
+    results = arithmetic.NumberReader(scope, node, attributes, scope.table.all).results(test)
     found = mask_of([row for passes, rows in results if passes for row in rows])
     scope.row_tests.update(fault.rows for fault in scope.faults[before:])
     return scope.distinguish(found)
 
 
-def _test(sign: str, terms: list[CardExpression]) -> Callable[[AttributeValues], bool]:
+def _test(
+    sign: str, terms: list[arithmetic.CardExpression]
+) -> Callable[[arithmetic.AttributeValues], bool]:
     """The comparison of two expressions or, with three, whether the first is between the others."""
     if len(terms) == 3:
         middle, low, high = terms
@@ -237,7 +233,7 @@ def _text_rows(scope: Scope, column: CardColumn, sign: str, item: Node, text: _T
 
 def _number_rows(scope: Scope, column: CardColumn, left: Node, item: Node) -> Mask:
     """The rows whose attribute equals a number or lies in a range."""
-    number = None if item.kind == "range" else compile_expression(scope, item)
+    number = None if item.kind == "range" else arithmetic.expression(scope, item)
     if number is None or number.attributes:
         return _numeric(scope, left, "in", item)
     texts = scope.distinguish(column.typed(str, Doubt, bool))
@@ -351,16 +347,16 @@ def _domain(scope: Scope, constant: Constant) -> CardColumn:
 def _equals_number(scope: Scope, constant: Constant, left: Node, item: Node) -> bool:
     """Whether a constant that is also matched with text equals a number, or is in a range."""
     if isinstance(constant.value, tuple):
-        number = compile_expression(scope, item)
+        number = arithmetic.expression(scope, item)
         if number is not None and not number.attributes:
             return number_text(number.value({})) in elements(constant.value)
     elif isinstance(constant.value, str) and constant.choice and constant.row < 0:
         return False
-    number_of(scope, left, constant)
-    terms = [compile_expression(scope, end) for end in item.ends]
-    if attributes_of(terms):
+    arithmetic.number_of(scope, left, constant)
+    terms = [arithmetic.expression(scope, end) for end in item.ends]
+    if arithmetic.attributes_of(terms):
         raise scope.error(item, "One list cannot hold both text and an attribute. Use `or`.")
-    known = [each for each in (compile_expression(scope, left), *terms) if each is not None]
+    known = [each for each in (arithmetic.expression(scope, left), *terms) if each is not None]
     return len(known) > len(terms) and _test("=", known)({})
 
 

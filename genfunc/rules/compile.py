@@ -47,9 +47,7 @@ class Compiler:
         self.errors: list[GenfuncError] = []
         selectors = [c.selector for c in format.choices.values() if isinstance(c, CardChoice)]
         self.texts = [*format.rules, *by, *selectors]
-        self.inventory: Inventory = inventory_of(
-            format, [*self.texts, *map(quote, named)], self.errors
-        )
+        self.inventory = inventory_of(format, [*self.texts, *map(quote, named)], self.errors)
         self.scope = Scope(format, self.inventory, {})
         self.offered = offers(self.scope, self.errors) if format.choices or format.picks else {}
         remarks.add(self.scope.remarks, self.inventory.present)
@@ -62,6 +60,7 @@ class Compiler:
             and (tree := try_parse(choice.selector))
             and reads_choices(self.scope, tree)
         ]
+        """The choices whose `from` reads other picks, each with that text."""
         self._read = set(self.scope.read)
         self._last: Instance | None = None
 
@@ -87,7 +86,7 @@ class Compiler:
         return found
 
     def raise_errors(self, more: Iterable[GenfuncError] = ()) -> None:
-        """Raise what has been found, once the rules have been bound."""
+        """Raise what has been found, once the rules have been compiled."""
         misspelt = misspelt_keys(self.format, self.inventory.table, self.texts, self._read)
         raise_together([*self.errors, *more, *misspelt])
 
@@ -159,9 +158,8 @@ def compile_zoned(
     """Compile texts against the format's cards and parameters. Its zones cannot be named."""
     format = changed_format(format, choices={}, picks={})
     errors: list[GenfuncError] = []
-    inventory = inventory_of(
-        format, [q.text for q in (*conditions, *quantities, *selectors)], errors
-    )
+    written = [each.text for each in (*conditions, *quantities, *selectors)]
+    inventory = inventory_of(format, written, errors)
     scope = Scope(format, inventory, {})
     scope.zones, scope.looks, parameters = (), looks, scope.parameters
 

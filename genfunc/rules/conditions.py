@@ -15,27 +15,9 @@ from genfunc.problem import intervals
 from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Zones
-from genfunc.rules import ir
-from genfunc.rules.arithmetic import (
-    AttributeValues,
-    NumberReader,
-    attributes_of,
-    compile_expression,
-)
+from genfunc.rules import arithmetic, ir, quantities
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
-from genfunc.rules.quantities import (
-    LOOKS,
-    USAGE,
-    arguments,
-    by_card,
-    compile_quantity,
-    copies_of,
-    grouped,
-    looking,
-    total_copies,
-    value_column,
-)
 from genfunc.rules.rowsets import RowSet, mask_of, rows_of
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError
 from genfunc.rules.selectors import Pieces, in_any_zone, pieces, selected
@@ -43,7 +25,8 @@ from genfunc.rules.syntax import Node
 from genfunc.rules.table import CardColumn
 from genfunc.rules.words import word_rows
 
-_Operand = tuple[Node, ir.RowLinear | None]
+_ComparedSide = tuple[Node, ir.RowLinear | None]
+"""A side as written and as compiled. None is an attribute that the picked card lacks."""
 _AllowedCopies = list[tuple[Zones, IntSet, RowSet]]
 
 
@@ -57,8 +40,8 @@ def _condition(scope: Scope, node: Node) -> ir.RowCondition:
         return _joined(scope, node)
     if node.kind == "not":
         return ir.negated(_condition(scope, node.children[0]))
-    if node.kind == "call" and node.value in LOOKS and scope.looks is not None:
-        with looking(scope, node) as inner:
+    if node.kind == "call" and node.value in quantities.LOOKS and scope.looks is not None:
+        with quantities.looking(scope, node) as inner:
             return _condition(scope, inner)
     try:
         return _plain(scope, node)
@@ -92,36 +75,36 @@ def _plain(scope: Scope, node: Node) -> ir.RowCondition:
     if node.kind == "compare":
         return _chain(scope, node)
     if _is_each(node):
-        raise scope.error(node, f"each(...) needs a bound: {USAGE['each']}.")
+        raise scope.error(node, f"each(...) needs a bound: {quantities.USAGE['each']}.")
     if node.kind == "call" and node.value == "only":
         return _only(scope, node)
     if node.kind == "call" and node.value == "separate":
-        selectors = arguments(scope, node, 1, max(len(node.children), 1))
-        return ir.RowSeparate([(s, copies_of(scope, s)) for s in selectors])
+        selectors = quantities.arguments(scope, node, 1, max(len(node.children), 1))
+        return ir.RowSeparate([(s, quantities.copies_of(scope, s)) for s in selectors])
     if scope.picked_card(node) != (node.value, ""):
         constant = scope.constant(node)
         if constant is not None and isinstance(constant.value, bool):
             return ir.TRUE if constant.value else ir.FALSE
-    return _compare((node, compile_quantity(scope, node)), ">=", (node, ir.RowLinear(1)))
+    return _compare((node, quantities.compile_quantity(scope, node)), ">=", (node, ir.RowLinear(1)))
 
 
 def _only(scope: Scope, node: Node) -> ir.RowOnly:
     before = len(scope.faults)
-    allowed = selected(scope, *arguments(scope, node, 1, 1))
+    allowed = selected(scope, *quantities.arguments(scope, node, 1, 1))
     barred = scope.table.all & ~in_any_zone(allowed)
     for fault in scope.faults[before:]:
         barred &= ~fault.rows
     others = tuple(scope.table.all & ~rows for rows in allowed)
-    return ir.RowOnly(total_copies(pieces(scope, others)), barred)
+    return ir.RowOnly(quantities.total_copies(pieces(scope, others)), barred)
 
 
 def _chain(scope: Scope, node: Node) -> ir.RowCondition:
     """`a <= b <= c`: every link holds. A side in two links is compiled once."""
-    bound: dict[int, _Operand] = {}
+    bound: dict[int, _ComparedSide] = {}
 
-    def side(part: Node) -> _Operand:
+    def side(part: Node) -> _ComparedSide:
         if id(part) not in bound:
-            bound[id(part)] = part, compile_quantity(scope, part)
+            bound[id(part)] = part, quantities.compile_quantity(scope, part)
         return bound[id(part)]
 
     links: list[ir.RowCondition] = []
@@ -162,7 +145,7 @@ def _check_numeric(scope: Scope, node: Node, left: Node, sign: str) -> None:
         raise scope.error(node, f"This selects cards but says nothing of a deck. Write {advice}.")
 
 
-def _link(left: _Operand, sign: str, items: list[list[_Operand]]) -> ir.RowCondition:
+def _link(left: _ComparedSide, sign: str, items: list[list[_ComparedSide]]) -> ir.RowCondition:
     """One comparison with a number, or with each number and range of a list."""
     if sign not in ("in", "not in"):
         return _compare(left, sign, items[0][0])
@@ -175,7 +158,7 @@ def _link(left: _Operand, sign: str, items: list[list[_Operand]]) -> ir.RowCondi
     return ir.joined(False, options) if sign == "in" else ir.negated(ir.joined(False, options))
 
 
-def _compare(left: _Operand, sign: str, right: _Operand) -> ir.RowCondition:
+def _compare(left: _ComparedSide, sign: str, right: _ComparedSide) -> ir.RowCondition:
     """One comparison. An attribute that the picked card lacks equals nothing and has no order."""
     first, second = left[1], right[1]
     if first is None or second is None:
@@ -192,15 +175,15 @@ def _is_each(node: Node) -> bool:
 
 def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
     """The condition `call sign bound`."""
-    selector, *by = arguments(scope, call, 1, 2)
+    selector, *by = quantities.arguments(scope, call, 1, 2)
     selection = pieces(scope, selected(scope, selector))
-    if not by or by_card(scope, _by(scope, by[0])):
+    if not by or quantities.by_card(scope, _by(scope, by[0])):
         parts = _allowed(scope, sign, bound, selection)
         return ir.RowEach(
             ir.RowBreaks(part for part in parts if part[1] != intervals.NATURALS),
             ir.RowGroupBreaks([]),
         )
-    column = value_column(scope, _by(scope, by[0]), selection)
+    column = quantities.value_column(scope, _by(scope, by[0]), selection)
     valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
     selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
     return _by_group(scope, column, selection, _allowed(scope, sign, bound, selection))
@@ -209,7 +192,9 @@ def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
 def _by(scope: Scope, node: Node) -> Node:
     """The attribute in `by = ATTRIBUTE`."""
     if node.kind != "compare" or node.operators != ("=",) or node.children[0].value != "by":
-        raise scope.error(node, f"Write {USAGE['each']}. Join selectors with `and` or `or`.")
+        raise scope.error(
+            node, f"Write {quantities.USAGE['each']}. Join selectors with `and` or `or`."
+        )
     return node.children[1]
 
 
@@ -222,7 +207,7 @@ def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> _Allowe
     scope.columns.update(attributes)
     parts: dict[tuple[Zones, IntSet], list[int]] = {}
     for zones, mask in selection:
-        reading = NumberReader(scope, bound, attributes, mask)
+        reading = arithmetic.NumberReader(scope, bound, attributes, mask)
         for allowed, rows in reading.results(passing):
             parts.setdefault((zones, allowed), []).extend(rows)
         scope.fault(bound, mask_of(reading.lacking), lambda row: _lacks(scope, attributes, row))
@@ -239,18 +224,18 @@ def _lacks(scope: Scope, attributes: tuple[str, ...], row: int) -> str:
 
 def _bound(
     scope: Scope, sign: str, bound: Node
-) -> tuple[tuple[str, ...], Callable[[AttributeValues], IntSet]]:
+) -> tuple[tuple[str, ...], Callable[[arithmetic.AttributeValues], IntSet]]:
     """The attributes that a bound reads, and the copies that pass on a card that has them."""
     positive = NEGATED.get(sign, sign)
     if positive in ("has", "within"):
         raise scope.error(bound, f"Copies are numbers, so `{sign}` does not apply. Write `in`.")
     items = [
-        [compile_expression(scope, end) for end in item.ends]
+        [arithmetic.expression(scope, end) for end in item.ends]
         for item in items_of(scope, positive, bound)
     ]
     known = [[end for end in item if end] for item in items if all(item)]
 
-    def passing(values: AttributeValues) -> IntSet:
+    def passing(values: arithmetic.AttributeValues) -> IntSet:
         ends = [[end.value(values) for end in item] for item in known]
         if positive in ("in", "="):
             found = intervals.union(
@@ -260,14 +245,14 @@ def _bound(
             found = intervals.copies_where(positive, ends[0][0]) if ends else ()
         return found if sign == positive else intervals.other_copies(found)
 
-    return attributes_of([end for item in items for end in item]), passing
+    return arithmetic.attributes_of([end for item in items for end in item]), passing
 
 
 def _by_group(
     scope: Scope, column: CardColumn, selection: Pieces, parts: _AllowedCopies
 ) -> ir.RowEach:
     """A group's copies must pass the bound of every card in it."""
-    shared, alone = grouped(scope, column, selection)
+    shared, alone = quantities.grouped(scope, column, selection)
     allowed: dict[int, IntSet] = {}
     for _, passing, rows in parts:
         allowed.update(dict.fromkeys(rows if isinstance(rows, list) else rows_of(rows), passing))

@@ -8,7 +8,7 @@ instances only to learn what they read.
 
 from collections.abc import Collection, Mapping, Sequence
 
-from genfunc.errors import GenfuncError, GenfuncNote, InputError
+from genfunc.errors import GenfuncError, InputError
 from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.rules import ir
@@ -16,15 +16,7 @@ from genfunc.rules.classes import Partition
 from genfunc.rules.conditions import compile_condition
 from genfunc.rules.parser import calls
 from genfunc.rules.quantities import needed_quantity
-from genfunc.rules.scope import (
-    ALWAYS,
-    Remark,
-    Remarks,
-    Scope,
-    compile_text,
-    place_of,
-    standing_faults,
-)
+from genfunc.rules.scope import Remarks, Scope, compile_text, place_of, standing_faults
 from genfunc.rules.syntax import RuleText
 
 
@@ -47,9 +39,8 @@ class Instance:
         playable_known = True
         for index, text in enumerate(scope.format.rules):
             faults, remarks = len(scope.faults), len(scope.remarks)
-            condition = compile_text(
-                scope, RuleText(text, place_of(scope.format, text)), compile_condition, errors
-            )
+            source = RuleText(text, place_of(scope.format, text))
+            condition = compile_text(scope, source, compile_condition, errors)
             if index in without:
                 del scope.faults[faults:], scope.remarks[remarks:]
             if condition is None and calls(text, "only"):
@@ -71,9 +62,8 @@ class Instance:
         """Make the classes and the problem. With `trim`, cards that have no copy are one class."""
         scope, inventory = self.scope, self.scope.inventory
         live = self.playable & ~inventory.unowned() if trim else inventory.present
-        partition = self.partition = ir.partition_for(
-            inventory, live, [*self.conditions, *self.breakdowns]
-        )
+        readers = (*self.conditions, *self.breakdowns)
+        partition = self.partition = ir.partition_for(inventory, live, readers)
         conditions = [condition.lower(partition) for condition in self.conditions]
         quantities = [amount.lower(partition) for amount in self.breakdowns]
         offered = None if weighting in (p.Weighting.DECKS, p.Weighting.ORDERED) else self._offered()
@@ -107,9 +97,7 @@ class Instance:
                 f"With no `max`, {self._names(borrowed)} can be had in as many copies "
                 "as the tightest each(...) allows."
             )
-            self.scope.remarks.append(
-                Remark(RuleText("", ""), None, GenfuncNote, ALWAYS, lambda _: text)
-            )
+            self.scope.remark(None, lambda _: text, note=True)
         return offered
 
     def _caps(self) -> Mapping[int, int]:
@@ -129,5 +117,6 @@ class Instance:
         partition = self.partition
         rows = sorted(row for group in groups for row in partition.members[group][:3])
         return partition.inventory.few_names(rows, sum(partition.kinds[group] for group in groups))
+
     close = lower  # INTERIM
     claims = property(lambda self: self.conditions)  # INTERIM

@@ -36,7 +36,7 @@ class RowQuantity:
     """A number that a deck has. `split` comes before the classes are numbered, `lower` after."""
 
     def split(self, partition: Partition) -> None:
-        """Part the rows that it treats differently."""
+        """Separate the rows that it treats differently."""
         raise NotImplementedError
 
     def lower(self, partition: Partition) -> p.Quantity:

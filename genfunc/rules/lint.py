@@ -118,8 +118,8 @@ def note_overlap(scope: Scope, node: Node) -> None:
 
         def text(rows: Mask) -> str:
             return (
-                f"One copy of {scope.inventory.describe(first_row(rows))} counts for more than one of "
-                f"these words. If each needs a copy of its own, write separate({names})."
+                f"One copy of {scope.inventory.describe(first_row(rows))} counts for more than one "
+                f"of these words. If each needs a copy of its own, write separate({names})."
             )
 
         scope.remark(node, text, both, note=True)

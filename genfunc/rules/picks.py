@@ -28,7 +28,7 @@ from genfunc.text import listed
 
 MAX_INSTANCES = 50_000
 MAX_ROWS_COMPILED = 5 * 10**8
-"""Of bindings × rows: a few minutes of binding alone."""
+"""The limit on instances × rows, which is a few minutes of compiling alone."""
 
 Pick = CardId | int
 """A card, or the index of a value."""
@@ -170,7 +170,7 @@ def too_many(choices: Sequence[str], limit: int) -> LimitError:
 def blocks(
     scope: Scope, offered: dict[str, list[int]], instantiate: Callable[[dict[str, int]], Instance]
 ) -> Iterator[Block]:
-    """All picks, in blocks. `bind` binds the rules under one pick of each choice."""
+    """All picks, in blocks. `instantiate` compiles the rules under one pick of each choice."""
     limit = max(min(MAX_INSTANCES, MAX_ROWS_COMPILED // max(len(scope.table.cards), 1)), 1)
     waiting = _combinations(_first_options(scope, offered), limit, limit)
     done = 0
@@ -191,7 +191,7 @@ def blocks(
 
 
 def _first_options(scope: Scope, offered: dict[str, list[int]]) -> dict[str, list[OptionSet]]:
-    """Each choice's options, with cards parted by which choices offer them."""
+    """Each choice's options, with cards grouped by which choices offer them."""
     found: dict[str, list[OptionSet]] = {name: [] for name in offered}
     offering: dict[int, tuple[str, ...]] = {}
     for name, members in offered.items():
@@ -222,9 +222,9 @@ def _sharing(combination: Combination) -> dict[OptionSet, list[str]]:
 
 
 def _refined(scope: Scope, combination: Combination) -> dict[str, list[OptionSet]] | None:
-    """The cell's options parted where the binding tells them apart; None if it does not.
+    """The options split where the compiled rules tell them apart; None if they do not.
 
-    What is read of the picks comes first, for all else that the binding saw depends on it.
+    What is read of the picks comes first, for all else that the rules read depends on it.
     """
     for tell_apart in (_by_reads, _by_treatment):
         parts: dict[str, list[OptionSet]] = {}

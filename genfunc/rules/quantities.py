@@ -18,15 +18,7 @@ from genfunc.kernels.digits import with_separators
 from genfunc.model import Doubt, Number
 from genfunc.problem import intervals
 from genfunc.problem.types import Zones
-from genfunc.rules import ir
-from genfunc.rules.arithmetic import (
-    OPERATIONS,
-    NumberReader,
-    by_zero,
-    lacking,
-    needed_expression,
-    number_of,
-)
+from genfunc.rules import arithmetic, ir
 from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces, pieces, selected
@@ -41,6 +33,7 @@ CONDITIONS = {
     "only": "only(SELECTOR)",
     "separate": "separate(SELECTOR, SELECTOR, ...)",
 }
+"""The functions that are conditions, which `conditions` compiles."""
 LOOKS = {
     "after": "after(DRAWS, CONDITION)",
     "turn": "turn(TURN, CONDITION)",
@@ -89,7 +82,7 @@ def needed_quantity(scope: Scope, node: Node) -> ir.RowLinear:
     """The number that the node stands for, where arithmetic cannot do without it."""
     found = compile_quantity(scope, node)
     if found is None:
-        raise lacking(scope, node)
+        raise arithmetic.lacking(scope, node)
     return found
 
 
@@ -137,7 +130,7 @@ def _word(scope: Scope, node: Node) -> ir.RowLinear | None:
         return ir.RowLinear(0, [(1, total_copies(pieces(scope, (scope.table.all,))))])
     if kind in ("parameter", "choice") and scope.picked_card(node) != (node.value, ""):
         constant = scope.constant(node)
-        number = None if constant is None else number_of(scope, node, constant)
+        number = None if constant is None else arithmetic.number_of(scope, node, constant)
         return None if number is None else ir.RowLinear(number)
     return ir.RowLinear(0, [(1, copies_of(scope, node))])
 
@@ -182,13 +175,13 @@ def _product(scope: Scope, node: Node) -> ir.RowLinear:
         if sign == "*":
             total = other.times(total.constant) if other.terms else total.times(other.constant)
         elif not other.constant:
-            raise by_zero(scope, child)
+            raise arithmetic.by_zero(scope, child)
         elif total.terms:
             total = ir.RowLinear(
                 0, [(1, ir.RowDivided(total, "//" if sign == "//" else "%", other.constant))]
             )
         else:
-            total = ir.RowLinear(OPERATIONS[sign](total.constant, other.constant))
+            total = ir.RowLinear(arithmetic.OPERATIONS[sign](total.constant, other.constant))
     return total
 
 
@@ -221,7 +214,7 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     attribute, selection = _attribute_and_cards(scope, node)
     if attribute.kind in ("compare", "and", "or", "not", "implies"):
         raise scope.error(attribute, f"This is a selector. Write {USAGE[node.value]}.")
-    number = needed_expression(scope, attribute)
+    number = arithmetic.needed_expression(scope, attribute)
     if not number.attributes:
         if node.value == "max" and attribute.kind == "number":
             raise scope.error(attribute, f"This is no attribute. Write {USAGE['max']}.")
@@ -230,7 +223,7 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     parts: dict[tuple[Zones, Number], list[int]] = {}
     without: list[int] = []
     for zones, mask in selection:
-        reading = NumberReader(scope, attribute, number.attributes, mask)
+        reading = arithmetic.NumberReader(scope, attribute, number.attributes, mask)
         for value, rows in reading.results(number.value):
             parts.setdefault((zones, value), []).extend(rows)
         without += reading.lacking

@@ -98,10 +98,13 @@ class Scope:
         """By choice, the attributes whose values were used; "" is a value choice's own."""
         self.singled_out: set[str] = set()
         """The choices whose picked card was told apart from the others."""
+        # With `singled_out`, these three are all that the texts asked of cards.
         self.row_tests: set[Mask] = set()
+        """The sets of rows that a word or a comparison told from the rest."""
         self.columns: set[str] = set()
+        """The attributes whose values were used, as by `sum`."""
         self.groupings: set[str] = set()
-        """With `leaves` and `columns`, all that the texts asked of cards but `is it the pick?`."""
+        """The attributes by which cards were grouped, as by `values`."""
 
     def error(self, node: Node, message: str) -> InputError:
         """An error that points at the node."""
@@ -112,9 +115,14 @@ class Scope:
         return self.source.written(node)
 
     def remark(
-        self, node: Node, text: Callable[[Mask], str], rows: Mask = ALWAYS, *, note: bool = False
+        self,
+        node: Node | None,
+        text: Callable[[Mask], str],
+        rows: Mask = ALWAYS,
+        *,
+        note: bool = False,
     ) -> None:
-        """Plan a warning or a note. Its text is made only if it is told."""
+        """Record a warning or a note. Its text is made only if it is told."""
         kind = GenfuncNote if note else GenfuncWarning
         self.remarks.append(Remark(self.source, node, kind, rows, text))
 

@@ -14,11 +14,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeGuard
 
-from genfunc.kernels.digits import fraction_text, to_text
 from genfunc.model import Card, Cards, Doubt, Number, Value
 from genfunc.rules.rowsets import Mask, mask_of, rows_by, rows_of
 from genfunc.rules.syntax import printable
 from genfunc.text import normalize
+from genfunc.values import spellings as spellings_of
 
 CardValue = Value | None
 """None where the card lacks the attribute."""
@@ -33,32 +33,9 @@ def is_number(cell: CardValue) -> TypeGuard[Number]:
     return type(cell) is int or type(cell) is Fraction
 
 
-def number_text(number: Number) -> str:
-    """Exact decimal digits, or a fraction where they would not end."""
-    if number.denominator == 1:
-        return to_text(number.numerator)
-    places = number.denominator.bit_length()
-    scaled, rest = divmod(abs(number.numerator) * 10**places, number.denominator)
-    if rest:
-        return fraction_text(number)
-    digits = to_text(scaled).rjust(places + 1, "0")
-    sign = "-" if number < 0 else ""
-    return f"{sign}{digits[:-places]}.{digits[-places:].rstrip('0')}"
-
-
 def spellings(cell: CardValue) -> tuple[str, ...]:
     """The cell as a list of text: a single value is a list of one, and a missing one is empty."""
-    if isinstance(cell, str):
-        return (cell,)
-    if cell is None:
-        return ()
-    if isinstance(cell, tuple):
-        return cell
-    if isinstance(cell, Doubt):
-        return cell.texts
-    if isinstance(cell, bool):
-        return ("true" if cell else "false",)
-    return (number_text(cell),)
+    return () if cell is None else spellings_of(cell)
 
 
 def elements(cell: CardValue) -> tuple[str, ...]:
@@ -152,7 +129,7 @@ class CardColumn:
 
     @cached_property
     def _joined(self) -> tuple[str, list[int], list[str]]:
-        """The normalized values as lines of one text, to search in one pass, and where each ends."""
+        """The normalized values as lines of one text, for a single search, and where each ends."""
         values = list(self.holders)
         return "\n".join(values), list(accumulate(len(value) + 1 for value in values)), values
 
@@ -271,7 +248,7 @@ class CardTable:
 
     @cached_property
     def texts(self) -> dict[str, set[str]]:
-        """The normalized texts of every attribute that has text or true/false. It reads them all."""
+        """The normalized texts of each attribute with text or true/false. It reads every cell."""
         return {
             name: _normalized(set(cells))
             for name, cells in self._cells.items()

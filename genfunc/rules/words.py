@@ -89,7 +89,8 @@ def _ambiguous(
 ) -> InputError:
     spelling = _spelling(scope, node, word)
     options = [
-        f"`{spell(attribute)} = {'true' if flag else spelling}` ({counted(rows.bit_count(), 'card')})"
+        f"`{spell(attribute)} = {'true' if flag else spelling}` "
+        f"({counted(rows.bit_count(), 'card')})"
         for (attribute, flag), rows in readings.items()
     ]
     message = f"{spelling} could mean different cards. Select {listed(options, last='or')}"

@@ -160,6 +160,22 @@ def test_cards_that_only_bars_are_one_class_and_raise_nothing():
         rules.cases(gf.Format(CARDS, texts), without={2})
 
 
+@pytest.mark.parametrize(
+    ("wrong", "hides"),
+    [
+        ("only(Elff)", True),
+        ("size < 9 and ONLY (cost in (1, 4)", True),
+        ("'Only Child' >= 1", False),
+        ("readonly >= 1", False),
+        ("readonly >=", False),
+    ],
+)
+def test_only_a_wrong_only_hides_the_faults_of_cards_that_it_might_bar(wrong, hides):
+    with pytest.raises(gf.InputError) as raised:
+        bound(wrong, "sum(power) <= 9")
+    assert ('on Ogre it is "*"' not in str(raised.value)) == hides
+
+
 def test_a_doubt_is_text_but_no_number():
     cards = [gf.Card("Axe", cost=Doubt(("1", "2"), "Printings differ.")), gf.Card("Bow", cost=1)]
     assert bound("count(cost = '2') = 1", cards=cards)[0]
