@@ -1,12 +1,12 @@
 """Arithmetic on one card's attributes and on constants: `cost % 2`, `limit + n`.
 
 It appears in selectors (`cost + 1 <= n`), in `sum` and `max`, and in the bound of `each`.
-`expression` turns a tree into a function of the attributes, and `NumberReader` applies it
+`expression` turns a tree into a function of the attributes, and `evaluate` applies it
 to rows. Arithmetic on a whole deck's numbers, such as `2 * size`, is in `quantities`.
 """
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from genfunc.errors import InputError
@@ -14,7 +14,7 @@ from genfunc.model import Number
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Scope, UnreadableError
 from genfunc.rules.syntax import Node
-from genfunc.rules.table import is_number, shown
+from genfunc.rules.table import CardColumn, is_number, shown
 from genfunc.values import whole
 
 _T = TypeVar("_T")
@@ -129,39 +129,36 @@ def _no_number(scope: Scope, node: Node) -> InputError:
     return scope.error(node, f"`{written}` cannot stand here, where a number is needed. {advice}")
 
 
-class NumberReader:
-    """Evaluates a function of numeric attributes on some rows, once for each set of values."""
+def evaluate(
+    scope: Scope,
+    node: Node,
+    attributes: tuple[str, ...],
+    mask: Mask,
+    compute: Callable[[AttributeValues], _T],
+) -> tuple[dict[_T, list[int]], Mask]:
+    """Apply a function of numeric attributes to some rows, once for each set of values.
 
-    def __init__(self, scope: Scope, node: Node, attributes: tuple[str, ...], mask: Mask) -> None:
-        self.scope, self.node, self.mask = scope, node, mask
-        self.columns = [scope.table.column(name) for name in attributes]
-        self.attributes = attributes
-        self.lacking: list[int] = []
-        """The rows found to lack one of the attributes."""
+    It returns the rows by their result, and the rows that lack an attribute. Rows that hold text,
+    or on which it divides by 0, are recorded as faults at `node`.
+    """
+    columns = [scope.table.column(name) for name in attributes]
+    results: dict[_T, list[int]] = {}
+    texts, zeros, missing = list[int](), list[int](), list[int]()
 
-    def results(self, compute: Callable[[AttributeValues], _T]) -> Iterator[tuple[_T, list[int]]]:
-        """What `compute` gives, with its rows. Rows on which it cannot be computed are faults."""
-        texts: list[int] = []
-        zeros: list[int] = []
-        for rows in self.scope.table.alike(self.attributes, self.mask):
-            cells = {column.name: column.cell[rows[0]] for column in self.columns}
-            values = {name: cell for name, cell in cells.items() if is_number(cell)}
-            if len(values) == len(cells):
-                try:
-                    yield compute(values), rows
-                except ZeroDivisionError:
-                    zeros += rows
-            elif any(name not in values and cell not in (None, ()) for name, cell in cells.items()):
-                texts += rows
-            else:
-                self.lacking += rows
-        self.scope.fault(self.node, mask_of(texts), self._text_in)
-        self.scope.fault(self.node, mask_of(zeros), self._zero_in)
+    def holding_text(row: int) -> list[CardColumn]:
+        filled = (column for column in columns if column.cell[row] not in (None, ()))
+        return [column for column in filled if not is_number(column.cell[row])]
 
-    def _text_in(self, row: int) -> str:
-        cells = ((column, column.cell[row]) for column in self.columns)
-        culprit = next(c for c, cell in cells if cell not in (None, ()) and not is_number(cell))
-        return self.scope.not_a_number(culprit, row)
-
-    def _zero_in(self, row: int) -> str:
-        return f"On {self.scope.inventory.describe(row)} this divides by 0."
+    for rows in scope.table.alike(attributes, mask):
+        values = {c.name: cell for c in columns if is_number(cell := c.cell[rows[0]])}
+        if len(values) < len(columns):
+            (texts if holding_text(rows[0]) else missing).extend(rows)
+            continue
+        try:
+            results.setdefault(compute(values), []).extend(rows)
+        except ZeroDivisionError:
+            zeros += rows
+    describe = scope.inventory.describe
+    scope.fault(node, mask_of(texts), lambda row: scope.not_a_number(holding_text(row)[0], row))
+    scope.fault(node, mask_of(zeros), lambda row: f"On {describe(row)} this divides by 0.")
+    return results, mask_of(missing)

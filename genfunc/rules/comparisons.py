@@ -120,10 +120,9 @@ def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
     if not attributes:
         return scope.table.all_if(test({}))
     node, before = Node("compare", left.start, item.end), len(scope.faults)
-    results = arithmetic.NumberReader(scope, node, attributes, scope.table.all).results(test)
-    found = mask_of([row for passes, rows in results if passes for row in rows])
+    results, _ = arithmetic.evaluate(scope, node, attributes, scope.table.all, test)
     scope.row_tests.update(fault.rows for fault in scope.faults[before:])
-    return scope.distinguish(found)
+    return scope.distinguish(mask_of(results.get(True, [])))
 
 
 def _test(

@@ -18,7 +18,7 @@ from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir, quantities
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
-from genfunc.rules.rowsets import RowSet, mask_of, rows_of
+from genfunc.rules.rowsets import RowSet, rows_of
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError
 from genfunc.rules.selectors import Pieces, in_any_zone, pieces, selected
 from genfunc.rules.syntax import Node
@@ -205,13 +205,12 @@ def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> _Allowe
         fixed = passing({})
         return [(zones, fixed, rows) for zones, rows in selection]
     scope.columns.update(attributes)
-    parts: dict[tuple[Zones, IntSet], list[int]] = {}
+    parts: _AllowedCopies = []
     for zones, mask in selection:
-        reading = arithmetic.NumberReader(scope, bound, attributes, mask)
-        for allowed, rows in reading.results(passing):
-            parts.setdefault((zones, allowed), []).extend(rows)
-        scope.fault(bound, mask_of(reading.lacking), lambda row: _lacks(scope, attributes, row))
-    return [(zones, allowed, rows) for (zones, allowed), rows in parts.items()]
+        results, missing = arithmetic.evaluate(scope, bound, attributes, mask, passing)
+        parts += [(zones, allowed, rows) for allowed, rows in results.items()]
+        scope.fault(bound, missing, lambda row: _lacks(scope, attributes, row))
+    return parts
 
 
 def _lacks(scope: Scope, attributes: tuple[str, ...], row: int) -> str:

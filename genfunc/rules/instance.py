@@ -62,7 +62,7 @@ class Instance:
         """Make the classes and the problem. With `trim`, cards that have no copy are one class."""
         scope, inventory = self.scope, self.scope.inventory
         live = self.playable & ~inventory.unowned() if trim else inventory.present
-        readers = (*self.conditions, *self.breakdowns)
+        readers: list[ir.RowCondition | ir.RowQuantity] = [*self.conditions, *self.breakdowns]
         partition = self.partition = ir.partition_for(inventory, live, readers)
         conditions = [condition.lower(partition) for condition in self.conditions]
         quantities = [amount.lower(partition) for amount in self.breakdowns]

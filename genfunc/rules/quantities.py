@@ -19,7 +19,7 @@ from genfunc.model import Doubt, Number
 from genfunc.problem import intervals
 from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir
-from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
+from genfunc.rules.rowsets import Mask, RowSet, rows_of
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces, pieces, selected
 from genfunc.rules.syntax import Node, walk
@@ -220,16 +220,17 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
             raise scope.error(attribute, f"This is no attribute. Write {USAGE['max']}.")
         return [(zones, number.value({}), rows) for zones, rows in selection]
     scope.columns.update(number.attributes)
-    parts: dict[tuple[Zones, Number], list[int]] = {}
-    without: list[int] = []
+    parts: list[tuple[Zones, Number, RowSet]] = []
+    without: Mask = 0
     for zones, mask in selection:
-        reading = arithmetic.NumberReader(scope, attribute, number.attributes, mask)
-        for value, rows in reading.results(number.value):
-            parts.setdefault((zones, value), []).extend(rows)
-        without += reading.lacking
+        results, missing = arithmetic.evaluate(
+            scope, attribute, number.attributes, mask, number.value
+        )
+        parts += [(zones, value, rows) for value, rows in results.items()]
+        without |= missing
     if without and node.value == "sum" and not all(map(scope.is_optional, number.attributes)):
-        _note_lacking(scope, attribute, number.attributes, mask_of(without))
-    return [(zones, value, rows) for (zones, value), rows in parts.items()]
+        _note_lacking(scope, attribute, number.attributes, without)
+    return parts
 
 
 def _note_lacking(scope: Scope, node: Node, attributes: tuple[str, ...], without: Mask) -> None:

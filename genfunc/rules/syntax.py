@@ -73,7 +73,7 @@ class Node:
         self.bracketed = False
         """Whether it was written in parentheses, which its span then includes."""
         own = operators.count("//") + operators.count("%")
-        self.divisions: int = own + max((c.divisions for c in children), default=0)
+        self.divisions: int = own + max(c.divisions for c in children) if children else 0
         """The most divisions that any one number inside it goes through."""
 
     @property
