@@ -1,90 +1,81 @@
-"""A recount that adds one class at a time to a table of partial decks, modulo several primes.
+"""Recounts by dynamic programming over the classes of cards, modulo several primes.
 
-The table holds, for each value of the marks still open, the number of ways to choose the cards
-so far. It uses Python's own integers and dictionaries, and nothing of the engine.
+The rules are first restated as tests on additive statistics (see `symbolic.statistics`). A table
+maps the statistics' values to the number of ways to choose the cards so far, and each class is
+multiplied into it in turn. Once the last class that affects a statistic is in, the tests on it are
+made and its column is summed out, which keeps the table small. For `size = 14` alone, the table is
+just the ways to reach each size up to 14.
+
+It uses Python's own integers and dictionaries, and nothing of the engine.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from genfunc import progress
-from genfunc.model import Number
 from genfunc.problem import types as p
-from genfunc.problem.intervals import IntSet
-from genfunc.recount.modular import MODULUS, Budget, TooLarge, product_of_powers
-from genfunc.symbolic.copying import Copying
-from genfunc.symbolic.marks import Demand, Feed, Marking, Term, outside
+from genfunc.problem.intervals import IntSet, contains
+from genfunc.recount.enumeration import RecountRows, card_weight, counts_orders
+from genfunc.recount.modular import MODULUS, StepBudget, TooLargeToRecount, product_of_powers
+from genfunc.symbolic.domains import card_domains
+from genfunc.symbolic.statistics import Compiled, Contribution, Statistics
 
 _MOST_ROWS = 1_000_000
 _MOST_CHOICES = 300_000
 _MOST_FACTORIAL = 1_000_000
 _LITTLE_LEFT = 20
-"""A table that settling shrinks this many times over says nothing of the work to come."""
+"""If tests shrink a table this many times over, its cost so far does not predict what is left."""
 _ROW_STEPS = 12
 """Reading or writing a row of the table takes about as long as this many multiplications."""
 
-Rows = dict[tuple[Number, ...], int]
+_GroupTest = tuple[int, int, IntSet]
+"""The statistic that counts failing groups, one group's own statistic, and its allowed values."""
 
 
-class _Table(NamedTuple):
-    """Ways, by the values of some marks."""
+class _PartialDecks(NamedTuple):
+    """The number of ways to reach each tuple of values of some statistics."""
 
-    marks: tuple[int, ...]
+    indices: tuple[int, ...]
     rows: dict[tuple[int, ...], int]
 
-    def columns(self, marks: Sequence[int]) -> list[Sequence[int]]:
-        """The values of each of these marks, row by row; 0 for a mark that is not in the table."""
-        known = dict(zip(self.marks, zip(*self.rows, strict=True), strict=True))
-        return [known.get(mark) or [0] * len(self.rows) for mark in marks]
-
-
-def ways_of(copies: tuple[int, ...], card: p.CardClass, weighting: p.Weighting) -> tuple[int, int]:
-    """What one card's copies count for, as a numerator and a denominator."""
-    ways, spare = 1, card.offered or 0
-    if weighting in (p.Weighting.PHYSICAL, p.Weighting.ORDERED_PHYSICAL):
-        for number in copies:
-            ways, spare = ways * math.comb(max(spare, 0), number), spare - number
-        return ways, 1
-    if weighting is p.Weighting.REPLACEMENT:
-        ways = spare ** sum(copies)
-    return ways, 1 if weighting is p.Weighting.DECKS else math.prod(map(math.factorial, copies))
-
-
-def counts_orders(weighting: p.Weighting) -> bool:
-    """Whether a deck also counts once for each order of each zone."""
-    return weighting not in (p.Weighting.DECKS, p.Weighting.PHYSICAL)
+    def columns(self, indices: Sequence[int]) -> list[Sequence[int]]:
+        """The values of each of these statistics, row by row; 0 for one not in the table."""
+        known = dict(zip(self.indices, zip(*self.rows, strict=True), strict=True))
+        return [known.get(index) or [0] * len(self.rows) for index in indices]
 
 
 class Recurrence:
-    """One problem's recount."""
+    """One problem's recount, where a card of class c has at most `most[c][z]` copies in zone z."""
 
-    def __init__(
-        self, problem: p.Problem, copyings: list[Copying], left: list[Demand], budget: Budget
-    ) -> None:
-        self.problem, self.copyings, self.budget = problem, copyings, budget
-        self.marking = marking = Marking(problem)
-        self.tests = [marking.condition(demand.condition) for demand in left]
-        self.keys = [marking.quantity(each.quantity) for each in problem.by]
+    def __init__(self, problem: p.Problem, most: list[tuple[int, ...]], budget: StepBudget) -> None:
+        self.problem, self.budget = problem, budget
+        domains, _, remaining = card_domains(problem)
+        self.domains = [each._replace(most=caps) for each, caps in zip(domains, most, strict=True)]
+        self.statistics = statistics = Statistics(problem)
+        self.tests = [statistics.condition(each.condition) for each in remaining]
+        self.keys = [statistics.quantity(each.quantity) for each in problem.by]
+        ordered_zones = range(len(problem.zones)) if counts_orders(problem.weighting) else ()
         self.sizes = [
-            marking.copies(((group, 1 << zone) for group in range(len(copyings))), None)
-            for zone in range(len(problem.zones) * counts_orders(problem.weighting))
+            statistics.copies(((group, 1 << zone) for group in range(len(domains))), None)
+            for zone in ordered_zones
         ]
         self.ceilings: dict[int, int] = {}
-        for mark, most in filter(None, (marking.ceiling(demand.condition) for demand in left)):
-            self.ceilings[mark] = min(most, self.ceilings.get(mark, most))
-        self.feeds = marking.feeds()
+        for index, top in statistics.ceilings(each.condition for each in remaining):
+            self.ceilings[index] = min(top, self.ceilings.get(index, top))
+        self.adds = statistics.contributions()
 
-    def rows(self) -> Rows:
+    def rows(self) -> RecountRows:
         """The count for each value of the problem's `by`, modulo MODULUS."""
-        cards = [self._card(group, feeds) for group, feeds in enumerate(self.feeds)]
-        table = self._in_one_mark(cards)
+        cards = [self._card(group, adds) for group, adds in enumerate(self.adds)]
+        table = self._in_one_statistic(cards)
         return self._totals(self._class_by_class(cards) if table is None else table)
 
-    def _in_one_mark(self, cards: list[_Table]) -> _Table | None:
-        """All classes at once, if there is one mark and the decks take most of its values."""
-        if len(self.marking.marks) != 1 or not self.marking.marks[0].only_grows:
+    def _in_one_statistic(self, cards: list[_PartialDecks]) -> _PartialDecks | None:
+        """All classes at once, if there is one statistic and the decks take most of its values."""
+        if len(self.statistics.found) != 1 or not self.statistics.found[0].only_grows:
             return None
         factors = [
             ({sum(key): ways for key, ways in card.rows.items()}, each.kinds)
@@ -97,74 +88,75 @@ class Recurrence:
         if top > min(10 * sum(len(terms) * kinds for terms, kinds in factors), _MOST_ROWS):
             return None
         terms = product_of_powers(factors, top, self.budget)
-        table = _Table((0,), {(power,): ways for power, ways in terms.items()})
-        return self._settle(table, [], self.tests, set())
+        table = _PartialDecks((0,), {(power,): ways for power, ways in terms.items()})
+        return self._reduce(table, [], self.tests, set())
 
-    def _class_by_class(self, cards: list[_Table]) -> _Table:
+    def _class_by_class(self, cards: list[_PartialDecks]) -> _PartialDecks:
         order = self._order()
-        folds, tests, drops = self._schedule(order)
+        groups, tests, drops = self._schedule(order)
         classes = [self._class(cards[group], self.problem.classes[group].kinds) for group in order]
         rows_before = [0, *accumulate(len(each.rows) for each in classes)]
-        dropped = {mark: turn for turn, marks in drops.items() for mark in marks}
-        table, start, last = _Table((), {(): 1}), 0, len(order) - 1
-        for turn in sorted({*folds, *tests, *drops, last}):
+        dropped = {index: turn for turn, indices in drops.items() for index in indices}
+        table, start, last = _PartialDecks((), {(): 1}), 0, len(order) - 1
+        for turn in sorted({*groups, *tests, *drops, last}):
             before = self.budget.steps
             for at in range(start, turn + 1):
-                # A table seldom shrinks until it is settled.
+                # A table seldom shrinks before the next tests, so give up early if need be.
                 self.budget.expect(len(table.rows) * (rows_before[turn + 1] - rows_before[at]))
                 table = self._product(table, classes[at])
                 progress.report(at + 1, len(order))
             grown = len(table.rows)
-            table = self._settle(
-                table, folds.get(turn, []), tests.get(turn, []), drops.get(turn, set())
+            table = self._reduce(
+                table, groups.get(turn, []), tests.get(turn, []), drops.get(turn, set())
             )
             if turn >= start and len(table.rows) * _LITTLE_LEFT > grown:
-                # Until one of its marks is dropped, each class will cost about as much as these.
-                end = min((dropped.get(mark, last) for mark in table.marks), default=turn)
+                # Until a column is summed out, each class will cost about as much as these did.
+                end = min((dropped.get(index, last) for index in table.indices), default=turn)
                 each = (before - self.budget.steps) // (turn + 1 - start)
                 self.budget.expect(each * (end - turn))
             start = turn + 1
         return table
 
     def _order(self) -> list[int]:
-        """The classes, those of the smallest mark first, so that small marks close early."""
+        """The classes, in an order that completes the statistics with the fewest classes first."""
         members: dict[int, list[int]] = {}
-        for group, feeds in enumerate(self.feeds):
-            for feed in feeds:
-                members.setdefault(feed.mark, []).append(group)
+        for group, adds in enumerate(self.adds):
+            for added in adds:
+                members.setdefault(added.statistic, []).append(group)
         ranked = (group for groups in sorted(members.values(), key=len) for group in groups)
-        return list(dict.fromkeys([*ranked, *range(len(self.feeds))]))
+        return list(dict.fromkeys([*ranked, *range(len(self.adds))]))
 
     def _schedule(
         self, order: list[int]
-    ) -> tuple[
-        dict[int, list[tuple[int, int, IntSet]]], dict[int, list[Term]], dict[int, set[int]]
-    ]:
-        """By turn: the groups that are whole, the tests that can be made, the marks done with."""
-        marks = self.marking.marks
-        closes = [-1] * len(marks)
-        for turn, group in enumerate(order):
-            for feed in self.feeds[group]:
-                closes[feed.mark] = turn
-        folds: dict[int, list[tuple[int, int, IntSet]]] = {}
-        for number, mark in enumerate(marks):
-            for source, spans in mark.groups:
-                folds.setdefault(closes[source], []).append((number, source, spans))
-                closes[number] = max(closes[number], closes[source])
-        needed = list(closes)
-        tests: dict[int, list[Term]] = {}
-        for test in self.tests:
-            turn = max((closes[number] for number in test.marks), default=-1)
-            tests.setdefault(turn, []).append(test)
-            for number in test.marks:
-                needed[number] = max(needed[number], turn)
-        kept = {*self.sizes, *(number for key in self.keys for number in key.marks)}
-        drops: dict[int, set[int]] = {}
-        for number in set(range(len(marks))) - kept:
-            drops.setdefault(needed[number], set()).add(number)
-        return folds, tests, drops
+    ) -> tuple[dict[int, list[_GroupTest]], dict[int, list[Compiled]], dict[int, set[int]]]:
+        """By turn: the groups just completed, the tests now possible, the columns to sum out.
 
-    def _class(self, card: _Table, kinds: int) -> _Table:
+        Turn t multiplies in the class `order[t]`, and turn -1 comes before any class.
+        """
+        found = self.statistics.found
+        closes = [-1] * len(found)
+        for turn, group in enumerate(order):
+            for added in self.adds[group]:
+                closes[added.statistic] = turn
+        groups: dict[int, list[_GroupTest]] = {}
+        for index, statistic in enumerate(found):
+            for source, allowed in statistic.groups:
+                groups.setdefault(closes[source], []).append((index, source, allowed))
+                closes[index] = max(closes[index], closes[source])
+        needed = list(closes)
+        tests: dict[int, list[Compiled]] = {}
+        for test in self.tests:
+            turn = max((closes[index] for index in test.reads), default=-1)
+            tests.setdefault(turn, []).append(test)
+            for index in test.reads:
+                needed[index] = max(needed[index], turn)
+        kept = {*self.sizes, *(index for key in self.keys for index in key.reads)}
+        drops: dict[int, set[int]] = {}
+        for index in set(range(len(found))) - kept:
+            drops.setdefault(needed[index], set()).add(index)
+        return groups, tests, drops
+
+    def _class(self, card: _PartialDecks, kinds: int) -> _PartialDecks:
         """The table of a class, by doubling the number of its cards."""
         table = card
         for bit in bin(kinds)[3:]:
@@ -173,28 +165,29 @@ class Recurrence:
                 table = self._product(table, card)
         return table
 
-    def _card(self, group: int, feeds: list[Feed]) -> _Table:
-        copying, card = self.copyings[group], self.problem.classes[group]
-        if copying.at_most() > _MOST_CHOICES:
-            raise TooLarge("one card has too many numbers of copies to list")
-        is_weighted = self.problem.weighting is not p.Weighting.DECKS
-        each = _ROW_STEPS + is_weighted * max(most or 0 for most in copying.most)
-        self.budget.spend(copying.at_most() * each)
+    def _card(self, group: int, adds: list[Contribution]) -> _PartialDecks:
+        domain, card = self.domains[group], self.problem.classes[group]
+        if domain.size_bound() > _MOST_CHOICES:
+            raise TooLargeToRecount("one card has too many numbers of copies to list")
+        each = _ROW_STEPS
+        if self.problem.weighting is not p.Weighting.DECKS:
+            each += max(most or 0 for most in domain.most)
+        self.budget.spend(domain.size_bound() * each)
         rows: dict[tuple[int, ...], int] = {}
-        for copies in copying.choices():
-            ways, orders = ways_of(copies, card, self.problem.weighting)
-            key = tuple(feed.added(copies) for feed in feeds)
+        for copies in domain.choices():
+            ways, orders = card_weight(copies, card, self.problem.weighting)
+            key = tuple(added.amount(copies) for added in adds)
             rows[key] = (rows.get(key, 0) + ways * pow(orders, -1, MODULUS)) % MODULUS
-        return _Table(tuple(feed.mark for feed in feeds), rows)
+        return _PartialDecks(tuple(added.statistic for added in adds), rows)
 
-    def _product(self, first: _Table, second: _Table) -> _Table:
+    def _product(self, first: _PartialDecks, second: _PartialDecks) -> _PartialDecks:
         """Every row of one table with every row of the other."""
-        marks = tuple(dict.fromkeys(first.marks + second.marks))
+        indices = tuple(dict.fromkeys(first.indices + second.indices))
         if not first.rows or not second.rows:
-            return _Table(marks, {})
+            return _PartialDecks(indices, {})
         self.budget.spend(len(first.rows) * len(second.rows) + 20 * _ROW_STEPS)
-        codes = _Codes(
-            first.columns(marks), second.columns(marks), [*map(self.ceilings.get, marks)]
+        codes = _PackedKeys(
+            first.columns(indices), second.columns(indices), [*map(self.ceilings.get, indices)]
         )
         others = list(zip(codes.second or [0], second.rows.values(), strict=True))
         sums: dict[int, int] = {}
@@ -205,69 +198,57 @@ class Recurrence:
                 if not total & too_high:
                     sums[total] = known(total, 0) + ways * more
             if len(sums) > _MOST_ROWS:
-                raise TooLarge("its table of partial decks would not fit")
-        self.budget.spend((len(first.rows) + len(sums)) * (_ROW_STEPS // 2 + len(marks)))
-        columns = codes.columns(list(sums), [self.marking.enough[mark] for mark in marks])
+                raise TooLargeToRecount("its table of partial decks would not fit")
+        self.budget.spend((len(first.rows) + len(sums)) * (_ROW_STEPS // 2 + len(indices)))
+        columns = codes.columns(list(sums), [self.statistics.saturation[at] for at in indices])
         rows: dict[tuple[int, ...], int] = {}
-        keys = zip(*columns, strict=True) if marks else [()]
+        keys = zip(*columns, strict=True) if indices else [()]
         for key, ways in zip(keys, sums.values(), strict=True):
             rows[key] = (rows.get(key, 0) + ways) % MODULUS
-        return _Table(marks, rows)
+        return _PartialDecks(indices, rows)
 
-    def _settle(
+    def _reduce(
         self,
-        table: _Table,
-        folds: list[tuple[int, int, IntSet]],
-        tests: list[Term],
+        table: _PartialDecks,
+        groups: list[_GroupTest],
+        tests: list[Compiled],
         drops: set[int],
-    ) -> _Table:
-        """Count the groups that are whole, make the tests, and forget the marks done with."""
-        every = dict.fromkeys([*table.marks, *(number for number, _, _ in folds)])
-        marks = tuple(mark for mark in every if mark not in drops)
-        self.budget.spend(len(table.rows) * _ROW_STEPS * (1 + len(folds) + len(tests)))
+    ) -> _PartialDecks:
+        """Score the completed groups, keep the rows that pass the tests, and sum out `drops`."""
+        every = dict.fromkeys([*table.indices, *(index for index, _, _ in groups)])
+        indices = tuple(index for index in every if index not in drops)
+        self.budget.spend(len(table.rows) * _ROW_STEPS * (1 + len(groups) + len(tests)))
         rows: dict[tuple[int, ...], int] = {}
         for key, ways in table.rows.items():
-            powers = _Powers(zip(table.marks, key, strict=True))
-            for number, source, spans in folds:
-                powers[number] += outside([(source, spans)], powers)
-            if all(test.at(powers) for test in tests):
-                kept = tuple(powers[mark] for mark in marks)
+            values = defaultdict(int, zip(table.indices, key, strict=True))
+            for index, source, allowed in groups:
+                if not contains(allowed, values[source]):
+                    values[index] += 1
+            if all(test.at(values) for test in tests):
+                kept = tuple(values[index] for index in indices)
                 rows[kept] = (rows.get(kept, 0) + ways) % MODULUS
-        return _Table(marks, rows)
+        return _PartialDecks(indices, rows)
 
-    def _totals(self, table: _Table) -> Rows:
-        totals: Rows = {}
-        factorial = _factorials()
+    def _totals(self, table: _PartialDecks) -> RecountRows:
+        """The finished table by the values of `by`, times each zone's orders if they count."""
+        totals: RecountRows = {}
+        columns = table.columns(self.sizes) if table.rows else []
+        longest = max(map(max, columns), default=0)
+        if longest > _MOST_FACTORIAL:
+            raise TooLargeToRecount("its decks have too many orders")
+        factorial = [*accumulate(range(1, longest + 1), lambda a, b: a * b % MODULUS, initial=1)]
         for key, ways in table.rows.items():
-            powers = _Powers(zip(table.marks, key, strict=True))
-            row = tuple(term.at(powers) for term in self.keys)
-            ways *= math.prod(factorial(powers[size]) for size in self.sizes)
+            values = defaultdict(int, zip(table.indices, key, strict=True))
+            row = tuple(term.at(values) for term in self.keys)
+            ways *= math.prod(factorial[values[size]] for size in self.sizes)
             totals[row] = (totals.get(row, 0) + ways) % MODULUS
         return totals
 
 
-class _Powers(dict[int, int]):
-    def __missing__(self, mark: int) -> int:
-        return 0
-
-
-def _factorials() -> Callable[[int], int]:
-    known = [1]
-
-    def factorial(n: int) -> int:
-        if n > _MOST_FACTORIAL:
-            raise TooLarge("its decks have too many orders")
-        while len(known) <= n:
-            known.append(known[-1] * len(known) % MODULUS)
-        return known[n]
-
-    return factorial
-
-
-class _Codes:
+class _PackedKeys:
     """The keys of two tables as single integers, so that adding two keys is one addition.
 
-    Each mark has a field wide enough for every sum. The field of a mark with a ceiling starts
+    Each statistic has a bit field wide saturation for every sum. Where it has a ceiling, it starts
     so high that a sum past the ceiling, and no other, sets the field's top bit.
     """
 
@@ -292,10 +273,10 @@ class _Codes:
             self.too_high |= top << shift
             shift += top.bit_length()
 
-    def columns(self, codes: list[int], enough: list[int | None]) -> list[list[int]]:
-        """The marks' values in sums of keys, none above what is enough."""
+    def columns(self, codes: list[int], saturation: list[int | None]) -> list[list[int]]:
+        """Unpack sums of keys into a column for each statistic, cut off at its saturation."""
         columns = []
-        for (shift, mask, offset), most in zip(self.fields, enough, strict=True):
+        for (shift, mask, offset), most in zip(self.fields, saturation, strict=True):
             column = [(code >> shift & mask) + offset for code in codes]
             columns.append(column if most is None else [min(value, most) for value in column])
         return columns

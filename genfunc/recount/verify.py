@@ -1,4 +1,9 @@
-"""A second count, by a method that shares no arithmetic or planning with the engine."""
+"""Verifies the engine's count by counting again with a method that shares no arithmetic with it.
+
+Both methods start from the problems that `rules` compiles, so this catches a fault in planning or
+arithmetic, and not a misread rule. A format too large to recount is reported as not verified,
+never as agreeing.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,26 +12,22 @@ from typing import Literal
 from genfunc import progress, rules
 from genfunc.display.numbers import exact
 from genfunc.display.result import Result
-from genfunc.errors import GenfuncError, listening
+from genfunc.errors import Disagreement, listening
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format, Number
 from genfunc.problem.types import Problem, Weighting
-from genfunc.recount.enumeration import candidates, enumerated
-from genfunc.recount.modular import MODULUS, PRIMES, Budget, TooLarge
-from genfunc.recount.recurrence import Recurrence, Rows
-from genfunc.symbolic.copying import folded, most_copies
+from genfunc.recount.enumeration import RecountRows, candidates, enumerated
+from genfunc.recount.modular import MODULUS, PRIMES, StepBudget, TooLargeToRecount
+from genfunc.recount.recurrence import Recurrence
+from genfunc.symbolic.domains import card_domains, implied_caps
 
 MOST_ENUMERATED = 50_000
 _WORK_PER_STEP = 6
 """Under the default limit on work, a recount gives up after about fifteen seconds at most."""
 
-Key = tuple[Number | str, ...]
-Method = Literal["enumeration", "modular recurrence"]
-
-
-class Disagreement(GenfuncError):
-    """Two methods gave different counts. The command line exits with status 1."""
+_RecountKey = tuple[Number | str, ...]
+RecountMethod = Literal["enumeration", "modular recurrence"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +35,7 @@ class Verification(Result):
     """What a recount found. `too-large` means that nothing was verified."""
 
     status: Literal["agrees", "disagrees", "too-large"]
-    method: Method | None
+    method: RecountMethod | None
     text: str
 
     @property
@@ -56,21 +57,26 @@ class Verification(Result):
 
 def verify(
     format: Format,
-    counted: int | Mapping[Key, int],
+    counted: int | Mapping[_RecountKey, int],
     by: Sequence[str] = (),
     weighting: Weighting = Weighting.DECKS,
     limits: Limits | None = None,
 ) -> Verification:
-    """Recount the format, and compare with the engine's count or, with `by`, its rows."""
+    """Recount the format, and compare with the engine's count or, with `by`, its rows.
+
+    >>> import genfunc as gf
+    >>> verify(gf.load(caps=[1, 2, 2], size=3), 5)
+    Verified by enumeration of the decks.
+    """
     with listening(lambda remark: None):
         cases = rules.cases(format, tuple(by), weighting)
     problems = list(dict.fromkeys(case.problem for case in cases))
     try:
-        method, answers = recount(problems, Budget((limits or Limits()).work // _WORK_PER_STEP))
-    except TooLarge as error:
+        method, answers = recount(problems, StepBudget((limits or Limits()).work // _WORK_PER_STEP))
+    except TooLargeToRecount as error:
         text = f"NOT verified: the format is too large for the second method, as {error}."
         return Verification("too-large", None, text)
-    found: dict[Key, int] = {}
+    found: dict[_RecountKey, int] = {}
     for case in cases:
         for values, count in answers[case.problem].items():
             key = case.key(values)
@@ -79,37 +85,38 @@ def verify(
 
 
 def recount(
-    problems: Sequence[Problem], budget: Budget, most_enumerated: int = MOST_ENUMERATED
-) -> tuple[Method, dict[Problem, Rows]]:
+    problems: Sequence[Problem], budget: StepBudget, most_enumerated: int = MOST_ENUMERATED
+) -> tuple[RecountMethod, dict[Problem, RecountRows]]:
     """The method that suits the problems, and each one's rows: exact, or modulo MODULUS."""
-    most = {problem: _limits(problem) for problem in problems}
+    most = {problem: _caps(problem) for problem in problems}
     looked_at = sum(candidates(each, most[each], most_enumerated) for each in problems)
     if looked_at <= most_enumerated:
         return "enumeration", {problem: enumerated(problem, most[problem]) for problem in problems}
     answers = {}
     for done, problem in enumerate(problems):
-        copyings, _, left = folded(problem)
-        copyings = [c._replace(most=caps) for c, caps in zip(copyings, most[problem], strict=True)]
         with progress.part(done, len(problems)):
-            answers[problem] = Recurrence(problem, copyings, left, budget).rows()
+            answers[problem] = Recurrence(problem, most[problem], budget).rows()
     return "modular recurrence", answers
 
 
-def _limits(problem: Problem) -> list[tuple[int, ...]]:
+def _caps(problem: Problem) -> list[tuple[int, ...]]:
     """The most copies of a card of each class in each zone."""
-    most = most_copies(problem, folded(problem)[0])
+    most = implied_caps(problem, card_domains(problem)[0])
     if len(most) < len(problem.classes) * len(problem.zones):
-        raise TooLarge("it finds no limit on some card's copies (a `max` gives it one)")
+        raise TooLargeToRecount("it finds no limit on some card's copies (a `max` gives it one)")
     zones = range(len(problem.zones))
     return [tuple(most[group, zone] for zone in zones) for group in range(len(problem.classes))]
 
 
-def _compared(counted: Mapping[Key, int], found: Mapping[Key, int], method: Method) -> Verification:
+def _compared(
+    counted: Mapping[_RecountKey, int], found: Mapping[_RecountKey, int], method: RecountMethod
+) -> Verification:
     is_exact = method == "enumeration"
     how = "enumeration of the decks" if is_exact else f"a recurrence modulo {len(PRIMES)} primes"
     for key in dict.fromkeys([*counted, *found]):
         first, second = counted.get(key, 0), found.get(key, 0)
-        if first != second if is_exact else (first - second) % MODULUS:
+        difference = first - second if is_exact else (first - second) % MODULUS
+        if difference:
             row = ", ".join(part if isinstance(part, str) else exact(part) for part in key)
             other = with_separators(second if is_exact else second % MODULUS)
             return Verification(

@@ -1,37 +1,47 @@
-"""Inclusion–exclusion as a person would write it. `check` can read every step."""
+"""The result of `explain --inclusion-exclusion`: a count written out as a person would write it.
+
+`inclusion_exclusion` finds the terms, and this module words them. A derivation is a list of
+paragraphs, each a sentence followed by chains of equal expressions such as
+`2 × C(13, 4) = 2 × 715 = 1,430`. In text and in LaTeX, `genfunc check` can test every `=` of it.
+"""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from genfunc.display.escaping import html_text
 from genfunc.display.result import Result
+from genfunc.errors import LimitError
 from genfunc.kernels.digits import to_text, with_separators
-from genfunc.symbolic.notation import Latex, Notation, latex_text
-from genfunc.symbolic.sieve import Sieve, Term
-from genfunc.symbolic.wording import listed
+from genfunc.model import Format
+from genfunc.symbolic.function import problems_of
+from genfunc.symbolic.inclusion_exclusion import ExpandedPart, LikeTerms, expand, independent_parts
+from genfunc.symbolic.notation import Latex, Notation, abridged, latex_text
+from genfunc.text import counted
 
 _PAGE = 65
 """The characters of a formula that fit across a page of LaTeX."""
 
 
-class _Step(NamedTuple):
+class _Equalities(NamedTuple):
     """A chain of equal expressions, and a remark on it."""
 
     links: list[str]
     remark: str = ""
 
 
-_Paragraph = tuple[str, list[_Step]]
+_Paragraph = tuple[str, list[_Equalities]]
 
 
 @dataclass(frozen=True, repr=False)
 class Derivation(Result):
     """A count by inclusion–exclusion. `str` gives every step."""
 
-    parts: tuple[Sieve, ...]
+    parts: tuple[ExpandedPart, ...]
     """Independent parts of the deck, whose counts multiply."""
     picks: int = 1
     """The number of picks, which all leave the same parts."""
@@ -44,7 +54,7 @@ class Derivation(Result):
     @property
     def terms(self) -> tuple[int, ...]:
         """The signed totals for no card past its cap, one card, and so on. They add to `count`."""
-        terms = [self.picks]
+        terms = [self.picks]  # Levels add across the parts, so their totals are convolved.
         for totals in (part.totals for part in self.parts):
             product = [0] * (len(terms) + len(totals) - 1)
             for i, ours in enumerate(terms):
@@ -61,6 +71,13 @@ class Derivation(Result):
             for words, steps in self._paragraphs(Notation())
         )
 
+    def to_html(self) -> str:
+        html = ""
+        for words, steps in self._paragraphs(Notation()):
+            lines = html_text("\n".join(map(_plain_step, steps)))
+            html += f"<p>{html_text(words)}</p>" + (f"<pre>{lines}</pre>" if steps else "")
+        return html
+
     @property
     def latex(self) -> str:
         """The derivation as part of a LaTeX document that uses amsmath."""
@@ -72,7 +89,6 @@ class Derivation(Result):
         return "\n\n".join(paragraphs)
 
     def as_json(self) -> dict[str, object]:
-        """The derivation as JSON data."""
         return {
             "count": to_text(self.count),
             "terms": [to_text(term) for term in self.terms],
@@ -87,35 +103,48 @@ class Derivation(Result):
     def _paragraphs(self, notation: Notation) -> Iterator[_Paragraph]:
         is_product = len(self.parts) > 1 or self.picks != 1
         for number, part in enumerate(self.parts, 1):
-            title = f"Part {number}: " * (len(self.parts) > 1) + _title(part, named=is_product)
-            yield from _Writer(part, notation).paragraphs(title)
+            title = _title(part, named=is_product)
+            if len(self.parts) > 1:
+                title = f"Part {number}: {title}"
+            yield from _PartWriter(part, notation).paragraphs(title)
         if is_product:
-            picks = [notation.number(self.picks)] * (self.picks != 1)
-            sums = [_Writer(part, notation).alternating(bracketed=True) for part in self.parts]
+            picks = [] if self.picks == 1 else [notation.number(self.picks)]
+            sums = [_PartWriter(part, notation).alternating(bracketed=True) for part in self.parts]
             counts = [notation.number(part.count) for part in self.parts]
             links = [notation.times.join(picks + each) for each in (sums, counts)]
             subject = "The picks and the parts" if picks else "The parts"
             words = f"{subject} are independent, so their counts multiply:"
-            yield words, [_Step([*links, notation.number(self.count)])]
+            yield words, [_Equalities([*links, notation.number(self.count)])]
 
 
-def _chain(step: _Step) -> list[str]:
+def derive(format: Format) -> Derivation:
+    """The format's count by inclusion–exclusion."""
+    parts, picks = independent_parts(problems_of(format))
+    if len(parts) == 1:
+        # One binomial may do for a factor, but alone it would show no inclusion–exclusion.
+        with suppress(LimitError):
+            return Derivation((expand(parts[0], shortcuts=False),), picks)
+    return Derivation(tuple(map(expand, parts)), picks)
+
+
+def _chain(step: _Equalities) -> list[str]:
     """The links without repeats, but never fewer than two."""
     links = list(dict.fromkeys(step.links))
     return links if len(links) > 1 else links * 2
 
 
-def _plain_step(step: _Step) -> str:
+def _plain_step(step: _Equalities) -> str:
     return "  " + " = ".join(_chain(step)) + (f"    ({step.remark})" if step.remark else "")
 
 
-def _latex_step(step: _Step) -> str:
+def _latex_step(step: _Equalities) -> str:
     first, *rest = _chain(step)
-    remark = rf" && \text{{({step.remark})}}" * bool(step.remark)
+    remark = rf" && \text{{({step.remark})}}" if step.remark else ""
     if _width(" = ".join([first, *rest]) + step.remark) <= _PAGE:
         return f"& {first} = {' = '.join(rest)}{remark}"
     rows = [*_wrapped(first), *(row for link in rest for row in _wrapped(f"= {link}"))]
-    rows += [rf"\text{{({step.remark})}}"] * bool(step.remark)
+    if step.remark:
+        rows.append(rf"\text{{({step.remark})}}")
     return "& " + " \\\\\n& \\quad ".join(rows)
 
 
@@ -133,75 +162,76 @@ def _wrapped(link: str) -> list[str]:
     return rows
 
 
-def _several(number: int, one: str, many: str) -> str:
-    return f"{with_separators(number)} {one if number == 1 else many}"
-
-
-def _title(sieve: Sieve, named: bool) -> str:
-    cards = _several(sieve.kinds, "card", "cards")
-    if named and sieve.part.piles:
+def _title(worked: ExpandedPart, named: bool) -> str:
+    cards = counted(worked.kinds, "card")
+    if named and worked.part.piles:
         # A name keeps only what `check` takes for prose.
-        labels = (re.sub(r"[^\w,'-]+", " ", pile.label).strip() for pile in sieve.part.piles)
-        cards += f" ({listed(labels, 3)})"
-    if sieve.part.sizes is None:
+        labels = (re.sub(r"[^\w,'-]+", " ", pile.label).strip() for pile in worked.part.piles)
+        cards += f" ({abridged(labels, 3)})"
+    if worked.part.sizes is None:
         return f"Any number of copies from {cards}."
-    low, high = sieve.part.sizes
-    least = f"{with_separators(low)} to " * (low != high)
-    return f"{least}{_several(high, 'copy', 'copies')} from {cards}."
+    low, high = worked.part.sizes
+    least = f"{with_separators(low)} to " if low != high else ""
+    return f"{least}{counted(high, 'copy', 'copies')} from {cards}."
 
 
-class _Writer(NamedTuple):
-    sieve: Sieve
+class _PartWriter(NamedTuple):
+    """Writes the paragraphs of one part."""
+
+    worked: ExpandedPart
     notation: Notation
 
     def paragraphs(self, title: str) -> Iterator[_Paragraph]:
-        sieve, number = self.sieve, self.notation.number
-        if sieve.part.sizes is None:
+        worked, number = self.worked, self.notation.number
+        if worked.part.sizes is None:
             yield f"{title} Each card's copies are chosen freely:", [self.free()]
             return
-        if not sieve.kinds:
-            yield "The rules contradict each other, so there is no deck:", [_Step(["0"])]
+        if not worked.kinds:
+            yield "The rules contradict each other, so there is no deck:", [_Equalities(["0"])]
             return
-        ends = [
-            [number(n), number(sieve.forced), number(n - sieve.forced)] for n in sieve.part.sizes
-        ]
-        steps = [_Step([self.notation.minus.join(end[:2]), end[2]]) for end in ends]
-        if sieve.forced:
-            yield f"{title} The minimums leave these to choose:", steps[: 1 + (ends[0] != ends[1])]
+        left = {size: number(size - worked.forced) for size in worked.part.sizes}
+        if worked.forced:
+            less = self.notation.minus + number(worked.forced)
+            steps = [_Equalities([number(size) + less, rest]) for size, rest in left.items()]
+            yield f"{title} The minimums leave these to choose:", steps
         else:
             yield title, []
-        if sieve.is_subset:
-            choice = self.notation.binomial(number(sieve.kinds), ends[0][2])
-            yield "No card can take two of them:", [_Step([choice, number(sieve.count)])]
+        if worked.is_subset:
+            choice = self.notation.binomial(number(worked.kinds), left[worked.part.sizes[0]])
+            yield "No card can take two of them:", [_Equalities([choice, number(worked.count)])]
             return
-        yield from map(self.level, range(len(sieve.levels)))
-        if len(sieve.levels) > 1:
-            yield "In all:", [_Step([self.alternating(bracketed=False), number(sieve.count)])]
+        yield from map(self.level, range(len(worked.levels)))
+        if len(worked.levels) > 1:
+            yield (
+                "In all:",
+                [_Equalities([self.alternating(bracketed=False), number(worked.count)])],
+            )
 
-    def free(self) -> _Step:
+    def free(self) -> _Equalities:
+        """With no size, the numbers of choices of all the cards multiply."""
         choices: Counter[int] = Counter()
-        for pile in self.sieve.part.piles:
+        for pile in self.worked.part.piles:
             choices[(pile.most or 0) - pile.least + 1] += pile.kinds
         powers = (self.notation.power(to_text(n), to_text(kinds)) for n, kinds in choices.items())
-        return _Step(
-            [self.notation.times.join(powers) or "1", self.notation.number(self.sieve.count)]
+        return _Equalities(
+            [self.notation.times.join(powers) or "1", self.notation.number(self.worked.count)]
         )
 
     def level(self, level: int) -> _Paragraph:
-        terms, number = self.sieve.levels[level], self.notation.number
+        terms, number = self.worked.levels[level], self.notation.number
         steps = [self.term(term, level) for term in terms]
         if len(terms) > 1:
             values = [term.times * term.ways for term in terms]
-            steps.append(_Step([" + ".join(map(number, values)), number(sum(values))]))
+            steps.append(_Equalities([" + ".join(map(number, values)), number(sum(values))]))
         if level == 0:
             return "With no caps:", steps
         cards = "a card passes its cap" if level == 1 else f"{level:,} cards pass their caps"
         return f"{'Subtract' if level % 2 else 'Add back'} the ways in which {cards}:", steps
 
-    def term(self, term: Term, level: int) -> _Step:
-        assert self.sieve.part.sizes is not None
-        notation, number, kinds = self.notation, self.notation.number, self.sieve.kinds
-        low, high = (size - self.sieve.forced - term.taken for size in self.sieve.part.sizes)
+    def term(self, term: LikeTerms, level: int) -> _Equalities:
+        assert self.worked.part.sizes is not None
+        notation, number, kinds = self.notation, self.notation.number, self.worked.kinds
+        low, high = (size - self.worked.forced - term.taken for size in self.worked.part.sizes)
         if low == high:
             ways = notation.binomial(number(high + kinds - 1), number(kinds - 1))
         else:
@@ -209,14 +239,15 @@ class _Writer(NamedTuple):
             if low > 0:
                 fewer = notation.binomial(number(low - 1 + kinds), number(kinds))
                 ways = notation.bracketed(ways + notation.minus + fewer)
-        times = (number(term.times) + notation.times) * (term.times != 1)
+        times = "" if term.times == 1 else number(term.times) + notation.times
         links = [times + ways, times + number(term.ways), number(term.times * term.ways)]
-        left = f"{'up to ' * (low != high)}{with_separators(high)} left"
-        taken = f"{_several(term.taken, 'copy', 'copies')} taken, {left}"
-        return _Step(links, taken if level else "")
+        left = f"{'' if low == high else 'up to '}{with_separators(high)} left"
+        taken = f"{counted(term.taken, 'copy', 'copies')} taken, {left}"
+        return _Equalities(links, taken if level else "")
 
     def alternating(self, bracketed: bool) -> str:
-        first, *rest = self.sieve.totals
+        """The levels' totals with their signs, as in 3,060 − 2,750 + 265."""
+        first, *rest = self.worked.totals
         text = self.notation.number(first) + "".join(
             (self.notation.minus if level % 2 else " + ") + self.notation.number(abs(total))
             for level, total in enumerate(rest, 1)

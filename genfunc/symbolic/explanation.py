@@ -1,16 +1,28 @@
-"""A format's generating function, with what its variables mark and which coefficients count."""
+"""The result of `explain`: a format's generating function, as text, LaTeX, JSON or SymPy.
+
+Each different problem among the format's picks gives one `ClassProduct`. It is printed as its
+factors, a key that says what each variable marks, the conditions on the powers whose coefficients
+are to be added, and the rules that needed no variable.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from genfunc import engine
 from genfunc.display.escaping import plain
 from genfunc.display.result import Result
+from genfunc.errors import LimitError
 from genfunc.kernels.digits import to_text, with_separators
+from genfunc.limits import Limits
+from genfunc.model import Format
+from genfunc.symbolic.function import PICK, ClassProduct, Requirement, problems_of
 from genfunc.symbolic.notation import Latex, Notation, Python, index_name, latex_text
-from genfunc.symbolic.products import PICK, Product, Requirement
 
+_QUICK = 2_000_000
+"""An explanation gives the count too if that takes no more work than this."""
 _WIDEST_COLUMN = 52
 _FOLDED = "Folded into the factors, which leave out the numbers of copies that they forbid:"
 _IDLE = "These need no variable, as they only bar cards from the factors, or always hold:"
@@ -21,7 +33,7 @@ _CUT = "A card with no cap stops at the most copies that the rules let it have."
 class Explanation(Result):
     """A generating function. `str` gives it as text, with its key."""
 
-    products: tuple[Product, ...]
+    products: tuple[ClassProduct, ...]
     """One for each set of picks that leave the same cards and rules."""
     count: int | None
     """None if counting would have kept the explanation waiting."""
@@ -67,16 +79,17 @@ class Explanation(Result):
         terms = []
         for turn, product in enumerate(self.products):
             notation = Python(product.names)
-            parts = [to_text(product.weight)] * (product.weight != 1)
-            parts += [notation.power(PICK, str(turn))] * (turn > 0)
+            parts = [] if product.weight == 1 else [to_text(product.weight)]
+            if turn:
+                parts.append(notation.power(PICK, str(turn)))
             terms.append("*".join([*parts, *map(notation.factor, product.factors)]) or "1")
         return " + ".join(terms) or "0"
 
     def to_text(self) -> str:
-        blocks = []
+        blocks: list[str] = []
         for turn, product in enumerate(self.products):
             name = "F" if len(self.products) == 1 else f"F{turn}"
-            blocks += ["\n".join(lines) for lines in _blocks(product, name)]
+            blocks += map("\n".join, _blocks(product, name))
         return "\n\n".join([*blocks, *self._closing()])
 
     def _closing(self) -> Iterator[str]:
@@ -96,7 +109,6 @@ class Explanation(Result):
         return "\n\n".join([*blocks, *self._closing()])
 
     def as_json(self) -> dict[str, object]:
-        """The explanation as JSON data."""
         return {
             "generating_function": self.generating_function,
             "variables": self.variables,
@@ -114,23 +126,32 @@ class Explanation(Result):
         }
 
 
+def explain(format: Format, limits: Limits) -> Explanation:
+    """The format's generating function, with its count if that is quick to find."""
+    picked, count = problems_of(format), None
+    with suppress(LimitError):
+        if sum(engine.describe(each.problem, limits).work for each in picked) <= _QUICK:
+            count = sum(each.weight * engine.count(each.problem, limits) for each in picked)
+    return Explanation(tuple(ClassProduct(each, format) for each in picked), count)
+
+
 def _columns(rows: Sequence[tuple[str, str]]) -> list[str]:
     width = max((len(left) for left, _ in rows if len(left) <= _WIDEST_COLUMN), default=0)
     return [f"{left.ljust(width)}   {plain(right)}".rstrip() for left, right in rows]
 
 
-def _factor_rows(product: Product, notation: Notation) -> list[tuple[str, str]]:
-    rows = [(notation.number(product.weight), "picks")] * (product.weight != 1)
+def _factor_rows(product: ClassProduct, notation: Notation) -> list[tuple[str, str]]:
+    rows = [(notation.number(product.weight), "picks")] if product.weight != 1 else []
     return rows + [(notation.factor(f), f.label) for f in product.factors] or [("1", "")]
 
 
-def _general_term(product: Product, notation: Notation) -> str:
+def _general_term(product: ClassProduct, notation: Notation) -> str:
     names = list(product.variables)
     powers = [notation.power(notation.name(n), notation.name(n.upper())) for n in names]
     return " ".join(powers if len(powers) < 9 else [*powers[:2], notation.dots, powers[-1]])
 
 
-def _blocks(product: Product, name: str) -> Iterator[list[str]]:
+def _blocks(product: ClassProduct, name: str) -> Iterator[list[str]]:
     """The paragraphs of one product, as plain text."""
     notation = Notation(product.names)
     if product.picks:
@@ -142,33 +163,35 @@ def _blocks(product: Product, name: str) -> Iterator[list[str]]:
         yield key + [plain(note) for note in _notes(product)]
     yield [
         _instruction(product, notation, name, "{}"),
-        *_columns([(f"  {each.text}", f"for {each.rule}") for each in _shown(product)]),
+        *_columns(
+            [(f"  {each.text}", f"for {each.rule}") for each in _listed_requirements(product)]
+        ),
     ]
     for heading, rules in ((_FOLDED, product.folded), (_IDLE, product.idle)):
         if rules:
             yield [heading, *(f"  {plain(rule)}" for rule in rules)]
 
 
-def _notes(product: Product) -> Iterator[str]:
+def _notes(product: ClassProduct) -> Iterator[str]:
     if any(f.runs(Notation.most_choices) is None for f in product.factors):
         zones = product.problem.zones
         letters = ", ".join(map(index_name, range(len(zones))))
         yield f"In a sum, {letters} are a card's copies in {', '.join(zones)}."
-        if any(feed.tests for factor in product.factors for feed in factor.feeds):
+        if any(added.tests for factor in product.factors for added in factor.adds):
             yield "A condition in square brackets is 1 if it holds, and else 0."
     if product.is_cut:
         yield _CUT
 
 
-def _shown(product: Product) -> list[Requirement]:
+def _listed_requirements(product: ClassProduct) -> list[Requirement]:
     return [] if product.single_term() else product.requirements
 
 
-def _instruction(product: Product, notation: Notation, name: str, math: str) -> str:
+def _instruction(product: ClassProduct, notation: Notation, name: str, math: str) -> str:
+    """Which coefficients to add. `math` is a template that sets formulas off from the words."""
     name = math.format(name)
     if single := product.single_term():
-        powers = (notation.power(notation.name(product.names[m]), to_text(n)) for m, n in single)
-        return f"Take the coefficient of {math.format(' '.join(powers))} in {name}."
+        return f"Take the coefficient of {math.format(notation.monomial(single))} in {name}."
     if not product.requirements:
         return f"Add all the coefficients of {name}."
     if not product.variables:
@@ -177,7 +200,7 @@ def _instruction(product: Product, notation: Notation, name: str, math: str) -> 
     return f"Add the coefficients of {term} in {name} for which:"
 
 
-def _aligned(product: Product, name: str) -> str:
+def _aligned(product: ClassProduct, name: str) -> str:
     rows = []
     for turn, (text, label) in enumerate(_factor_rows(product, Latex(product.names))):
         lead = rf"& \times {text}" if turn else f"{name} = {{}} & {text}"
@@ -197,7 +220,7 @@ def _latex_list(items: Sequence[str]) -> str:
     return f"\n\\begin{{itemize}}\n{rows}\\end{{itemize}}" if items else ""
 
 
-def _latex_blocks(product: Product, name: str) -> Iterator[str]:
+def _latex_blocks(product: ClassProduct, name: str) -> Iterator[str]:
     """The paragraphs of one product, as LaTeX."""
     notation = Latex(product.names)
     if product.picks:
@@ -208,7 +231,7 @@ def _latex_blocks(product: Product, name: str) -> Iterator[str]:
         yield "\n".join([*key, *map(latex_text, _notes(product))])
     asked = [
         rf"{_latex_words(each.text)}, for \texttt{{{latex_text(each.rule)}}}"
-        for each in _shown(product)
+        for each in _listed_requirements(product)
     ]
     yield _instruction(product, notation, name, "${}$") + _latex_list(asked)
     for heading, rules in ((_FOLDED, product.folded), (_IDLE, product.idle)):

@@ -1,4 +1,9 @@
-"""Generating functions as SymPy expressions, built from numbers and never from text."""
+"""A generating function as a SymPy expression, and the count read back from one.
+
+Expressions are built from numbers and symbols, never from text, so a card's name cannot become
+code. `coefficient` multiplies an expression out and adds the coefficients that the rules keep,
+which lets a user check a rearrangement of their own. This file is imported late, as SymPy is slow.
+"""
 
 from collections.abc import Mapping, Sequence
 from operator import add, gt
@@ -9,43 +14,42 @@ import sympy
 from genfunc.errors import InputError, LimitError
 from genfunc.problem.intervals import IntSet, copy_ranges
 from genfunc.problem.types import Zones
-from genfunc.symbolic.factors import Factor, Monomial, Run
-from genfunc.symbolic.notation import index_name
-from genfunc.symbolic.products import PICK, Product
+from genfunc.symbolic.function import PICK, ClassProduct
+from genfunc.symbolic.notation import ClassFactor, GeometricRun, Monomial, index_name
 
-Expression = Any
+SympyExpr = Any
 
 _MOST_TERMS = 1000
 """A card with more terms than this is a `Sum`."""
 _MOST_STEPS = 3_000_000
 
-_Polynomial = dict[tuple[int, ...], int]
+_Expansion = dict[tuple[int, ...], int]
 
 
-def expression(products: Sequence[Product]) -> Expression:
+def expression(products: Sequence[ClassProduct]) -> SympyExpr:
     """The generating function, in factored form."""
     pick = sympy.Symbol(PICK)
     return sympy.Add(*(pick**turn * _product(each) for turn, each in enumerate(products)))
 
 
-def _product(product: Product) -> Expression:
+def _product(product: ClassProduct) -> SympyExpr:
     symbols = [sympy.Symbol(name) if name else None for name in product.names]
     powers = (sympy.Pow(_card(factor, symbols), factor.kinds) for factor in product.factors)
     return sympy.Mul(product.weight, *powers)
 
 
-def _card(factor: Factor, symbols: list[Expression]) -> Expression:
+def _card(factor: ClassFactor, symbols: list[SympyExpr]) -> SympyExpr:
     runs = factor.runs(_MOST_TERMS)
     if runs is None:
         return _over_zones(factor, symbols)
     return sympy.Add(*(_run(run, symbols) for run in runs))
 
 
-def _monomial(monomial: Monomial, symbols: list[Expression]) -> Expression:
-    return sympy.Mul(*(symbols[mark] ** power for mark, power in monomial))
+def _monomial(monomial: Monomial, symbols: list[SympyExpr]) -> SympyExpr:
+    return sympy.Mul(*(symbols[at] ** power for at, power in monomial))
 
 
-def _run(run: Run, symbols: list[Expression]) -> Expression:
+def _run(run: GeometricRun, symbols: list[SympyExpr]) -> SympyExpr:
     if not run.step:
         return run.length * _monomial(run.first, symbols)
     if run.length <= _MOST_TERMS:
@@ -55,25 +59,28 @@ def _run(run: Run, symbols: list[Expression]) -> Expression:
     return _monomial(run.first, symbols) * steps
 
 
-def _over_zones(factor: Factor, symbols: list[Expression]) -> Expression:
+def _over_zones(factor: ClassFactor, symbols: list[SympyExpr]) -> SympyExpr:
+    """A card's polynomial as a `Sum` over its copies in each zone."""
     index = {zone: sympy.Symbol(index_name(zone)) for zone in factor.zones}
 
-    def within(zones: Zones, spans: IntSet) -> Expression:
+    def within(zones: Zones, allowed: IntSet) -> SympyExpr:
         copies = sympy.Add(*(each for zone, each in index.items() if zones >> zone & 1))
-        ends = ((copies >= low, high is None or copies <= high) for low, high in copy_ranges(spans))
+        ends = (
+            (copies >= low, high is None or copies <= high) for low, high in copy_ranges(allowed)
+        )
         return sympy.Or(*(sympy.And(*both) for both in ends))
 
     term = sympy.Integer(1)
-    for feed in factor.feeds:
-        weighed = (weight * index[zone] for zone, weight in feed.weights.items() if zone in index)
-        failed = (sympy.Piecewise((0, within(*test)), (1, True)) for test in feed.tests)
-        term *= symbols[feed.mark] ** sympy.Add(*weighed, *failed)
+    for added in factor.adds:
+        weighed = (weight * index[zone] for zone, weight in added.weights.items() if zone in index)
+        failed = (sympy.Piecewise((0, within(*test)), (1, True)) for test in added.tests)
+        term *= symbols[added.statistic] ** sympy.Add(*weighed, *failed)
     allowed = sympy.And(*(within(*test) for test in factor.tests))
     ends = ((each, 0, factor.most[zone]) for zone, each in index.items())
     return sympy.Sum(sympy.Piecewise((term, allowed), (0, True)), *ends)
 
 
-def coefficient(products: Sequence[Product], given: Expression) -> int:
+def coefficient(products: Sequence[ClassProduct], given: SympyExpr) -> int:
     """The sum of the coefficients that count, in the generating function in any form."""
     if not isinstance(given, sympy.Expr):
         raise InputError("`coefficient` takes a SymPy expression, such as `expression.expand()`.")
@@ -86,8 +93,9 @@ def coefficient(products: Sequence[Product], given: Expression) -> int:
     }
     total = 0
     for powers, ways in _Expander(names, ceilings).expanded(given).items():
-        if 0 <= powers[0] < len(products):
-            total += ways * products[powers[0]].keeps(dict(zip(names, powers, strict=True)))
+        named = dict(zip(names, powers, strict=True))
+        if 0 <= named[PICK] < len(products) and products[named[PICK]].keeps(named):
+            total += ways
     return total
 
 
@@ -99,7 +107,7 @@ class _Expander:
         self.ceilings = [ceilings.get(name, float("inf")) for name in names]
         self.one, self.steps = (0,) * len(names), 0
 
-    def expanded(self, part: Expression) -> _Polynomial:
+    def expanded(self, part: SympyExpr) -> _Expansion:
         if part.is_Integer:
             return {self.one: int(part)}
         base, exponent = part.as_base_exp()
@@ -109,7 +117,7 @@ class _Expander:
         if part.is_Pow and exponent.is_Integer and exponent > 0:
             return self.power(self.expanded(base), int(exponent))
         if part.is_Add:
-            total: _Polynomial = {}
+            total: _Expansion = {}
             for term in part.args:
                 for powers, ways in self.expanded(term).items():
                     total[powers] = total.get(powers, 0) + ways
@@ -123,18 +131,18 @@ class _Expander:
             raise _too_large()
         raise InputError("`coefficient` takes a polynomial in the explanation's variables.")
 
-    def power(self, base: _Polynomial, exponent: int) -> _Polynomial:
+    def power(self, base: _Expansion, exponent: int) -> _Expansion:
         result = base
         for bit in bin(exponent)[3:]:
             result = self.times(result, result)
             result = self.times(result, base) if bit == "1" else result
         return result
 
-    def times(self, first: _Polynomial, second: _Polynomial) -> _Polynomial:
+    def times(self, first: _Expansion, second: _Expansion) -> _Expansion:
         self.steps += (len(first) * len(second) - 1) * (1 + len(self.one) // 8)
         if self.steps > _MOST_STEPS:
             raise _too_large()
-        product: _Polynomial = {}
+        product: _Expansion = {}
         for ours, ways in first.items():
             for theirs, more in second.items():
                 powers = tuple(map(add, ours, theirs))

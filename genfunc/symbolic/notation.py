@@ -1,20 +1,105 @@
-"""Factors written out: for people, for LaTeX, and as text that SymPy reads."""
+"""One class of cards as a polynomial factor, and the notations in which factors are printed.
+
+A card's polynomial has a term for each number of copies that it may have, and a class's factor is
+that polynomial to the power of its number of cards. A cap may be a billion, so terms are held as
+geometric runs and a long run is printed with dots. `Notation` writes plain text, `Latex` writes
+LaTeX, and `Python` writes what `sympy.sympify` reads.
+
+>>> spells = ClassFactor("Spell", 20, most=(4,), tests=(), adds=(Contribution(0, {0: 1}, []),))
+>>> Notation(["x"]).factor(spells), Python(["x"]).factor(spells)
+('(1 + x + … + x^4)^20', '(1 + x + x**2 + x**3 + x**4)**20')
+"""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from genfunc.kernels.digits import to_text, with_separators
-from genfunc.problem.intervals import NATURALS, IntSet, copy_ranges
+from genfunc.problem.evaluation import copies_in
+from genfunc.problem.intervals import NATURALS, IntSet, contains, copy_ranges
 from genfunc.problem.types import Zones
-from genfunc.symbolic.factors import Factor, Monomial, Run
-from genfunc.symbolic.marks import Feed
+from genfunc.symbolic.domains import CardDomain
+from genfunc.symbolic.statistics import Contribution
+
+Monomial = tuple[tuple[int, int], ...]
+"""The (statistic, power) pairs of a term, without the powers of 0."""
 
 _ESCAPES = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
 }
+
+
+class GeometricRun(NamedTuple):
+    """The terms first × step^i for i below `length`: those of consecutive numbers of copies."""
+
+    first: Monomial
+    step: Monomial
+    length: int
+
+    def term(self, index: int) -> Monomial:
+        """The term for i = `index`."""
+        powers = dict(self.first)
+        for at, power in self.step:
+            powers[at] = powers.get(at, 0) + index * power
+        return tuple(sorted((at, power) for at, power in powers.items() if power))
+
+
+class ClassFactor(NamedTuple):
+    """A class of cards: one card's polynomial, to the power of their number."""
+
+    label: str
+    kinds: int
+    most: tuple[int, ...]
+    """The most copies in each zone."""
+    tests: tuple[tuple[Zones, IntSet], ...]
+    adds: tuple[Contribution, ...]
+    """What the card adds to each statistic."""
+
+    @property
+    def zones(self) -> list[int]:
+        """The zones in which the card can be."""
+        return [zone for zone, most in enumerate(self.most) if most]
+
+    def runs(self, most_choices: int) -> list[GeometricRun] | None:
+        """The terms; None if the card is in several zones and may have more choices than this."""
+        if len(self.zones) < 2:
+            return list(self._along(self.zones[0] if self.zones else 0))
+        domain = CardDomain(self.most, self.tests)
+        if domain.size_bound() > 20 * most_choices:
+            return None
+        choices = sorted(domain.choices(), key=lambda copies: (sum(copies), copies[::-1]))
+        if len(choices) > most_choices:
+            return None
+        return [GeometricRun(self._term(copies), (), 1) for copies in choices]
+
+    def _term(self, copies: tuple[int, ...]) -> Monomial:
+        powers = ((each.statistic, each.amount(copies)) for each in self.adds)
+        return tuple(sorted((at, power) for at, power in powers if power))
+
+    def _along(self, zone: int) -> Iterator[GeometricRun]:
+        """The runs of a card in one zone. They break only where some test changes its answer."""
+        tests = [*self.tests, *(test for each in self.adds for test in each.tests)]
+        ends = {0, self.most[zone] + 1}
+        for zones, allowed in tests:
+            for low, high in copy_ranges(allowed) if zones >> zone & 1 else ():
+                ends |= {low, low if high is None else high + 1}
+        step = tuple((f.statistic, f.weights[zone]) for f in self.adds if f.weights.get(zone))
+        for start, end in pairwise(sorted(end for end in ends if end <= self.most[zone] + 1)):
+            copies = tuple(start if each == zone else 0 for each in range(len(self.most)))
+            if all(contains(allowed, copies_in(copies, zones)) for zones, allowed in self.tests):
+                yield GeometricRun(self._term(copies), step, end - start)
+
+
+def abridged(items: Iterable[str], most: int = 4) -> str:
+    """The first few different items, and how many more there are."""
+    every = list(dict.fromkeys(items))
+    if len(every) > most + 1:
+        every[most:] = [f"{len(every) - most:,} more like these"]
+    return "; ".join(every)
 
 
 def latex_text(text: str) -> str:
@@ -28,7 +113,7 @@ def index_name(zone: int) -> str:
 
 
 class Notation:
-    """Plain text for people. The other notations change some of its spellings."""
+    """Plain text for people. `names` has each statistic's variable."""
 
     times, minus, beside, dots, either, both = " × ", " − ", " ", "…", " or ", ", "
     at_most, at_least, never = "≤", "≥", "never"
@@ -60,17 +145,17 @@ class Notation:
 
     def monomial(self, monomial: Monomial) -> str:
         """A product of powers of variables."""
-        powers = (self.power(self.name(self.names[mark]), to_text(n)) for mark, n in monomial)
+        powers = (self.power(self.name(self.names[at]), to_text(n)) for at, n in monomial)
         return self.beside.join(powers) or "1"
 
-    def factor(self, factor: Factor) -> str:
+    def factor(self, factor: ClassFactor) -> str:
         """A class's polynomial, with its power."""
         runs = factor.runs(self.most_choices)
         card = self.sum(factor) if runs is None else self._polynomial(runs)
         return self.power(self.bracketed(card), to_text(factor.kinds))
 
-    def _polynomial(self, runs: list[Run]) -> str:
-        terms: Counter[Monomial | Run] = Counter()
+    def _polynomial(self, runs: list[GeometricRun]) -> str:
+        terms: Counter[Monomial | GeometricRun] = Counter()
         for run in runs:
             if not run.step:
                 terms[run.first] += run.length
@@ -84,69 +169,71 @@ class Notation:
         """The sum of some terms."""
         return " + ".join(terms) or "0"
 
-    def _term(self, term: Monomial | Run, times: int) -> str:
-        if isinstance(term, Run):
+    def _term(self, term: Monomial | GeometricRun, times: int) -> str:
+        if isinstance(term, GeometricRun):
             return " + ".join([self.long_run(term)] * times)
         if not term:
             return to_text(times)
-        return (to_text(times) + self.beside) * (times > 1) + self.monomial(term)
+        return (
+            to_text(times) + self.beside + self.monomial(term) if times > 1 else self.monomial(term)
+        )
 
-    def long_run(self, run: Run) -> str:
-        """Many terms in a row."""
+    def long_run(self, run: GeometricRun) -> str:
+        """A run that is too long to write term by term."""
         first, second, last = (self.monomial(run.term(at)) for at in (0, 1, run.length - 1))
         return f"{first} + {second} + {self.dots} + {last}"
 
-    def sum(self, factor: Factor) -> str:
+    def sum(self, factor: ClassFactor) -> str:
         """The terms of a card in several zones, as a sum over its copies in each."""
         return f"Σ {self.general_term(factor)} over {self.both.join(self.ranges(factor))}"
 
-    def general_term(self, factor: Factor) -> str:
+    def general_term(self, factor: ClassFactor) -> str:
         """The term for any copies in each zone."""
-        exponents = ((feed.mark, self._exponent(feed, factor)) for feed in factor.feeds)
-        powers = (self.power(self.name(self.names[mark]), n) for mark, n in exponents if n)
+        exponents = ((each.statistic, self._exponent(each, factor)) for each in factor.adds)
+        powers = (self.power(self.name(self.names[at]), n) for at, n in exponents if n)
         return self.beside.join(powers) or "1"
 
-    def _exponent(self, feed: Feed, factor: Factor) -> str:
+    def _exponent(self, each: Contribution, factor: ClassFactor) -> str:
         parts = [
-            (f"{to_text(weight)}{self.beside.strip()}" * (weight != 1))
+            ("" if weight == 1 else to_text(weight) + self.beside.strip())
             + self.name(index_name(zone))
-            for zone, weight in feed.weights.items()
+            for zone, weight in each.weights.items()
             if factor.most[zone]
         ]
-        parts += [self.unless(self.within(*test, factor)) for test in feed.tests]
+        parts += [self.unless(self.within(*test, factor)) for test in each.tests]
         return " + ".join(parts)
 
     def unless(self, condition: str) -> str:
         """1 if the condition fails, else 0."""
         return f"[not {condition}]"
 
-    def ranges(self, factor: Factor) -> list[str]:
+    def ranges(self, factor: ClassFactor) -> list[str]:
         """What the copies in each zone must pass."""
         zones = (self.within(1 << z, ((0, factor.most[z]),), factor) for z in factor.zones)
         return list(dict.fromkeys([*zones, *self.tests(factor)]))
 
-    def tests(self, factor: Factor) -> list[str]:
+    def tests(self, factor: ClassFactor) -> list[str]:
         """The card's tests, less those that every number passes."""
         return [self.within(z, s, factor) for z, s in factor.tests if s != NATURALS]
 
-    def within(self, zones: Zones, spans: IntSet, factor: Factor) -> str:
-        """That the copies in some zones are in the spans."""
+    def within(self, zones: Zones, allowed: IntSet, factor: ClassFactor) -> str:
+        """That the copies in some zones are in the set."""
         names = (self.name(index_name(zone)) for zone in factor.zones if zones >> zone & 1)
-        return self.spans(" + ".join(names) or "0", spans)
+        return self.member(" + ".join(names) or "0", allowed)
 
-    def spans(self, quantity: str, spans: IntSet) -> str:
-        """That a quantity, which is never negative, is in the spans."""
-        parts = [self.span(quantity, low, high) for low, high in copy_ranges(spans)]
+    def member(self, quantity: str, allowed: IntSet) -> str:
+        """That a quantity, which is never negative, is in the set."""
+        parts = [self.between(quantity, low, high) for low, high in copy_ranges(allowed)]
         text = self.either.join(parts) or self.never
         return f"({text})" if len(parts) > 1 else text
 
-    def span(self, quantity: str, low: int, high: int | None) -> str:
-        """That a quantity, which is never negative, is in one span."""
+    def between(self, quantity: str, low: int, high: int | None) -> str:
+        """That a quantity, which is never negative, is from `low` to `high`."""
         if high is None:
             return f"{quantity} {self.at_least} {to_text(low)}"
         if low == high:
             return f"{quantity} = {to_text(low)}"
-        start = f"{to_text(low)} {self.at_most} " * (low > 0)
+        start = f"{to_text(low)} {self.at_most} " if low > 0 else ""
         return f"{start}{quantity} {self.at_most} {to_text(high)}"
 
 
@@ -171,7 +258,7 @@ class Latex(Notation):
     def bracketed(self, text: str) -> str:
         return rf"\left({text}\right)"
 
-    def sum(self, factor: Factor) -> str:
+    def sum(self, factor: ClassFactor) -> str:
         ranges = r" \\ ".join(self.ranges(factor))
         return rf"\sum_{{\substack{{{ranges}}}}} {self.general_term(factor)}"
 
@@ -195,11 +282,11 @@ class Python(Notation):
             return base
         return f"{base}**{exponent if exponent.isalnum() else f'({exponent})'}"
 
-    def long_run(self, run: Run) -> str:
+    def long_run(self, run: GeometricRun) -> str:
         step = f"({self.monomial(run.step)})**i"
         return f"{self.monomial(run.first)}*Sum({step}, (i, 0, {to_text(run.length - 1)}))"
 
-    def sum(self, factor: Factor) -> str:
+    def sum(self, factor: ClassFactor) -> str:
         term, tests = self.general_term(factor), self.tests(factor)
         if tests:
             term = f"Piecewise(({term}, And({', '.join(tests)})), (0, True))"
@@ -209,6 +296,6 @@ class Python(Notation):
     def unless(self, condition: str) -> str:
         return f"Piecewise((0, {condition}), (1, True))"
 
-    def span(self, quantity: str, low: int, high: int | None) -> str:
+    def between(self, quantity: str, low: int, high: int | None) -> str:
         least = f"Ge({quantity}, {to_text(low)})"
         return least if high is None else f"And({least}, Le({quantity}, {to_text(high)}))"

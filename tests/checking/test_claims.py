@@ -1,7 +1,8 @@
 """Claims, and the slips behind them. Each slip's number is worked out here, apart from genfunc."""
 
 import json
-from itertools import product
+import time
+from itertools import count, product
 from math import comb, factorial, prod
 
 import pytest
@@ -9,8 +10,7 @@ from hypothesis import given, settings
 
 import genfunc as gf
 from genfunc import engine, rules
-from genfunc.checking.claim.splitting import split_off
-from genfunc.checking.claim.variants import with_own_caps
+from genfunc.checking.claim.variants import split_off, with_own_caps
 from genfunc.cli import main
 from genfunc.kernels.digits import with_separators
 from tests.strategies import formats
@@ -192,3 +192,27 @@ def test_a_long_rule_counts_against_the_search():
     rule = "A or B and (" * 49 + "C" + ")" * 49
     result = gf.check(caps="2,2,2,2", size=3, rules=[rule], claim=1, max_work=3 * 10**7)
     assert "off-by-one" in {each.kind for each in result.not_tried}
+
+
+def test_the_search_does_not_read_the_clock(monkeypatch):
+    expected = gf.check(claim=310, **PLAIN)
+    hours = count(step=3600)
+    for clock in ("thread_time", "process_time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    assert gf.check(claim=310, **PLAIN) == expected
+
+
+def test_long_plans_count_against_the_search(monkeypatch):
+    describe = engine.describe
+
+    def with_many_steps(problem, limits):
+        plan = describe(problem, limits)
+        return plan._replace(steps=plan.steps * 2000)
+
+    monkeypatch.setattr(engine, "describe", with_many_steps)
+    assert "off-by-one" in dict(gf.check(claim=576, **PLAIN).not_tried)
+
+
+def test_html_lists_the_causes_and_escapes_them():
+    html = gf.check(caps=[2, 3], rules=["size <= 4"], claim=12).to_html()
+    assert "<li><b>rule-ignored</b>: the rule `size &lt;= 4` is left out</li>" in html

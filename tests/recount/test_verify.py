@@ -8,10 +8,11 @@ from hypothesis import given, settings
 import genfunc as gf
 from genfunc import engine, rules
 from genfunc.cli import main
+from genfunc.errors import Disagreement
 from genfunc.limits import Limits
 from genfunc.problem.types import Weighting
-from genfunc.recount.modular import MODULUS, PRIMES, Budget, TooLarge
-from genfunc.recount.verify import Disagreement, recount, verify
+from genfunc.recount.modular import MODULUS, PRIMES, StepBudget, TooLargeToRecount
+from genfunc.recount.verify import recount, verify
 from tests.strategies import formats
 
 pytestmark = pytest.mark.filterwarnings("ignore::genfunc.errors.GenfuncWarning")
@@ -27,7 +28,7 @@ WEIGHTINGS = {
 def recounted(sample, most_enumerated):
     cases = rules.cases(sample.format, sample.by, WEIGHTINGS[sample.physical, sample.ordered])
     problems = list(dict.fromkeys(case.problem for case in cases))
-    _, answers = recount(problems, Budget(10**8), most_enumerated)
+    _, answers = recount(problems, StepBudget(10**8), most_enumerated)
     rows = {}
     for case in cases:
         for values, count in answers[case.problem].items():
@@ -110,8 +111,8 @@ def test_one_mark_with_minimums_gaps_and_weights(rule, weighting):
 def test_a_hopeless_recount_stops_with_most_of_its_budget_left():
     cards = [gf.Card(f"c{i}", max=4, price=7 * i + 1) for i in range(200)]
     (case,) = rules.cases(gf.Format(cards=cards, rules=["size = 20", "sum(price) <= 2500"]))
-    budget = Budget(5 * 10**6)
-    with pytest.raises(TooLarge):
+    budget = StepBudget(5 * 10**6)
+    with pytest.raises(TooLargeToRecount):
         recount([case.problem], budget)
     assert budget.steps > 5 * 10**6 // 2
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import genfunc as gf
 from genfunc.cli import main
-from genfunc.symbolic.parts import NotPlain
+from genfunc.symbolic.inclusion_exclusion import NotDerivable
 from tests.strategies import formats
 
 pytestmark = pytest.mark.filterwarnings("ignore::genfunc.errors.GenfuncWarning")
@@ -75,7 +75,7 @@ def test_minimums_ranges_and_nested_sizes(limits, inner, low, spread):
 @settings(max_examples=60)
 @given(formats(rules=1, depth=0, most_decks=100))
 def test_any_format_is_derived_rightly_or_refused(sample):
-    with suppress(NotPlain):
+    with suppress(NotDerivable):
         assert derived(sample.format).count == sample.count
 
 

@@ -133,3 +133,16 @@ def test_the_plan_has_the_generating_function_too():
     options = {"caps": [6, 4, 4, 5, 5], "size": 14}
     plan = gf.explain(plan=True, **options).as_json()
     assert plan["generating_function"] == gf.explain(**options).generating_function
+
+
+@pytest.mark.parametrize(
+    ("rules", "instruction"),
+    [
+        (["0 - size = -3"], "Take the coefficient of x^3 in F."),
+        (["size = 3", "distinct(all) = 2"], "Take the coefficient of x^3 y^2 in F."),
+        (["size = 3 and distinct(all) = 2"], "X = 3, Y = 2"),
+        (["size = 3", "distinct(all) <= 2"], "Y ≤ 2"),
+    ],
+)
+def test_one_coefficient_is_named_only_where_each_rule_fixes_a_power(rules, instruction):
+    assert instruction in str(gf.explain(caps="3x2", rules=rules))

@@ -195,3 +195,10 @@ def test_groups_that_overlap_and_zones_told_apart():
     decks = [d for d in product(range(5), repeat=4) if d[0] + d[1] <= 3 and d[2] + d[3] <= 4]
     sizes = Counter(sum(deck) for deck in decks if deck[0] + deck[2] <= 2)
     assert read_back(gf.formula(format, "size"), range(9)) == [sizes[s] for s in range(9)]
+
+
+def test_a_formula_is_a_result_that_a_notebook_typesets():
+    formula = gf.formula(caps="nx1", size=2, variable="n")
+    assert str(formula) == repr(formula) == "(n**2 - n)/2"
+    assert formula.as_json() == {"formula": "(n**2 - n)/2", "variable": "n"}
+    assert formula._repr_html_() is None and "frac" in formula._repr_latex_()

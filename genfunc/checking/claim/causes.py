@@ -1,32 +1,40 @@
-"""The search for slips that give a claim, within a bound on the work."""
+"""Searches for the classic slips that would give a wrong claim.
+
+A trial makes one slip, such as ignoring the caps, counts again, and reports a cause if that gives
+the claim. Trials run likeliest first, and each is paid for out of a budget before it is counted.
+The budget is in estimated work and never in time, so the result is the same on every machine. A
+trial that the budget cannot afford is listed as not tried.
+"""
 
 import math
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement
 
 from genfunc import engine, progress, rules
-from genfunc.checking.claim import sieving, variants
+from genfunc.checking.claim import terms, variants
 from genfunc.checking.claim.claim import Cause, Claim, ClaimCheck
-from genfunc.checking.claim.splitting import split_off
 from genfunc.display.escaping import plain
 from genfunc.errors import InputError, LimitError, UnboundedError, listening
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.problem import types as p
-from genfunc.problem.intervals import copies_between
-from genfunc.symbolic.explaining import plain_parts, problems_of
-from genfunc.symbolic.marks import demands
-from genfunc.symbolic.sieve import binomial, sieve
+from genfunc.symbolic.function import problems_of
+from genfunc.symbolic.inclusion_exclusion import binomial, expand, independent_parts
+from genfunc.symbolic.statistics import constraints
 
 KINDS = (
-    *("caps-ignored", "stopped-early", "term-missed", "off-by-one"),
-    *("minimums-ignored", "rule-ignored", "copies-told-apart", "order-counted"),
+    "caps-ignored",
+    "stopped-early",
+    "term-missed",
+    "off-by-one",
+    "minimums-ignored",
+    "rule-ignored",
+    "copies-told-apart",
+    "order-counted",
 )
-_SIEVING = ("stopped-early", "term-missed")
+_TERM_SLIPS = ("stopped-early", "term-missed")
 _SHARE = 60
 """The search may take this fraction of the limit on work: about five seconds by default."""
 _SMALL_SHARE = 600
@@ -36,10 +44,12 @@ _COSTLY = 50_000
 _MOST_PAIRED = 8
 _POSING, _PLANNING = 30, 250
 """The work of posing a changed problem, and of planning its count, for each unit of its bulk."""
+_PLANNING_PER_BULK, _PLANNING_PER_STEP = 40, 250
+"""A closer estimate of planning, which is known only once the plan's steps are."""
+_FAILED_PLANNING = 250_000
+"""What a problem is charged if the planner gives up on it, and so reports no steps."""
 _MOST_LEVELS = 300
 _MOST_OF_A_KIND = 5
-
-Weighted = Sequence[tuple[p.Problem, int]]
 
 
 def check_claim(format: Format, claim: Claim, count: int, limits: Limits) -> ClaimCheck:
@@ -47,7 +57,7 @@ def check_claim(format: Format, claim: Claim, count: int, limits: Limits) -> Cla
     if claim.fits(count):
         return ClaimCheck(True, count, claim.value)
     with listening(lambda remark: None), progress.watching(None):
-        search = _Search(format, claim, count, limits)
+        search = _CauseSearch(format, claim, count, limits)
         trials = list(search.trials())
     found: list[Cause] = []
     for done, (kinds, trial) in enumerate(trials):
@@ -63,42 +73,47 @@ class _NotTried(Exception):
 
 
 Trial = tuple[tuple[str, ...], Callable[[], Iterable[Cause]]]
+"""The kinds of slip that a trial looks for, and the function that runs it."""
 
 
-class _Search:
+class _CauseSearch:
+    """The trials for one claim, and the budget that they share."""
+
     def __init__(self, format: Format, claim: Claim, count: int, limits: Limits) -> None:
         self.format, self.claim, self.count, self.limits = format, claim, count, limits
         self.picked = problems_of(format)
         self.base = [(variants.with_own_caps(each.problem), each.weight) for each in self.picked]
         self.budget = limits.work // _SHARE
-        self.deadline = time.thread_time() + 1 + 1.5 * self.budget / 10**6
-        """Planning can take far longer than any estimate of it, so the clock has the last word."""
+        """The work that trials may still be granted, by what is known before they are planned."""
+        self.reserve = 10**6 + self.budget * 7 // 4
+        """A second bound, on the work as known afterwards: a short rule can have a long plan."""
         self.cheapest = 0
         """The least work that a count of a changed format has taken."""
-        self.is_derived = False
+        self.has_derivation = False
         self.found: set[str] = set()
         self.known: dict[p.Problem, int] = {}
         self.posed: set[tuple[str, tuple[p.Problem, ...]]] = set()
-        self.left: Counter[tuple[str, str]] = Counter()
+        self.untried: Counter[tuple[str, str]] = Counter()
 
     def trials(self) -> Iterator[Trial]:
         """The slips to try, the likeliest first."""
         problems = [problem for problem, _ in self.base]
-        yield _SIEVING, self.in_derivation
+        yield _TERM_SLIPS, self.in_derivation
         yield ("order-counted",), self.times_orders
-        for number in range(len(self.format.rules) * (self.claim.value > self.count)):
-            yield ("rule-ignored",), partial(self.without, number)
+        is_high = self.claim.value > self.count
+        if is_high:
+            for number in range(len(self.format.rules)):
+                yield ("rule-ignored",), partial(self.without, number)
         for weighting in (p.Weighting.PHYSICAL, p.Weighting.ORDERED, p.Weighting.ORDERED_PHYSICAL):
             yield _WEIGHTINGS[weighting][0], partial(self.weighted, weighting)
-        yield from self.varied(variants.broad(problems))
+        yield from self.varied(variants.on_all_cards(problems))
         for least in (1, 2):
-            yield _SIEVING, partial(self.in_levels, least)
-        narrow = list(self.varied(variants.narrow(problems)))
+            yield _TERM_SLIPS, partial(self.in_levels, least)
+        narrow = list(self.varied(variants.on_some_cards(problems)))
         labels = list(dict.fromkeys(c.label for q in problems for c in q.classes if c.max))
-        is_high = self.claim.value > self.count
         if is_high or len(labels) <= _MOST_PAIRED:
             missed = combinations_with_replacement(labels, 1 if is_high else 2)
-            narrow += [(("term-missed",), partial(self.unsubtracted, each)) for each in missed]
+            narrow += [(("term-missed",), partial(self.term_missed, each)) for each in missed]
         yield (), partial(self.ration, len(narrow))
         yield from narrow
 
@@ -109,6 +124,7 @@ class _Search:
         return ()
 
     def attempt(self, kinds: tuple[str, ...], trial: Callable[[], Iterable[Cause]]) -> list[Cause]:
+        """Run a trial, or note why it could not be run."""
         try:
             causes = list(trial())
         except UnboundedError:
@@ -123,31 +139,44 @@ class _Search:
                 self.budget = min(self.budget, self.limits.work // _SMALL_SHARE)
             self.found.update(cause.kind for cause in causes)
             return causes
-        if self.is_derived:
-            kinds = tuple(kind for kind in kinds if kind not in _SIEVING)
-        self.left.update((kind, reason) for kind in kinds)
+        if self.has_derivation:
+            kinds = tuple(kind for kind in kinds if kind not in _TERM_SLIPS)
+        self.untried.update((kind, reason) for kind in kinds)
         return []
 
     def not_tried(self) -> tuple[Cause, ...]:
-        left = sorted(self.left.items(), key=lambda each: KINDS.index(each[0][0]))
-        return tuple(Cause(k, f"{n:,} forms of it, as " * (n > 1) + why) for (k, why), n in left)
+        left = sorted(self.untried.items(), key=lambda each: KINDS.index(each[0][0]))
+        return tuple(
+            Cause(k, f"{n:,} forms of it, as {why}" if n > 1 else why) for (k, why), n in left
+        )
 
-    def spend(self, work: int) -> None:
-        if work > self.budget or time.thread_time() > self.deadline:
+    def spend(self, work: int, is_planning: bool = False) -> None:
+        """Take work out of the budget. Planning is taken from the reserve later, by `afford`."""
+        if work > self.budget or self.reserve < 0:
             raise LimitError("The search has used up its share of the work.")
         self.budget -= work
+        self.reserve -= 0 if is_planning else work
 
     def afford(self, problems: Iterable[p.Problem]) -> None:
         """Take the work of counting the problems out of the budget; no trial gets over half."""
         work = 0
         for problem in problems:
-            self.spend(_PLANNING * _bulk(problem))
-            work += engine.describe(problem, self.limits).work
+            bulk = _bulk(problem)
+            self.spend(_PLANNING * bulk, is_planning=True)
+            try:
+                plan = engine.describe(problem, self.limits)
+            except LimitError:
+                self.reserve -= _FAILED_PLANNING
+                raise
+            # Each problem is planned twice: here, and again when it is counted.
+            self.reserve -= 2 * (_PLANNING_PER_BULK * bulk + _PLANNING_PER_STEP * len(plan.steps))
+            work += plan.work
             if 2 * work > self.budget:
                 raise LimitError("The slip would take too much of the work.")
         self.spend(work)
 
-    def total(self, weighted: Weighted) -> int:
+    def total(self, weighted: Sequence[tuple[p.Problem, int]]) -> int:
+        """The sum of the problems' counts times their weights, paid for out of the budget."""
         new = [q for q in dict.fromkeys(problem for problem, _ in weighted) if q not in self.known]
         before = self.budget
         self.afford(new)
@@ -158,6 +187,7 @@ class _Search:
         return sum(weight * self.known[problem] for problem, weight in weighted)
 
     def varied(self, slips: Iterable[variants.Variant]) -> Iterator[Trial]:
+        """The trials of those variants that can move the count towards the claim."""
         for slip in slips:
             if slip.direction * (self.claim.value - self.count) >= 0:
                 yield (slip.kind,), partial(self.variant, slip)
@@ -171,13 +201,14 @@ class _Search:
             if self.claim.fits(self.total(changed)):
                 yield Cause(slip.kind, slip.text)
 
-    def recased(self, weighting: p.Weighting, without: Sequence[int] = ()) -> int:
+    def recompiled(self, weighting: p.Weighting, without: Sequence[int] = ()) -> int:
+        """The format's count under another weighting, or without some of its rules."""
         self.spend(len(self.format.cards) * (5 + len(self.base)))
         cases = rules.cases(self.format, (), weighting, without=without)
         return self.total([(case.problem, case.weight) for case in cases])
 
     def without(self, number: int) -> Iterator[Cause]:
-        if self.claim.fits(self.recased(p.Weighting.DECKS, [number])):
+        if self.claim.fits(self.recompiled(p.Weighting.DECKS, [number])):
             yield Cause("rule-ignored", f"the rule `{self.format.rules[number]}` is left out")
 
     def weighted(self, weighting: p.Weighting) -> Iterator[Cause]:
@@ -189,7 +220,7 @@ class _Search:
                 return
             raise _NotTried("it needs a format with one zone")
         try:
-            total = self.recased(weighting)
+            total = self.recompiled(weighting)
         except UnboundedError:
             raise
         except InputError:
@@ -204,7 +235,7 @@ class _Search:
         sizes = {
             int(condition.bound)
             for problem, _ in self.base
-            for _, condition in demands(problem)
+            for _, condition in constraints(problem)
             if isinstance(condition, p.Compare) and condition.operator == "="
             if isinstance(condition.quantity, p.Copies) and 1 < condition.bound < 10**4
         }
@@ -215,28 +246,30 @@ class _Search:
     def in_derivation(self) -> Iterator[Cause]:
         """The slips in the derivation that `explain` prints, if there is one."""
         try:
-            parts, picks = plain_parts(self.picked)
-            sieves = [sieve(part, shortcuts=False) for part in parts]
+            parts, picks = independent_parts(self.picked)
+            expanded = [expand(part, shortcuts=False) for part in parts]
         except (InputError, LimitError):
             return
-        self.is_derived = True
-        yield from sieving.in_parts(sieves, picks, self.claim)
+        self.has_derivation = True
+        yield from terms.slips_in_parts(expanded, picks, self.claim)
 
-    def is_sieved(self) -> bool:
-        """Whether the derivation leaves no other to try: there, a rule may have become a cap."""
-        has_one_rule = all(len(list(demands(problem))) <= 1 for problem, _ in self.base)
-        return self.is_derived and (has_one_rule or not self.found.isdisjoint(_SIEVING))
+    def terms_are_covered(self) -> bool:
+        """Whether the printed derivation has covered the slips in inclusion–exclusion.
+
+        It may have taken a rule on one card for that card's cap, which a person need not have.
+        """
+        has_one_rule = all(len(list(constraints(problem))) <= 1 for problem, _ in self.base)
+        return self.has_derivation and (has_one_rule or not self.found.isdisjoint(_TERM_SLIPS))
 
     def in_levels(self, least: int) -> Iterator[Cause]:
         """Inclusion–exclusion on the caps of `least` or more, with the other rules kept.
 
         A deck with b cards past their caps is in C(b, j) of the terms for j cards.
         """
-        if self.is_sieved() or not any(
-            c.max == 1 or least == 1 for q, _ in self.base for c in q.classes
-        ):
+        cards = [card for problem, _ in self.base for card in problem.classes]
+        if self.terms_are_covered() or not any(least == 1 or card.max == 1 for card in cards):
             return
-        posed = [(_by_broken_caps(problem, least), weight) for problem, weight in self.base]
+        posed = [(terms.by_broken_caps(problem, least), weight) for problem, weight in self.base]
         self.afford(problem for problem, _ in posed)
         decks: Counter[int] = Counter()
         for problem, weight in posed:
@@ -248,17 +281,19 @@ class _Search:
             (-1) ** level * sum(binomial(broken, level) * n for broken, n in decks.items())
             for level in range(max(decks, default=0) + 1)
         ]
-        yield from sieving.in_levels(totals, self.claim)
+        yield from terms.slips_in_levels(totals, self.claim)
 
-    def unsubtracted(self, labels: tuple[str, ...]) -> Iterator[Cause]:
+    def term_missed(self, labels: tuple[str, ...]) -> Iterator[Cause]:
         """The term for a card of each of these classes past its cap, left out."""
-        for least in () if self.is_sieved() else (1, 2):
-            terms = [(_past_caps(problem, labels, least), weight) for problem, weight in self.base]
-            missed = self.total([(problem, weight) for problem, weight in terms if problem])
+        if self.terms_are_covered():
+            return
+        for least in (1, 2):
+            posed = [(terms.past_caps(each, labels, least), weight) for each, weight in self.base]
+            missed = self.total([(problem, weight) for problem, weight in posed if problem])
             if missed and self.claim.fits(self.count - (-1) ** len(labels) * missed):
                 among = "; ".join(dict.fromkeys(labels))
-                text = f"the term for {sieving.passing(len(labels))}, among {among}, is left out"
-                yield Cause("term-missed", text)
+                level = terms.level_in_words(len(labels))
+                yield Cause("term-missed", f"the term for {level}, among {among}, is left out")
 
 
 _WEIGHTINGS = {
@@ -273,41 +308,6 @@ _WEIGHTINGS = {
 
 def _bulk(problem: p.Problem) -> int:
     """A measure of how long the problem is: its classes, and the conditions under its rules."""
-    bulk = 10 + len(problem.classes)
-    pending = [rule.condition for rule in problem.rules]
-    while pending:
-        match pending.pop():
-            case p.AllOf(parts) | p.AnyOf(parts):
-                bulk += len(parts)
-                pending += parts
-            case p.Not(inner):
-                pending.append(inner)
-    return bulk
-
-
-def _by_broken_caps(problem: p.Problem, least: int) -> p.Problem:
-    """The problem without its caps, broken down by the number of cards that pass theirs."""
-    everywhere = (1 << len(problem.zones)) - 1
-    tests = tuple(
-        (group, everywhere, copies_between(0, card.max))
-        for group, card in enumerate(problem.classes)
-        if (card.max or 0) >= least
-    )
-    by = p.Breakdown("cards past their caps", p.Breaks(tests) if tests else p.Linear(0))
-    return replace(variants.uncapped(problem, least), by=(by,))
-
-
-def _past_caps(problem: p.Problem, labels: tuple[str, ...], least: int) -> p.Problem | None:
-    """The problem without its caps, in which one card of each of these classes passes its own."""
-    passing: dict[int, int] = {}
-    for label in labels:
-        for group, card in enumerate(problem.classes):
-            if card.label == label and (card.max or 0) >= least and group not in passing:
-                problem = split_off(problem, group) if card.kinds > 1 else problem
-                passing[group] = (card.max or 0) + 1
-                break
-        else:
-            return None
-    freed = variants.uncapped(problem, least)
-    classes = (replace(c, min=passing.get(at, c.min)) for at, c in enumerate(freed.classes))
-    return replace(freed, classes=tuple(classes))
+    conditions = (each for rule in problem.rules for each in variants.subconditions(rule.condition))
+    joined = sum(len(each.conditions) for each in conditions if isinstance(each, p.AllOf | p.AnyOf))
+    return 10 + len(problem.classes) + joined

@@ -1,4 +1,8 @@
-"""A claimed count as it was written, and what its check found."""
+"""A count that someone claims, and the result of checking it.
+
+`read_claim` takes the number as people write it. A rounded one, such as `5.3e9`, is right if the
+count rounds to it. `ClaimCheck` gives the verdict, with the causes that `causes` found.
+"""
 
 import math
 import re
@@ -9,6 +13,7 @@ from typing import NamedTuple
 from genfunc.checking.worksheet import numerals
 from genfunc.checking.worksheet.arithmetic import rounded_from
 from genfunc.checking.worksheet.report import clipped
+from genfunc.display.escaping import html_text
 from genfunc.display.numbers import LONG, percent, rounded
 from genfunc.display.result import Result
 from genfunc.errors import InputError, LimitError
@@ -29,7 +34,11 @@ class Claim(NamedTuple):
 
 
 def read_claim(given: object) -> Claim:
-    """The claim in a whole number, or in text with any separators."""
+    """The claim in a whole number, or in text with any separators.
+
+    >>> read_claim("5 267 694 456").value, read_claim("2.8e3").fits(2830)
+    (5267694456, True)
+    """
     if isinstance(given, int) and not isinstance(given, bool) and given >= 0:
         return Claim(given, given, given)
     text = " ".join(given.split()) if isinstance(given, str) else ""
@@ -78,23 +87,33 @@ class ClaimCheck(Result):
         return self.ok
 
     def to_text(self) -> str:
+        return "\n\n".join(
+            "\n".join([words, *(f"  {kind}: {text}" for kind, text in items)])
+            for words, items in self._paragraphs()
+        )
+
+    def to_html(self) -> str:
+        html = ""
+        for words, items in self._paragraphs():
+            rows = "".join(f"<li><b>{kind}</b>: {html_text(text)}</li>" for kind, text in items)
+            html += f"<p>{html_text(words)}</p>" + (f"<ul>{rows}</ul>" if rows else "")
+        return html
+
+    def _paragraphs(self) -> list[tuple[str, tuple[Cause, ...]]]:
+        """Each paragraph's words, and the list that follows them."""
         if self.ok:
-            as_rounded = ", as rounded" * bool(self.difference)
-            return f"The claim is right{as_rounded}: the count is {_figure(self.count)}."
+            as_rounded = ", as rounded" if self.difference else ""
+            return [(f"The claim is right{as_rounded}: the count is {_figure(self.count)}.", ())]
         side = "high" if self.difference > 0 else "low"
-        lines = [
-            f"The claim of {_figure(self.claim)} is wrong: the count is {_figure(self.count)}.",
-            f"It is {_figure(abs(self.difference))} too {side}{self._share()}.",
-            "",
-        ]
+        verdict = (
+            f"The claim of {_figure(self.claim)} is wrong: the count is {_figure(self.count)}.\n"
+            f"It is {_figure(abs(self.difference))} too {side}{self._share()}."
+        )
+        found = f"None of the classic slips{' tried' if self.not_tried else ''} gives it."
         if self.causes:
-            lines.append("Possible causes, each of which gives that number:")
-            lines += [f"  {cause.kind}: {cause.text}" for cause in self.causes]
-        else:
-            lines.append(f"None of the classic slips{' tried' * bool(self.not_tried)} gives it.")
-        if self.not_tried:
-            lines += ["", "Not tried:", *(f"  {kind}: {text}" for kind, text in self.not_tried)]
-        return "\n".join(lines)
+            found = "Possible causes, each of which gives that number:"
+        untried = [("Not tried:", self.not_tried)] if self.not_tried else []
+        return [(verdict, ()), (found, self.causes), *untried]
 
     def _share(self) -> str:
         if not (self.count and self.claim):
@@ -103,7 +122,6 @@ class ClaimCheck(Result):
         return f" ({percent(abs(ratio - 1), 1) if ratio < 2 else rounded(ratio, 2) + ' times it'})"
 
     def as_json(self) -> dict[str, object]:
-        """The check as JSON data."""
         return {
             "ok": self.ok,
             "count": to_text(self.count),

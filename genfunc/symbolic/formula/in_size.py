@@ -3,6 +3,10 @@
 Every generating function here is a sum of terms c·x^k / (1 − x)^d, whose coefficient of x^size is
 c·C(size − k + d − 1, size − k). Written with that lower index, it is 0 below size = k by the usual
 convention, which SymPy follows. With the lower index d − 1 it would not be.
+
+For example, one card with a cap of 4 is 1/(1 − x) − x^5/(1 − x). Cards multiply, and a cap on a
+group cuts its product off. That works where groups are separate or nested. Where they overlap, or
+a rule tells zones apart, the engine counts each size instead, so the size must be bounded.
 """
 
 from collections import Counter
@@ -17,40 +21,20 @@ from genfunc import engine, errors, rules
 from genfunc.errors import InputError, LimitError, UnboundedError
 from genfunc.limits import Limits
 from genfunc.model import Format
-from genfunc.problem.intervals import (
-    NATURALS,
-    ZERO,
-    IntSet,
-    contains,
-    copies_between,
-    copies_where,
-    copy_ranges,
-    intersection,
-    other_copies,
-    union,
-)
-from genfunc.problem.types import (
-    FALSE,
-    AllOf,
-    AnyOf,
-    Breaks,
-    Compare,
-    Condition,
-    Copies,
-    GroupBreaks,
-    Not,
-    Problem,
-)
-from genfunc.symbolic.formula_degree import conjuncts
+from genfunc.problem import intervals
+from genfunc.problem import types as p
+from genfunc.problem.intervals import NATURALS, NOTHING, IntSet, copy_ranges, intersection
+from genfunc.problem.traversal import conjuncts
 
 MAX_TERMS = 3000
 """SymPy takes some seconds to read each thousand."""
 _MAX_BITS = 13_300
 """About 4,000 digits."""
 
-Terms = dict[tuple[int, int], int]
+RationalTerms = dict[tuple[int, int], int]
 """The coefficient of x^k / (1 − x)^d, by (k, d)."""
-Group = frozenset[int]
+ClassGroup = frozenset[int]
+"""Some classes, whose copies a rule adds up."""
 
 
 class _TooLong(LimitError):
@@ -61,16 +45,16 @@ class _TooLong(LimitError):
         )
 
 
-class _Tangled(InputError):
+class _NotNested(InputError):
     """Caps and minimums that are no product of separate or nested groups."""
 
 
-def in_size(format: Format, symbol: Any, limits: Limits) -> Any:
+def binomials_in_size(format: Format, symbol: Any, limits: Limits) -> Any:
     """The number of decks of each size, in a format that does not fix it."""
     with errors.listening(lambda remark: None):
         try:
             return _by_groups(rules.cases(format), symbol)
-        except _Tangled as reason:
+        except _NotNested as reason:
             try:
                 return _binomials(_by_counting(format, limits), symbol)
             except UnboundedError:
@@ -80,7 +64,7 @@ def in_size(format: Format, symbol: Any, limits: Limits) -> Any:
                 ) from None
 
 
-def _by_counting(format: Format, limits: Limits) -> Terms:
+def _by_counting(format: Format, limits: Limits) -> RationalTerms:
     """A format with finitely many decks has a term for each size."""
     return _collected(
         ((int(size), 0), case.weight * count)
@@ -90,13 +74,14 @@ def _by_counting(format: Format, limits: Limits) -> Terms:
 
 
 def _by_groups(cases: list[rules.Case], symbol: Any) -> Any:
-    by_sizes: dict[IntSet, Terms] = {}
+    """The formula where groups are separate or nested, with a piece for each set of sizes."""
+    by_sizes: dict[IntSet, RationalTerms] = {}
     for case in cases:
-        caps = _Caps(case.problem)
+        caps = _NestedCaps(case.problem)
         sizes = caps.groups.pop(caps.played, NATURALS)
         if not sizes:
             continue
-        terms = caps.product(caps.played, copy_ranges(sizes)[-1][1])
+        terms = caps.product(caps.played, intervals.cap(sizes))
         weighted = ((key, case.weight * c) for key, c in terms.items())
         by_sizes[sizes] = _collected([*by_sizes.get(sizes, {}).items(), *weighted])
     parts = [_within(_binomials(terms, symbol), sizes, symbol) for sizes, terms in by_sizes.items()]
@@ -107,7 +92,7 @@ def _binomial(rest: Any, d: int) -> Any:
     return sympy.binomial(rest + d - 1 if d else 0, rest, evaluate=False)
 
 
-def _binomials(terms: Terms, symbol: Any) -> Any:
+def _binomials(terms: RationalTerms, symbol: Any) -> Any:
     parts = (c * _binomial(symbol - k, d) for (k, d), c in sorted(terms.items()))
     return sympy.Add(*parts, evaluate=False)
 
@@ -122,41 +107,43 @@ def _within(expression: Any, sizes: IntSet, symbol: Any) -> Any:
     return sympy.Piecewise((expression, sympy.Or(*ranges)), (0, True))
 
 
-class _Caps:
+class _NestedCaps:
     """The copies that a problem allows to each card of a class, and to groups of classes."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: p.Problem) -> None:
         self.problem = problem
-        self.cards = [copies_between(c.min, c.max) for c in problem.classes]
-        self.played = frozenset(i for i, spans in enumerate(self.cards) if spans != ZERO)
-        self.groups: dict[Group, IntSet] = {}
-        self._rules: dict[Group, str] = {}
+        self.cards = [intervals.copies_between(c.min, c.max) for c in problem.classes]
+        self.played = frozenset(
+            i for i, allowed in enumerate(self.cards) if allowed != intervals.ZERO
+        )
+        self.groups: dict[ClassGroup, IntSet] = {}
+        self._rules: dict[ClassGroup, str] = {}
         for rule in problem.rules:
             for condition in conjuncts(rule.condition):
                 self._read(condition, rule.text)
         # The empty group stands for rules on cards that cannot be played.
-        if not contains(self.groups.get(frozenset(), NATURALS), 0):
-            self.groups[self.played] = ()
+        if not intervals.contains(self.groups.get(frozenset(), NATURALS), 0):
+            self.groups[self.played] = NOTHING
         self._check_nesting()
 
-    def _read(self, condition: Condition, text: str) -> None:
+    def _read(self, condition: p.Condition, text: str) -> None:
         match condition:
-            case Compare(Breaks(tests), "=", 0):
-                for place, zones, spans in tests:
+            case p.Compare(p.Breaks(tests), "=", 0):
+                for place, zones, allowed in tests:
                     self._group([(place, zones)], text)
-                    self.cards[place] = intersection(self.cards[place], spans)
-            case Compare(GroupBreaks(groups), "=", 0):
-                for selection, spans in groups:
-                    self._limit(self._group(selection, text), spans, text)
-            case _ if condition == FALSE:
-                self._limit(self.played, (), text)
+                    self.cards[place] = intersection(self.cards[place], allowed)
+            case p.Compare(p.GroupBreaks(groups), "=", 0):
+                for selection, allowed in groups:
+                    self._limit(self._group(selection, text), allowed, text)
+            case _ if condition == p.FALSE:
+                self._limit(self.played, NOTHING, text)
             case _:
                 self._read_count(condition, text)
 
-    def _read_count(self, condition: Condition, text: str) -> None:
-        tallies: set[Copies] = set()
-        spans = _allowed(condition, tallies)
-        if spans is None or len(tallies) != 1:
+    def _read_count(self, condition: p.Condition, text: str) -> None:
+        tallies: set[p.Copies] = set()
+        allowed = _passing(condition, tallies)
+        if allowed is None or len(tallies) != 1:
             raise InputError(
                 f"There is no formula in the size: `{text}` is no cap or minimum on cards or on a "
                 "group of them. Tabulate instead: count --by size --size A..B"
@@ -164,39 +151,39 @@ class _Caps:
         selection: dict[int, int] = {}
         for place, zone, _ in tallies.pop().weights:
             selection[place] = selection.get(place, 0) | 1 << zone
-        self._limit(self._group(selection.items(), text), spans, text)
+        self._limit(self._group(selection.items(), text), allowed, text)
 
-    def _group(self, selection: Iterable[tuple[int, int]], text: str) -> Group:
+    def _group(self, selection: Iterable[tuple[int, int]], text: str) -> ClassGroup:
         chosen = {place: zones for place, zones in selection if place in self.played}
         if any(zones != (1 << len(self.problem.zones)) - 1 for zones in chosen.values()):
-            raise _Tangled(f"`{text}` tells the zones apart")
+            raise _NotNested(f"`{text}` tells the zones apart")
         return frozenset(chosen)
 
-    def _limit(self, group: Group, spans: IntSet, text: str) -> None:
-        self.groups[group] = intersection(self.groups.get(group, NATURALS), spans)
+    def _limit(self, group: ClassGroup, allowed: IntSet, text: str) -> None:
+        self.groups[group] = intersection(self.groups.get(group, NATURALS), allowed)
         self._rules.setdefault(group, text)
 
     def _check_nesting(self) -> None:
-        smallest: dict[int, Group] = {}
+        smallest: dict[int, ClassGroup] = {}
         for group in sorted(self._rules, key=len, reverse=True):
             for outer in {smallest[place] for place in group if place in smallest}:
                 if not group <= outer:
                     first, second = self._rules[outer], self._rules[group]
-                    raise _Tangled(f"`{first}` and `{second}` limit groups that overlap in part")
+                    raise _NotNested(f"`{first}` and `{second}` limit groups that overlap in part")
             smallest |= dict.fromkeys(group, group)
 
-    def product(self, members: Group, top: int | None) -> Terms:
+    def product(self, members: ClassGroup, top: int | None) -> RationalTerms:
         """The generating function of some classes, right up to x^top, under the groups within."""
         result, left = {(0, 0): 1}, set(members)
         inner = (group for group in self.groups if group and group < members)
         for group in sorted(inner, key=len, reverse=True):
             if group <= left:
                 left -= group
-                spans = intersection(self.groups[group], copies_between(0, top))
-                whole = self.product(group, copy_ranges(spans)[-1][1]) if spans else {}
-                result = _times(result, _restricted(whole, spans, dense=True), top)
-        for spans, kinds in self._kinds(left).items():
-            card = _restricted({(0, len(self.problem.zones)): 1}, spans, dense=False)
+                allowed = intersection(self.groups[group], intervals.copies_between(0, top))
+                whole = self.product(group, intervals.cap(allowed)) if allowed else {}
+                result = _times(result, _restricted(whole, allowed, dense=True), top)
+        for allowed, kinds in self._kinds(left).items():
+            card = _restricted({(0, len(self.problem.zones)): 1}, allowed, dense=False)
             result = _times(result, _power(card, kinds, top), top)
         return result
 
@@ -207,28 +194,35 @@ class _Caps:
         return kinds
 
 
-def _allowed(condition: Condition, tallies: set[Copies]) -> IntSet | None:
-    """The copies that pass a condition on plain counts, which are added to `tallies`."""
+def _passing(condition: p.Condition, tallies: set[p.Copies]) -> IntSet | None:
+    """The values that pass a condition on plain counts of copies, or None if it is not one.
+
+    The counts are added to `tallies`, so that the caller can see whether there is only one.
+    """
     match condition:
-        case Compare(Copies(weights) as tally, operator, bound) if all(w[2] == 1 for w in weights):
+        case p.Compare(p.Copies(weights) as tally, operator, bound) if all(
+            w[2] == 1 for w in weights
+        ):
             tallies.add(tally)
-            return copies_where(operator, bound)
-        case Not(inner):
-            spans = _allowed(inner, tallies)
-            return None if spans is None else other_copies(spans)
-        case AllOf(conditions) | AnyOf(conditions):
-            parts = [_allowed(each, tallies) for each in conditions]
+            return intervals.copies_where(operator, bound)
+        case p.Not(inner):
+            allowed = _passing(inner, tallies)
+            return None if allowed is None else intervals.other_copies(allowed)
+        case p.AllOf(conditions) | p.AnyOf(conditions):
+            parts = [_passing(each, tallies) for each in conditions]
             known = [part for part in parts if part is not None]
             if len(known) < len(parts):
                 return None
-            if isinstance(condition, AllOf):
+            if isinstance(condition, p.AllOf):
                 return intersection(NATURALS, *known)
-            return union(interval for part in known for interval in part)
+            return intervals.union(interval for part in known for interval in part)
     return None
 
 
-def _collected(pairs: Iterable[tuple[tuple[int, int], int]], top: int | None = None) -> Terms:
-    terms: Terms = {}
+def _collected(
+    pairs: Iterable[tuple[tuple[int, int], int]], top: int | None = None
+) -> RationalTerms:
+    terms: RationalTerms = {}
     for key, c in pairs:
         if top is None or key[0] <= top:
             terms[key] = terms.get(key, 0) + c
@@ -240,12 +234,12 @@ def _collected(pairs: Iterable[tuple[tuple[int, int], int]], top: int | None = N
     return terms
 
 
-def _times(first: Terms, second: Terms, top: int | None) -> Terms:
+def _times(first: RationalTerms, second: RationalTerms, top: int | None) -> RationalTerms:
     pairs = (((k + j, d + e), a * b) for (k, d), a in first.items() for (j, e), b in second.items())
     return _collected(pairs, top)
 
 
-def _power(base: Terms, exponent: int, top: int | None) -> Terms:
+def _power(base: RationalTerms, exponent: int, top: int | None) -> RationalTerms:
     if [abs(c) for c in base.values()] == [1, 1]:
         return _collected(_binomial_theorem(base, exponent, top))
     result = {(0, 0): 1}
@@ -256,7 +250,7 @@ def _power(base: Terms, exponent: int, top: int | None) -> Terms:
 
 
 def _binomial_theorem(
-    base: Terms, exponent: int, top: int | None
+    base: RationalTerms, exponent: int, top: int | None
 ) -> Iterator[tuple[tuple[int, int], int]]:
     """The power of a plain cap, term by term: squaring would take quadratic time."""
     ((k, d), a), ((j, e), b) = sorted(base.items())
@@ -269,11 +263,11 @@ def _binomial_theorem(
         ways = ways * rest // (over + 1)
 
 
-def _restricted(terms: Terms, spans: IntSet, dense: bool) -> Terms:
-    """The part of a generating function whose powers of x are within the spans."""
+def _restricted(terms: RationalTerms, allowed: IntSet, dense: bool) -> RationalTerms:
+    """The part of a generating function whose powers of x are in the set."""
 
     def pairs() -> Iterator[tuple[tuple[int, int], int]]:
-        for low, high in copy_ranges(spans):
+        for low, high in copy_ranges(allowed):
             yield from terms.items() if high is None else _head(terms, high + 1, dense)
             yield from ((key, -c) for key, c in _head(terms, low, dense))
 
@@ -283,7 +277,7 @@ def _restricted(terms: Terms, spans: IntSet, dense: bool) -> Terms:
 def _head(
     terms: Mapping[tuple[int, int], int], end: int, dense: bool
 ) -> Iterator[tuple[tuple[int, int], int]]:
-    """The powers of x below `end`: written out if `dense` and few, else less their tail."""
+    """The part below x^end: term by term if `dense` and short, else the whole less its tail."""
     choose = cache(comb)
     for (k, d), c in terms.items():
         length = end - k

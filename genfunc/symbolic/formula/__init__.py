@@ -1,4 +1,13 @@
-"""The count as a formula: which method applies, and text that SymPy reads back."""
+"""The count as a closed formula in the deck's size or in a parameter, exact from 0 up.
+
+`formula` sees what the variable does in the format, and hands over to one of two methods:
+
+- `in_size` gives a sum of binomials, where the variable is the size.
+- `in_kinds` gives a polynomial, where the variable sets how many cards there are. It relies on
+  `degree` to prove how many counts determine that polynomial.
+
+Any other use of the variable is refused with the reason: no formula is ever guessed from data.
+"""
 
 import builtins
 import keyword
@@ -14,8 +23,8 @@ from genfunc.errors import InputError, LimitError, note
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format
 from genfunc.rules.syntax import Node, walk
-from genfunc.symbolic.formula_kinds import in_kinds, reads
-from genfunc.symbolic.formula_size import in_size
+from genfunc.symbolic.formula.in_kinds import polynomial_in_kinds, reads
+from genfunc.symbolic.formula.in_size import binomials_in_size
 from genfunc.text import nearest, normalize
 from genfunc.values import shown
 
@@ -82,13 +91,18 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
 
 def formula(format: Format, variable: str, limits: Limits) -> Formula:
-    """The count as a formula in `size`, or in one of the format's parameters."""
+    """The count as a formula in `size`, or in one of the format's parameters.
+
+    >>> import genfunc as gf
+    >>> formula(gf.load(caps="nx1", size=2, parameters={"n": 5}), "n", Limits())
+    (n**2 - n)/2
+    """
     name = _declared(format, variable)
     rules.check_format(format)
     symbol = sympy.Symbol(name)
     if name == "size":
         free, fixing = _without_size(format, None)
-        expression = in_size(free, symbol, limits)
+        expression = binomials_in_size(free, symbol, limits)
         for rule in fixing:
             note(f"The formula's size takes the place of `{rule}`.")
     else:
@@ -118,10 +132,10 @@ def _in_parameter(format: Format, name: str, symbol: Any, limits: Limits) -> Any
             f"set `kinds`, or only be the size. Sweep it instead: count --set {name}=0..10"
         )
     if is_size:
-        return in_size(free, symbol, limits)
+        return binomials_in_size(free, symbol, limits)
     if not counted:
         raise InputError(f"There is no formula in {name}: no card and no rule reads it.")
-    return in_kinds(format, name, symbol, limits)
+    return polynomial_in_kinds(format, name, symbol, limits)
 
 
 def _other_use(format: Format, name: str) -> str | None:
@@ -145,19 +159,22 @@ def _without_size(format: Format, parameter: str | None) -> tuple[Format, list[s
         parts = {rule[n.start : n.end]: n for n in _conjuncts(rules.parse(rule))}
         found = [text for text, node in parts.items() if _fixes_size(node, format, parameter)]
         fixing += found
-        for text in [text for text in parts if text not in found] if found else [rule]:
+        others = [text for text in parts if text not in found] if found else [rule]
+        for text in others:
             kept.append(text)
             places.setdefault(text, places.get(rule, ""))
     return changed_format(format, rules=tuple(kept), places=places, counting=()), fixing
 
 
 def _conjuncts(node: Node) -> list[Node]:
-    return (
-        [n for child in node.children for n in _conjuncts(child)] if node.kind == "and" else [node]
-    )
+    """The parts of a rule's syntax tree between its `and`s, which still know their text."""
+    if node.kind != "and":
+        return [node]
+    return [part for child in node.children for part in _conjuncts(child)]
 
 
 def _fixes_size(node: Node, format: Format, parameter: str | None) -> bool:
+    """Whether the condition is `size = parameter` or, with no parameter, `size = constant`."""
     if node.kind != "compare" or node.operators != ("=",):
         return False
     whole = {"size", "all", *(map(normalize, format.zones) if len(format.zones) == 1 else ())}

@@ -1,9 +1,10 @@
 """The count as a polynomial in a parameter that sets `kinds`, under a proven degree bound.
 
-Suppose that a card with no copies affects no rule. Then a deck that plays j of k alike cards stays
-legal whichever j they are, so the count is a sum of multiples of C(k, j), of degree j in k. No deck
-plays more different cards than it has copies, and each card choice adds at most 1 to the degree.
-A polynomial of degree d is fixed by d + 1 counts.
+Suppose that a card with no copies affects no rule. Then a deck that plays j of k interchangeable
+cards stays legal whichever j they are, so the count is a sum of multiples of C(k, j), which has
+degree j in k. No deck plays more different cards than it has copies, which `degree` bounds, and
+each card choice adds at most 1 to the degree. So the engine counts at d + 1 values of the
+parameter, and interpolation gives the one polynomial of degree d through them.
 """
 
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format, key_of
 from genfunc.problem.types import Problem
 from genfunc.rules.syntax import Node, walk
-from genfunc.symbolic.formula_degree import most_copies
+from genfunc.symbolic.formula.degree import most_copies
 from genfunc.text import normalize
 from genfunc.values import shown
 
@@ -30,8 +31,8 @@ _PLENTY = 1009
 """Enough kinds to show a format's shape, and a number that no other class is likely to have."""
 
 
-def in_kinds(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
-    """The polynomial, with the few small values at which the format is of another shape."""
+def polynomial_in_kinds(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
+    """The polynomial, with a special case for each small value at which it is not the count."""
     picks = sum(isinstance(choice, CardChoice) for choice in format.choices.values())
     default = format.parameters[name]
     start = max(picks + 2, default if isinstance(default, int) else 0)
@@ -50,14 +51,14 @@ def in_kinds(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
         if len(coefficients) > degree + 1:
             raise GenfuncError("genfunc has a bug: the counts exceed their proven degree.")
         # With no card left beside the picked ones, a group of `each(..., by = ...)` is gone.
-        odd = [
+        exceptions = [
             (count, sympy.Eq(symbol, value))
             for value in range(picks + 2)
             if (count := _count_if_defined(format, name, value, limits))
             not in (None, sum(c * value**power for power, c in enumerate(coefficients)))
         ]
     polynomial = _expression(coefficients, symbol)
-    return sympy.Piecewise(*odd, (polynomial, True)) if odd else polynomial
+    return sympy.Piecewise(*exceptions, (polynomial, True)) if exceptions else polynomial
 
 
 def _at(format: Format, name: str, value: int) -> Format:
@@ -71,7 +72,7 @@ def reads(text: object, name: str) -> bool:
 
 
 def _refuse_named_kinds(format: Format, name: str) -> None:
-    """A card such as `Spell 7` appears only at some value, where the count changes its law."""
+    """Refuse a format that names a card such as `Spell 7`, which exists only from 7 kinds up."""
     growing = {i: card for i, card in enumerate(format.cards) if reads(card.kinds, name)}
     stems = {
         normalize(t) for c in growing.values() for t in (c.name, key_of(c, format.key) or c.name)
@@ -183,7 +184,11 @@ def _count_if_defined(format: Format, name: str, value: int, limits: Limits) -> 
 
 
 def _interpolated(start: int, counts: Sequence[int]) -> list[Fraction]:
-    """The coefficients, constant first, of the polynomial through counts at start, start + 1..."""
+    """The coefficients, constant first, of the polynomial through counts at start, start + 1...
+
+    >>> [int(c) for c in _interpolated(1, [2, 5, 10, 17])]
+    [1, 0, 1]
+    """
     differences, row = [], list(counts)
     while any(row):
         differences.append(row[0])
