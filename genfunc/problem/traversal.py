@@ -95,6 +95,29 @@ def joined(kind: type[AllOf] | type[AnyOf], parts: Sequence[Condition]) -> Condi
     return flat[0] if len(flat) == 1 else kind(tuple(flat))
 
 
+def subconditions(condition: Condition) -> Iterator[Condition]:
+    """The condition and every condition within it, from left to right."""
+    yield condition
+    match condition:
+        case AllOf(parts) | AnyOf(parts):
+            for part in parts:
+                yield from subconditions(part)
+        case Not(inner):
+            yield from subconditions(inner)
+
+
+def with_comparisons(condition: Condition, change: Callable[[Compare], Condition]) -> Condition:
+    """The condition with each comparison changed, from left to right."""
+    match condition:
+        case AllOf(parts) | AnyOf(parts):
+            return type(condition)(tuple(with_comparisons(part, change) for part in parts))
+        case Not(inner):
+            return Not(with_comparisons(inner, change))
+        case Compare():
+            return change(condition)
+    return condition
+
+
 def leaves(tree: Tree) -> Iterator[Leaf]:
     """The parts of a tree that read cards."""
     match tree:
