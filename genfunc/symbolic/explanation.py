@@ -156,9 +156,10 @@ def _blocks(product: ClassProduct, name: str) -> Iterator[list[str]]:
     notation = Notation(product.names)
     if product.picks:
         yield [f"With {plain(product.picks)}:"]
-    leads = [f"{name} = ", *[f"{' ' * len(name)} × "] * (len(product.factors) + 1)]
-    rows = _factor_rows(product, notation)
-    yield _columns([(lead + text, label) for lead, (text, label) in zip(leads, rows, strict=False)])
+    rows = []
+    for turn, (text, label) in enumerate(_factor_rows(product, notation)):
+        rows.append((f"{' ' * len(name)} × {text}" if turn else f"{name} = {text}", label))
+    yield _columns(rows)
     if key := [f"{n} marks {plain(meaning)}." for n, meaning in product.variables.items()]:
         yield key + [plain(note) for note in _notes(product)]
     yield [

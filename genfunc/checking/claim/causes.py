@@ -20,6 +20,7 @@ from genfunc.errors import InputError, LimitError, UnboundedError, listening
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.problem import types as p
+from genfunc.problem.traversal import subconditions
 from genfunc.symbolic.function import problems_of
 from genfunc.symbolic.inclusion_exclusion import binomial, expand, independent_parts
 from genfunc.symbolic.statistics import constraints
@@ -308,6 +309,6 @@ _WEIGHTINGS = {
 
 def _bulk(problem: p.Problem) -> int:
     """A measure of how long the problem is: its classes, and the conditions under its rules."""
-    conditions = (each for rule in problem.rules for each in variants.subconditions(rule.condition))
+    conditions = (each for rule in problem.rules for each in subconditions(rule.condition))
     joined = sum(len(each.conditions) for each in conditions if isinstance(each, p.AllOf | p.AnyOf))
     return 10 + len(problem.classes) + joined

@@ -17,7 +17,7 @@ from genfunc.display.numbers import exact
 from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet, copies_between, intersection
-from genfunc.problem.traversal import remapped
+from genfunc.problem.traversal import remapped, subconditions, with_comparisons
 from genfunc.symbolic.statistics import constraints
 
 ProblemChange = Callable[[p.Problem], p.Problem]
@@ -280,28 +280,3 @@ def _one_card(label: str, change: CardChange, problem: p.Problem) -> p.Problem:
             classes[group] = change(classes[group])
             return replace(problem, classes=tuple(classes))
     return problem
-
-
-def subconditions(condition: p.Condition) -> Iterator[p.Condition]:
-    """The condition and every condition within it, from left to right."""
-    yield condition
-    match condition:
-        case p.AllOf(parts) | p.AnyOf(parts):
-            for part in parts:
-                yield from subconditions(part)
-        case p.Not(inner):
-            yield from subconditions(inner)
-
-
-def with_comparisons(
-    condition: p.Condition, change: Callable[[p.Compare], p.Condition]
-) -> p.Condition:
-    """The condition with each comparison changed, from left to right."""
-    match condition:
-        case p.AllOf(parts) | p.AnyOf(parts):
-            return type(condition)(tuple(with_comparisons(part, change) for part in parts))
-        case p.Not(inner):
-            return p.Not(with_comparisons(inner, change))
-        case p.Compare():
-            return change(condition)
-    return condition
