@@ -11,6 +11,7 @@ each command loads only what it uses.
 """
 
 from genfunc.errors import (
+    Disagreement,
     GenfuncError,
     GenfuncNote,
     GenfuncWarning,
@@ -23,6 +24,7 @@ from genfunc.progress import Watcher, watching
 from genfunc.text import nearest, normalize
 
 __all__ = [
+    "Disagreement",
     "GenfuncError",
     "GenfuncNote",
     "GenfuncWarning",

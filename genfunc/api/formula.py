@@ -1,12 +1,12 @@
-"""`formula`."""
+"""`formula`: the count as a formula in the size or a parameter. See `symbolic.formula`."""
 
 from typing import TYPE_CHECKING, Unpack
 
 from genfunc import values
 from genfunc.api.loading import FormatOptions, load
+from genfunc.api.options import Amount, Source
 from genfunc.errors import InputError
 from genfunc.limits import Limits
-from genfunc.model import FilePath, Format
 from genfunc.text import normalize
 
 if TYPE_CHECKING:
@@ -14,17 +14,20 @@ if TYPE_CHECKING:
 
 
 def formula(
-    format: Format | FilePath | None = None,
+    format: Source = None,
     variable: str | None = None,
     *,
-    max_memory: int | str | None = None,
-    max_work: int | str | None = None,
+    max_memory: Amount = None,
+    max_work: Amount = None,
     **options: Unpack[FormatOptions],
 ) -> "Formula":
     """The count as a formula in `variable`: `"size"`, or a parameter that sets `kinds`.
 
     It is right for every whole value from 0 up. Where no such formula can be derived, the
     InputError says why. `format` and the other options are those of `load`.
+
+    >>> formula(caps="nx1", size=2, variable="n")
+    (n**2 - n)/2
     """
     from genfunc.symbolic.formula import formula
 
@@ -33,7 +36,7 @@ def formula(
     variable = values.word(variable, "The formula's variable")
     limits = Limits.of(max_memory, max_work)
     if options.get("caps") is not None and normalize(variable) != "size":
-        # `caps` has no parameters but those that are set, and this one needs no value.
+        # `caps` declares only the parameters that have a value, so give this one any.
         given = values.table(options.get("parameters") or {}, "`parameters`")
         if normalize(variable) not in map(normalize, given):
             options["parameters"] = {variable: 1, **given}

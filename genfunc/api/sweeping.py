@@ -1,4 +1,13 @@
-"""Which settings are sweeps: `A..B` and `A,B,C` as typed, and ranges and lists from Python."""
+"""Decide which parameters are swept, and list their values. `genfunc.sweep` then runs the sweep.
+
+A parameter is swept if it is typed as `A..B` or `A,B,C`, or given in Python as a range or a list.
+Commas are ambiguous: `10,000` is one number, and `Vell, Mayor` may be one card. So text is first
+tried whole against the names that the format knows, and only then split.
+
+>>> fixed, swept = split({"boxes": "1..3", "budget": "10,000"})
+>>> fixed, grid(swept)
+({'budget': '10000'}, [(1,), (2,), (3,)])
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,8 +18,9 @@ from math import isfinite, prod
 from typing import Any
 
 from genfunc.api.loading import load
+from genfunc.api.options import Source
 from genfunc.errors import InputError, LimitError
-from genfunc.model import CardChoice, FilePath, Format, Number, key_of
+from genfunc.model import CardChoice, Format, Number, key_of
 from genfunc.rules import parse
 from genfunc.rules.syntax import walk
 from genfunc.text import attribute_name, normalize
@@ -25,26 +35,26 @@ _NUMBER = r"[+-]?(?:[0-9]{1,100}(?:\.[0-9]{1,100})?|\.[0-9]{1,100})"
 _THOUSANDS = r"\s*[1-9][0-9]{0,2}(?=.*,0[0-9]{2})(?:,[0-9]{3}){1,30}\s*"
 _PIECE = r"""\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|[^,]*"""
 _MOST_COMMAS = 8
-"""In one name within a list."""
+"""The most commas that one name in a list may hold without quotes."""
 
 
 def may_sweep(given: object) -> bool:
-    """Whether a value needs a closer look: most are plainly single."""
+    """Whether a value could be a sweep. If not, nothing need be loaded to decide."""
     if isinstance(given, str):
         return "," in given or ".." in given
     return isinstance(given, Iterable) and not isinstance(given, bytes | Mapping)
 
 
 def load_swept(
-    source: Format | FilePath | None, parameters: object, options: Mapping[str, Any]
+    source: Source, parameters: object, options: Mapping[str, Any]
 ) -> tuple[Format, Swept]:
-    """The format with its single settings made, and the values of those that are swept."""
+    """The format with its fixed parameters set, and the values of those that are swept."""
     given = {} if parameters is None else table(parameters, "`parameters`")
     doubtful = {name: value for name, value in given.items() if may_sweep(value)}
     if not doubtful:
         return load(source, parameters=given, **options), {}
     plain = {name: value for name, value in given.items() if name not in doubtful}
-    # `caps` has no parameters but those that are set.
+    # A format made from `caps` declares only the parameters that are given a value.
     declared = dict.fromkeys(doubtful, 0) if options.get("caps") is not None else {}
     format = load(source, parameters=plain | declared, **options)
     fixed, swept = split(doubtful, partial(_is_known, cache(partial(_known_texts, format))))
@@ -145,6 +155,7 @@ def _items(text: str, is_whole: Callable[[str], bool]) -> Iterable[str]:
 
 
 def _expand(option: str, item: str, is_whole: Callable[[str], bool]) -> Iterable[Setting]:
+    """The values of one item of a list: a name, quoted text, a range or a number."""
     if is_whole(item):
         return [item]
     if len(item) > 1 and item[0] == item[-1] and item[0] in "\"'":

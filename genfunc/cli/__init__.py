@@ -1,4 +1,10 @@
-"""The command line."""
+"""The command line: a thin front end that imports only `api` and `display`.
+
+- `running` runs a command, and turns every failure into a message and an exit status.
+- `group` is the `genfunc` command, which finds a subcommand's module in `commands`.
+- `options` has the options that the subcommands share.
+- `output` prints a result as text, JSON or CSV, through the streams of `terminal`.
+"""
 
 import sys
 from collections.abc import Sequence

@@ -1,10 +1,14 @@
-"""The `genfunc` command itself, which imports a subcommand only when it is asked for."""
+"""The `genfunc` command itself, with the list of its subcommands.
+
+A subcommand's module is imported only when that command runs, to keep start-up short. That is why
+the summaries for `genfunc --help` stand here and not in the modules.
+"""
 
 from importlib import import_module
 
 import click
 
-from genfunc.text import nearest
+from genfunc.api import nearest
 
 COMMANDS = {
     "count": "Count a format's legal decks; break the count down, or sweep it.",

@@ -1,4 +1,9 @@
-"""The options that commands share. Each decorator hands its command ready-made keywords."""
+"""The options that several commands share, as decorators.
+
+An option has the name of the `api` keyword that it sets, so a command takes them as `**options`
+and passes them straight on. To give every command a new keyword of `load`, add its option to
+`_LOAD_OPTIONS`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
@@ -6,9 +11,8 @@ from typing import Any
 
 import click
 
+from genfunc.api import InputError, normalize
 from genfunc.cli.output import Output
-from genfunc.errors import InputError
-from genfunc.text import normalize
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -20,7 +24,7 @@ def _stack(command: Command, *decorators: Decorator) -> Command:
     return command
 
 
-def once(context: click.Context, option: click.Parameter, values: Sequence[Any]) -> Any:
+def _once(context: click.Context, option: click.Parameter, values: Sequence[Any]) -> Any:
     """The callback of an option that is `multiple` only so that a second use is not lost."""
     if len(set(values)) > 1:
         raise click.UsageError(f"{option.opts[0]} is given more than once. Keep one.", context)
@@ -29,10 +33,10 @@ def once(context: click.Context, option: click.Parameter, values: Sequence[Any])
 
 def single(*names: str, **settings: Any) -> Decorator:
     """`click.option`, but giving it twice is an error where click would drop the first."""
-    return click.option(*names, multiple=True, callback=once, **settings)
+    return click.option(*names, multiple=True, callback=_once, **settings)
 
 
-def parse_settings(settings: Iterable[str]) -> dict[str, str]:
+def _parse_settings(settings: Iterable[str]) -> dict[str, str]:
     """The values of `--set NAME=VALUE`, as typed."""
     found: dict[str, str] = {}
     for setting in settings:
@@ -52,45 +56,48 @@ def set_option(command: Command) -> Command:
         "parameters",
         multiple=True,
         metavar="NAME=VALUE",
-        callback=lambda context, option, settings: parse_settings(settings),
+        callback=lambda context, option, settings: _parse_settings(settings),
         help="Change a parameter, or fix a choice. Repeatable.",
     )(command)
 
 
+_LOAD_OPTIONS: list[Decorator] = [
+    click.option(
+        "--rule", "rules", multiple=True, metavar="CONDITION", help="Add a rule. Repeatable."
+    ),
+    set_option,
+    click.option(
+        "--pool",
+        multiple=True,
+        metavar="FILE",
+        help="Cards (CSV, TSV, xlsx, JSON) in place of the format's pool. Repeat to join.",
+    ),
+    single("--owned", metavar="FILE", help="A collection: use no more copies than it holds."),
+    single(
+        "--caps",
+        metavar="LIST",
+        help="In place of FORMAT, each card's most copies: 6,4,4 or 900x2,5xany.",
+    ),
+    single("--size", metavar="N|A..B", help="Add a rule on the first zone's size."),
+]
+
+
 def load_options(command: Command) -> Command:
-    """The options that adjust a format, passed as `options`: the keywords of `load`."""
+    """The options that adjust a format, which are the keywords of `load`.
+
+    The command is not passed any option or argument that was left out, so that the defaults of the
+    command and of the `api` function apply.
+    """
 
     @wraps(command)
-    def gathered(**keywords: Any) -> Any:
-        names = ("rules", "parameters", "pool", "owned", "caps", "size")
-        given = {name: keywords.pop(name) for name in names}
-        options = {name: value for name, value in given.items() if value not in (None, (), {})}
-        return command(options=options, **keywords)
+    def with_those_given(**keywords: Any) -> Any:
+        return command(**{name: v for name, v in keywords.items() if v not in (None, (), {})})
 
-    return _stack(
-        gathered,
-        click.option(
-            "--rule", "rules", multiple=True, metavar="CONDITION", help="Add a rule. Repeatable."
-        ),
-        set_option,
-        click.option(
-            "--pool",
-            multiple=True,
-            metavar="FILE",
-            help="Cards (CSV, TSV, xlsx, JSON) in place of the format's pool. Repeat to join.",
-        ),
-        single("--owned", metavar="FILE", help="A collection: use no more copies than it holds."),
-        single(
-            "--caps",
-            metavar="LIST",
-            help="In place of FORMAT, each card's most copies: 6,4,4 or 900x2,5xany.",
-        ),
-        single("--size", metavar="N|A..B", help="Add a rule on the first zone's size."),
-    )
+    return _stack(with_those_given, *_LOAD_OPTIONS)
 
 
 def format_options(command: Command) -> Command:
-    """FORMAT, passed as `format` (None with `--caps`), and `load_options`."""
+    """The argument FORMAT, which `--caps` can replace, and `load_options`."""
     return click.argument("format", required=False)(load_options(command))
 
 

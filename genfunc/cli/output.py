@@ -1,17 +1,15 @@
-"""What commands print: text, JSON, and tables in the form that the options ask for."""
+"""Print a result in the form that the options ask for, and choose the exit status."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from genfunc import api
 from genfunc.cli.terminal import data, line, remark
+from genfunc.display.result import Result
 
 if TYPE_CHECKING:
     from genfunc.display import Table
-    from genfunc.display.result import Result
 
-__all__ = ["Output", "data", "line", "print_json", "print_result", "print_table"]
-
-_FAILURES_TOLD = 10
+SLIP, BAD_INPUT, PAST_LIMIT, FAULT, PIPE_CLOSED = 1, 2, 3, 70, 141
 
 
 class Output(NamedTuple):
@@ -22,58 +20,37 @@ class Output(NamedTuple):
     plot: str | None = None
 
 
-def print_json(fields: Mapping[str, object]) -> None:
-    """Print one JSON object. Numbers stay numbers: the caller turns counts into text."""
-    from genfunc.display.exports import json_text
+def status_of(error: api.GenfuncError) -> int:
+    """The exit status that an error calls for."""
+    if isinstance(error, api.LimitError):
+        return PAST_LIMIT
+    if isinstance(error, api.InputError):
+        return BAD_INPUT
+    return SLIP if isinstance(error, api.Disagreement) else FAULT
 
-    line(json_text(fields))
 
-
-def print_result(result: "Result", as_json: bool) -> None:
+def print_result(result: Result, as_json: bool) -> None:
     """Print a result as text or JSON."""
     line(result.to_json() if as_json else result.to_text())
 
 
-def print_table(
-    table: "Table",
-    output: Output,
-    *,
-    bars: bool = False,
-    title: str = "",
-    fields: Mapping[str, object] | None = None,
-) -> int:
-    """Print the table, then draw it if asked. Returns the exit status: 0 unless a row failed.
-
-    `title` heads the plot, and `fields` are added to the JSON.
-    """
-    if output.json:
-        print_json({**table.as_json(), **(fields or {})})
-    elif output.csv:
+def print_table(table: "Table", output: Output, *, bars: bool = False, title: str = "") -> int:
+    """Print a table as text, JSON or CSV, and then `finish_table`."""
+    if output.csv:
         data(table.to_csv())
     else:
-        line(table.to_text(bars=bars))
-    status = _tell_failures(table)
+        line(table.to_json() if output.json else table.to_text(bars=bars))
+    return finish_table(table, output, title)
+
+
+def finish_table(table: "Table", output: Output, title: str) -> int:
+    """Say why rows failed, and plot if asked. Returns the highest status of the failed rows."""
+    from genfunc.display.layout import failure_messages
+
+    for message in failure_messages(table):
+        remark(f"error: {message}")
     if output.plot is not None:
         from genfunc.display.plots import save_plot
 
         save_plot(table, output.plot, title)
-    return status
-
-
-def _tell_failures(table: "Table") -> int:
-    """Say why rows failed, each reason once, and give the highest of their exit statuses."""
-    from genfunc.cli.running import status_of
-    from genfunc.display.layout import show_key
-
-    status, reasons = 0, dict[str, list[str]]()
-    for row in table.rows:
-        if row.error is not None:
-            status = max(status, status_of(row.error))
-            pairs = zip(table.columns, map(show_key, row.key), strict=False)
-            reasons.setdefault(str(row.error), []).append(", ".join(map(" = ".join, pairs)))
-    for reason, rows in list(reasons.items())[:_FAILURES_TOLD]:
-        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        remark(f"error: at {rows[0]}{more}: {reason}")
-    if len(reasons) > _FAILURES_TOLD:
-        remark(f"error: {len(table.failures):,} rows failed in all; --json gives every reason.")
-    return status
+    return max((status_of(row.error) for row in table.rows if row.error is not None), default=0)

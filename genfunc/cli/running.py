@@ -1,4 +1,8 @@
-"""Runs a command: remarks go to standard error, and every failure becomes an exit status."""
+"""Run one command from start to exit status.
+
+Notes and warnings go to standard error, each once. Every failure becomes a message there too, never
+a traceback unless GENFUNC_DEBUG is set. docs/commands.md lists the statuses.
+"""
 
 import os
 import sys
@@ -7,22 +11,10 @@ from contextlib import suppress
 
 import click
 
-from genfunc import errors, progress
+from genfunc import api
 from genfunc.cli import terminal
 from genfunc.cli.group import group
-
-SLIP, BAD_INPUT, PAST_LIMIT, FAULT, PIPE_CLOSED = 1, 2, 3, 70, 141
-
-
-def status_of(error: errors.GenfuncError) -> int:
-    """The exit status that an error calls for."""
-    if isinstance(error, errors.LimitError):
-        return PAST_LIMIT
-    if isinstance(error, errors.InputError):
-        return BAD_INPUT
-    from genfunc.recount.verify import Disagreement
-
-    return SLIP if isinstance(error, Disagreement) else FAULT
+from genfunc.cli.output import BAD_INPUT, FAULT, PAST_LIMIT, PIPE_CLOSED, status_of
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -37,7 +29,7 @@ def run(arguments: Sequence[str]) -> int:
         context = getattr(error, "ctx", None)
         hint = f"\nSee `{context.command_path} --help`." if context else ""
         return _fail(error.format_message() + hint, BAD_INPUT)
-    except errors.GenfuncError as error:
+    except api.GenfuncError as error:
         return _fail(str(error), status_of(error))
     except MemoryError:
         return _fail("The machine ran out of memory.", PAST_LIMIT)
@@ -64,16 +56,16 @@ def _invoke(arguments: list[str]) -> int:
     """A command returns its exit status, or None for 0."""
     said: set[str] = set()
 
-    def listener(remark: errors.GenfuncWarning) -> None:
-        text = f"{'note' if isinstance(remark, errors.GenfuncNote) else 'warning'}: {remark}"
+    def listener(remark: api.GenfuncWarning) -> None:
+        text = f"{'note' if isinstance(remark, api.GenfuncNote) else 'warning'}: {remark}"
         if text not in said:
             said.add(text)
             terminal.remark(text)
 
     try:
         with (
-            errors.listening(listener),
-            progress.watching(terminal.bar.watcher()),
+            api.listening(listener),
+            api.watching(terminal.bar.watcher()),
             group.make_context("genfunc", arguments) as context,
         ):
             status = group.invoke(context)

@@ -1,4 +1,9 @@
-"""The two output streams: any encoding, no control characters, and a bar for long work."""
+"""Write to standard output and standard error, and show a progress bar during long work.
+
+Everything that the command line prints goes through `line`, `data` or `remark`. They take the bar
+away first, and write control characters out so that a card's name cannot steer the terminal. A
+character that the stream's encoding lacks is respelt in ASCII, as `≤` becomes `<=`.
+"""
 
 import codecs
 import io
@@ -7,8 +12,8 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from genfunc.api import Watcher
 from genfunc.display.escaping import plain
-from genfunc.progress import Watcher
 
 if TYPE_CHECKING:
     from rich.progress import Progress

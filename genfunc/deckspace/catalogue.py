@@ -1,8 +1,13 @@
-"""A format's legal decks in one fixed order: by case, then by pick, then as the engine walks."""
+"""Number a format's legal decks from 0, to list them, sample them, and find a deck's number.
+
+Going from a number to its deck is unranking, and going back is ranking. Decks are ordered by case,
+then by pick within the case, then in the engine's order for the case's problem. Nothing is
+enumerated, so deck 10^100 is as quick to find as deck 0, and a uniform number gives a uniform deck.
+"""
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import accumulate
 from random import Random
@@ -22,7 +27,7 @@ from genfunc.text import normalize
 
 
 class Catalogue:
-    """Numbers the legal decks from 0."""
+    """A format's `count` of legal decks, with `deck` to unrank and `index` to rank."""
 
     def __init__(self, format: Format, limits: Limits) -> None:
         self.limits, self.cases = limits, rules.cases(format)
@@ -39,7 +44,7 @@ class Catalogue:
         self.count = self._starts[-1]
 
     def _walk(self, at: int) -> engine.Walk:
-        """A walk keeps its whole product, and the limit on memory is for one: keep the last."""
+        """One case's unranker. Each may fill the memory limit, so only the latest is kept."""
         if self._walking is None or self._walking[0] != at:
             self._walking = None
             with progress.watching(None) if len(self.cases) > 1 else nullcontext():
@@ -65,7 +70,10 @@ class Catalogue:
 def named_deck(
     case: rules.Case, pick: int, deck: p.DeckCopies, card_of: Callable[[int, int], CardId]
 ) -> Deck:
-    """The deck with its cards named, in the order of the format's cards."""
+    """The engine's deck with its cards named and ordered as in the format.
+
+    `card_of(class, kind)` says which of the format's cards the engine means.
+    """
     cards = sorted((card_of(*at), copies) for at, copies in deck.items())
     named = [(case.stock.name(card), copies) for card, copies in cards]
     if len(dict(named)) < len(named):
@@ -95,13 +103,7 @@ def no_deck(format: Format, limits: Limits, purpose: str) -> InputError:
     return InputError(f"There is no legal deck {purpose}.")
 
 
-def listing(catalogue: Catalogue, start: int, limit: int | None) -> Iterator[Deck]:
-    """The decks from number `start` on."""
-    end = catalogue.count if limit is None else min(catalogue.count, start + limit)
-    return map(catalogue.deck, range(start, end))
-
-
-def sample(format: Format, limits: Limits, n: int, seed: str) -> Decks:
+def sample_decks(format: Format, limits: Limits, n: int, seed: str) -> Decks:
     """Independent decks, each exactly uniform: the deck at a uniform index."""
     catalogue = Catalogue(format, limits)
     if not catalogue.count:
@@ -109,8 +111,10 @@ def sample(format: Format, limits: Limits, n: int, seed: str) -> Decks:
     random = Random(seed.encode(errors="replace"))
     indexes = [random.randrange(catalogue.count) for _ in range(n)]
     distinct, decks = sorted(set(indexes)), {}
-    # In order, so that each case is walked once.
+    # In order, so that each case's unranker is built only once.
     for done, index in enumerate(distinct):
         progress.report(done, len(distinct))
         decks[index] = catalogue.deck(index)
-    return Decks(decks[index] for index in indexes)
+    sample = Decks(decks[index] for index in indexes)
+    sample.seed = seed
+    return sample

@@ -1,4 +1,9 @@
-"""When no deck is legal: a set of rules that clash, none of which can be spared."""
+"""Explain a count of 0 by finding rules that clash: a minimal unsatisfiable subset.
+
+The method is deletion. Each rule is left out in turn, and stays out if there is still no deck. The
+rules that remain cannot all hold, and none of them can be spared. Each test is a count, so the
+search has a small budget of work, and the note says so if it ran out.
+"""
 
 from collections.abc import Collection
 
@@ -13,8 +18,8 @@ _READING, _PLANNING = 1, 20
 """Units for applying one rule to one card, and for planning one class under one rule."""
 
 
-class _Search:
-    """Tests sets of rules until the effort is spent."""
+class _ClashTester:
+    """Tests sets of rules within the budget. `certain` turns false when a test cannot be made."""
 
     def __init__(self, format: Format, limits: Limits) -> None:
         self.format, self.limits = format, limits
@@ -22,7 +27,7 @@ class _Search:
         self.certain = True
 
     def clashes(self, without: Collection[int]) -> bool:
-        """Whether the other rules are proven to leave no deck."""
+        """Whether there is provably no deck when the rules at these places are left out."""
         try:
             self._spend(_READING * len(self.format.cards) * len(self.format.rules))
             cases = rules.cases(self.format, without=without)
@@ -39,6 +44,7 @@ class _Search:
         return engine.count(problem, self.limits)
 
     def _spend(self, work: int) -> None:
+        # No one test may take more than half of what is left.
         if 2 * work > self.effort:
             raise errors.LimitError("The search has spent its effort.")
         self.effort -= work
@@ -46,16 +52,16 @@ class _Search:
 
 def clashing_rules(format: Format, limits: Limits) -> tuple[list[str], bool]:
     """Rules that leave no deck, in a format that has none, and whether each is proven needed."""
-    search, spared = _Search(format, limits), set[int]()
+    tester, spared = _ClashTester(format, limits), set[int]()
     # A test that was too large may be small once other rules are gone: hence a second round.
     for _ in range(2):
-        search.certain = True
+        tester.certain = True
         for place in reversed(range(len(format.rules))):
-            if place not in spared and search.clashes(spared | {place}):
+            if place not in spared and tester.clashes(spared | {place}):
                 spared.add(place)
-        if search.certain:
+        if tester.certain:
             break
-    return [rule for place, rule in enumerate(format.rules) if place not in spared], search.certain
+    return [rule for place, rule in enumerate(format.rules) if place not in spared], tester.certain
 
 
 def note_clash(format: Format, limits: Limits) -> None:

@@ -1,4 +1,10 @@
-"""The decks that are legal in only one of two formats, and in both."""
+"""Count the decks that are legal in only one of two formats, and in both.
+
+A deck includes its picks, so the formats are matched pick by pick. For each pick that both offer,
+`joint` makes one problem with the rules of both, and these counts add up to `both`. Subtracting
+that from each format's own count gives the decks legal there alone. An example of a difference is
+the first deck that passes one format's rules and fails one rule of the other.
+"""
 
 from collections.abc import Hashable, Iterable
 from functools import partial
@@ -6,28 +12,27 @@ from functools import partial
 from genfunc import engine, errors, progress, rules
 from genfunc.deckspace.catalogue import named_deck
 from genfunc.deckspace.count import solve
-from genfunc.deckspace.joint import Cards, Joint, Side, likeness
+from genfunc.deckspace.joint import Joint, KeyedCards, PickedFormat, likeness
 from genfunc.deckspace.results import Comparison, Deck, Example
-from genfunc.deckspace.validate import Referee
+from genfunc.deckspace.validate import Validator
 from genfunc.errors import InputError, LimitError
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Decklist, Format, changed_format
 from genfunc.rules.cells import elements, spellings
-from genfunc.rules.syntax import listed
-from genfunc.text import normalize
+from genfunc.text import listed, normalize
 
 MAX_PICKS = 200_000
-"""Of either format. Picks are matched one by one, though those that are alike are counted once."""
+"""The most picks that either format may have, since they are matched one by one."""
 
 
-def compare(first: Format, second: Format, limits: Limits) -> Comparison:
+def compare_formats(first: Format, second: Format, limits: Limits) -> Comparison:
     """The three counts, and an example of each difference."""
     _check_alike(first, second)
     formats = first, changed_format(second, zones=first.zones)
     cases = _cases(formats)
     counts = solve((case.problem for each in cases for case in each), limits, engine.count)
     sides = [_sides(format, each) for format, each in zip(formats, cases, strict=True)]
-    pairs: dict[Hashable, list[tuple[Side, Side]]] = {}
+    pairs: dict[Hashable, list[tuple[PickedFormat, PickedFormat]]] = {}
     for picks, one in sides[0].items():
         other = sides[1].get(picks)
         if other is not None and counts[one.case.problem] and counts[other.case.problem]:
@@ -56,9 +61,9 @@ def compare(first: Format, second: Format, limits: Limits) -> Comparison:
 
 def _check_alike(first: Format, second: Format) -> None:
     def choices(format: Format) -> list[str]:
-        kinds = format.choices.items()
         return [
-            normalize(name) + " (a card)" * isinstance(each, CardChoice) for name, each in kinds
+            f"{normalize(name)} (a card)" if isinstance(choice, CardChoice) else normalize(name)
+            for name, choice in format.choices.items()
         ]
 
     for what, one, other in (
@@ -88,15 +93,18 @@ def _cases(formats: Iterable[Format]) -> list[list[rules.Case]]:
     return found
 
 
-def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, Side]:
-    """The format under each pick, by the picks as both formats know them."""
+def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, PickedFormat]:
+    """The format under each of its picks, keyed so that the other format's same pick matches."""
     if sum(case.weight for case in cases) > MAX_PICKS:
         raise LimitError(
             f"A format with more than the limit of {MAX_PICKS:,} picks cannot be compared. "
             f"Fix one with --set {next(iter(format.choices))}=..."
         )
-    cards, choices = Cards(format), {normalize(name): each for name, each in format.choices.items()}
-    sides: dict[Hashable, Side] = {}
+    cards, choices = (
+        KeyedCards(format),
+        {normalize(name): each for name, each in format.choices.items()},
+    )
+    sides: dict[Hashable, PickedFormat] = {}
     for case in cases:
         for number in range(case.weight):
             picks: dict[str, Hashable] = {}
@@ -106,12 +114,16 @@ def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, Side]:
                     picks[name] = cards.shared(pick)
                 elif not isinstance(options, CardChoice):
                     picks[name] = elements(options[pick])
-            sides[frozenset(picks.items())] = Side(cards, case, number)
+            sides[frozenset(picks.items())] = PickedFormat(cards, case, number)
     return sides
 
 
 def _example(
-    side: Side, pair: tuple[Side, Side] | None, which: int, other: Format, limits: Limits
+    side: PickedFormat,
+    pair: tuple[PickedFormat, PickedFormat] | None,
+    which: int,
+    other: Format,
+    limits: Limits,
 ) -> Example | None:
     """A deck of one side that the other format refuses, with its reasons."""
     try:
@@ -122,14 +134,17 @@ def _example(
     picks = {name: spellings(pick) for name, pick in deck.choices.items()}
     with errors.listening(lambda remark: None):
         try:
-            referee = Referee(changed_format(other, counting=(), picks={}))
-            return Example(deck, referee.validate(Decklist(deck.zones, picks=picks)).broken)
+            validator = Validator(changed_format(other, counting=(), picks={}))
+            return Example(deck, validator.validate(Decklist(deck.zones, picks=picks)).broken)
         except InputError:
             # The other format may give the deck's names to several cards; the deck still stands.
             return Example(deck, ())
 
 
-def _lone_deck(side: Side, pair: tuple[Side, Side] | None, which: int, limits: Limits) -> Deck:
+def _lone_deck(
+    side: PickedFormat, pair: tuple[PickedFormat, PickedFormat] | None, which: int, limits: Limits
+) -> Deck:
+    """A deck legal on this side alone. `pair` is None if the other has no deck with its pick."""
     case, pick = side.case, side.pick
     if pair is None:
         deck = engine.Walk(case.problem, limits).deck(0)

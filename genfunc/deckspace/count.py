@@ -1,4 +1,9 @@
-"""A format's count is the sum over its cases. Equal problems are solved once within a call."""
+"""Count a format's legal decks, in all or broken down by some quantities.
+
+A format with choices compiles to several cases. Each has a problem, and a weight that says how
+many picks lead to it, so the format's count is the sum of weight × the problem's count. Cases
+often share a problem, and `solve` gives each different one to the engine only once.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
@@ -7,11 +12,12 @@ from genfunc import engine, progress, rules
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import magnitude
 from genfunc.limits import Limits
-from genfunc.model import Format, Number
+from genfunc.model import Format
 from genfunc.problem.types import Problem, Weighting
+from genfunc.values import Number
 
-Answer = TypeVar("Answer")
-Rows = dict[tuple[Number | str, ...], int]
+_T = TypeVar("_T")
+CountsByKey = dict[tuple[Number | str, ...], int]
 
 
 def count_format(
@@ -31,27 +37,27 @@ def count_format(
 
 def count_rows(
     format: Format, by: Sequence[str], limits: Limits, weighting: Weighting = Weighting.DECKS
-) -> Rows:
+) -> CountsByKey:
     """The number of legal decks for each value of the quantities, sorted, with no empty row."""
     cases = rules.cases(format, tuple(by), weighting)
     answers = solve((case.problem for case in cases), limits, engine.breakdown)
-    rows: Rows = {}
+    rows: CountsByKey = {}
     for case in cases:
         for values, count in answers[case.problem].items():
             key = case.key(values)
             rows[key] = rows.get(key, 0) + case.weight * count
-    return {key: rows[key] for key in sorted(rows, key=_order) if rows[key]}
+    return {key: rows[key] for key in sorted(rows, key=_sort_key) if rows[key]}
 
 
-def _order(key: tuple[Number | str, ...]) -> list[tuple[bool, Number, str]]:
+def _sort_key(key: tuple[Number | str, ...]) -> list[tuple[bool, Number, str]]:
     """Numbers by value, then text alphabetically."""
     return [(True, 0, p.casefold()) if isinstance(p, str) else (False, p, "") for p in key]
 
 
 def solve(
-    problems: Iterable[Problem], limits: Limits, method: Callable[[Problem, Limits], Answer]
-) -> dict[Problem, Answer]:
-    """Each different problem's answer. Whatever the limits refuse is refused before any work."""
+    problems: Iterable[Problem], limits: Limits, method: Callable[[Problem, Limits], _T]
+) -> dict[Problem, _T]:
+    """Apply `method` to each different problem, once their total work is known to fit."""
     distinct = list(dict.fromkeys(problems))
     if len(distinct) < 2:
         return {problem: method(problem, limits) for problem in distinct}
@@ -59,7 +65,7 @@ def solve(
     total = sum(plan.work for plan in plans.values())
     hardest = max(distinct, key=lambda problem: plans[problem].work)
     if plans[hardest].work > limits.work:
-        # The engine's own refusal names the rules that make the work large.
+        # This raises the engine's own refusal, which names the rules that make the work large.
         method(hardest, limits)
     if total > limits.work:
         raise LimitError(

@@ -1,4 +1,8 @@
-"""Why a deck fails a rule: the values found, and the cards at fault."""
+"""Say why a deck fails a rule, for `validate`: the values found, and the cards at fault.
+
+The rule's condition is followed through `and`, `or` and `not` to the plain parts that make it fail,
+and each gives a clause. `relic <= 1` may give "relic is 3 (2 Orb and 1 Crown)".
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,12 +11,14 @@ from genfunc.kernels.digits import with_separators
 from genfunc.problem import types as p
 from genfunc.problem.evaluation import copies_in, holds, value
 from genfunc.problem.intervals import contains
+from genfunc.problem.traversal import readings
 from genfunc.rules import claims
 from genfunc.rules.binding import Binding
 from genfunc.rules.cells import elements, shown, spellings
 from genfunc.rules.parser import parse
 from genfunc.rules.scope import Source
-from genfunc.rules.syntax import listed, printable, walk
+from genfunc.rules.syntax import printable, walk
+from genfunc.text import counted, listed
 
 NAMED = 8
 """The most cards that one sentence names."""
@@ -27,11 +33,11 @@ class Finding(NamedTuple):
 
 def copies_text(copies: int) -> str:
     """`no copy`, `1 copy`, `5 copies`."""
-    return {0: "no copy", 1: "1 copy"}.get(copies) or f"{with_separators(copies)} copies"
+    return counted(copies, "copy", "copies") if copies else "no copy"
 
 
 class Inspection:
-    """One deck under one binding, whose classes hold every card as it is."""
+    """One deck, with the format's rules as compiled for its picks."""
 
     def __init__(self, binding: Binding, deck: p.DeckCopies) -> None:
         self.binding, self.deck = binding, deck
@@ -65,7 +71,7 @@ class Inspection:
                 yield Finding(f"{Source(text, '').written(node)} is {found}")
 
     def _against(self, source: Source, claim: claims.Claim) -> Iterator[Finding]:
-        """The findings of the plain conditions that keep a broken claim from holding."""
+        """The findings of each plain part that has the wrong truth value. `not` flips `wanted`."""
         waiting = [(claim, True)]
         while waiting:
             claim, wanted = waiting.pop()
@@ -94,7 +100,7 @@ class Inspection:
             # Only a value that is too high has cards at fault, and a zone's size has none.
             is_high = number > min(values) or not wanted
             if is_high and self.binding.scope.kind_of(node) not in ("zone", "built-in name"):
-                cards = self._held(_selection(quantity))
+                cards = self._held(_raising_copies(quantity))
             yield Finding(f"{text} ({_with_copies(cards)})" if cards else text, tuple(cards))
 
     def _others(self, claim: claims.Only) -> Finding:
@@ -102,11 +108,12 @@ class Inspection:
         return Finding(f"the deck has {_with_copies(cards)}", tuple(cards))
 
     def _breakers(self, claim: claims.Each) -> Iterator[Finding]:
+        """The cards, and the groups of cards, whose copies an `each` does not allow."""
         wrong: dict[str, int] = {}
-        for group, zones, spans in claim.cards.by_class(self.partition):
+        for group, zones, allowed in claim.cards.by_class(self.partition):
             held = self._held(((group, zones),), least=0)
-            wrong |= {name: n for name, n in held.items() if not contains(spans, n)}
-            if not contains(spans, 0) and (absent := self.absent(group))[1]:
+            wrong |= {name: n for name, n in held.items() if not contains(allowed, n)}
+            if not contains(allowed, 0) and (absent := self.absent(group))[1]:
                 names = listed([*map(printable, absent[0])], absent[1], "or")
                 yield Finding(f"there is no copy of {names}", tuple(absent[0]))
         yield from (Finding(f"{printable(n)} has {copies_text(c)}", (n,)) for n, c in wrong.items())
@@ -123,10 +130,10 @@ class Inspection:
     def _held(self, selection: p.Selection, least: int = 1) -> dict[str, int]:
         """The deck's cards among those selected, with their selected copies."""
         zones = dict(selection)
-        counted = (
+        selected = (
             (at, copies_in(n, zones[at[0]])) for at, n in self.deck.items() if at[0] in zones
         )
-        return {self.name(*at): copies for at, copies in counted if copies >= least}
+        return {self.name(*at): copies for at, copies in selected if copies >= least}
 
 
 def _with_copies(cards: dict[str, int]) -> str:
@@ -134,21 +141,16 @@ def _with_copies(cards: dict[str, int]) -> str:
     return listed(names, len(cards))
 
 
-def _selection(quantity: p.Quantity) -> p.Selection:
-    """The copies that can raise a quantity."""
-    zones: dict[int, p.Zones] = {}
-    waiting = [quantity]
-    while waiting:
-        parts: list[tuple[int, p.Zones]] = []
-        match waiting.pop():
-            case p.Copies(weights):
-                parts = [(group, 1 << zone) for group, zone, weight in weights if weight > 0]
-            case p.Breaks(triples) | p.Largest(triples) | p.Cover(triples):
-                parts = [(triple[0], triple[1]) for triple in triples]
-            case p.GroupBreaks(groups):
-                parts = [part for selection, _ in groups for part in selection]
-            case p.Linear(_, terms):
-                waiting += [term for factor, term in terms if factor > 0]
-        for group, inside in parts:
-            zones[group] = zones.get(group, 0) | inside
-    return tuple(zones.items())
+def _raising_copies(quantity: p.Quantity) -> p.Selection:
+    """The copies that can raise a quantity. None is blamed for a quotient or a remainder."""
+    parts: list[tuple[int, p.Zones]] = []
+    if isinstance(quantity, p.Linear):
+        parts = [each for factor, q in quantity.terms if factor > 0 for each in _raising_copies(q)]
+    elif isinstance(quantity, p.Copies):
+        parts = [(group, 1 << zone) for group, zone, weight in quantity.weights if weight > 0]
+    elif not isinstance(quantity, p.Divided):
+        parts = [(group, zones) for group, zones, _ in readings(quantity)]
+    selected: dict[int, p.Zones] = {}
+    for group, zones in parts:
+        selected[group] = selected.get(group, 0) | zones
+    return tuple(selected.items())

@@ -1,11 +1,15 @@
-"""What each rule costs: the count without it."""
+"""Measure what each rule costs, by counting the decks without it.
+
+The factor is that count over the whole format's. It is 1 for a rule that changes nothing, and
+infinite for a rule that is all that bounds the deck.
+"""
 
 from fractions import Fraction
 
 from genfunc import errors, progress
 from genfunc.deckspace.clash import note_clash
 from genfunc.deckspace.count import count_format
-from genfunc.display import INFINITE, Measure, Row, Table
+from genfunc.display import INFINITE, Cell, Measure, Row, Table
 from genfunc.display.numbers import brief_count
 from genfunc.limits import Limits
 from genfunc.model import Format
@@ -14,7 +18,7 @@ MEASURES = (Measure("count", "count", "decks without the rule"), Measure("factor
 DEAD, UNPROVEN = "changes nothing", "not proven: no bound was found"
 
 
-def impact(format: Format, limits: Limits) -> Table:
+def impact_table(format: Format, limits: Limits) -> Table:
     """A row for each rule: the count without it, and that count over the whole format's."""
     steps = len(format.rules) + 1
     with progress.part(0, steps):
@@ -38,8 +42,12 @@ def _row(format: Format, place: int, whole: int, limits: Limits) -> Row:
     try:
         count = count_format(format, limits, without={place})
     except errors.UnboundedError as error:
-        return Row(key, (INFINITE, INFINITE), UNPROVEN * isinstance(error, errors.UnprovenError))
+        mark = UNPROVEN if isinstance(error, errors.UnprovenError) else ""
+        return Row(key, (INFINITE, INFINITE), mark)
     except errors.LimitError as error:
         return Row(key, error=error)
-    factor = Fraction(count, whole) if whole else INFINITE if count else None
+    if whole:
+        factor: Cell = Fraction(count, whole)
+    else:
+        factor = INFINITE if count else None
     return Row(key, (count, factor), DEAD if count == whole else "")

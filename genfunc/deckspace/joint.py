@@ -1,31 +1,37 @@
-"""Two formats' problems over one set of classes, so that their rules can be combined."""
+"""Restate two formats' problems over common classes of cards, so that `compare` can join them.
 
-from collections.abc import Iterator, Mapping, Sequence
+Each format puts the cards that its own rules cannot tell apart into classes. The joint classes are
+the common refinement: two cards share one if both formats put them together. If one format has the
+classes {A, B} and {C}, and the other {A} and {B, C}, the joint classes are {A}, {B} and {C}. Over
+these, "legal in both" and "legal here but not there" are ordinary problems for the engine.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar, assert_never
+from typing import NamedTuple
 
 from genfunc import rules
 from genfunc.model import Format, key_of
 from genfunc.problem import types as p
 from genfunc.problem.intervals import NATURALS, copies_between
+from genfunc.problem.traversal import remapped
 from genfunc.rules.partition import Partition
 from genfunc.rules.stock import CardId
 from genfunc.text import normalize
 
-_T = TypeVar("_T")
 SharedId = tuple[str, int]
-"""A card as both formats know it: its folded key, and its kind."""
+"""A card as both formats know it: its normalized key, and its kind."""
 
 
-class Cards:
+class KeyedCards:
     """One format's cards by key."""
 
     def __init__(self, format: Format) -> None:
         self.keys = [normalize(key_of(card, format.key) or card.name) for card in format.cards]
         self.entries = {key: entry for entry, key in enumerate(self.keys)}
-        self._matched: tuple[Cards, list[tuple[str, int | None, int | None]]] | None = None
+        self._matched: tuple[KeyedCards, list[tuple[str, int | None, int | None]]] | None = None
 
-    def matched(self, other: "Cards") -> list[tuple[str, int | None, int | None]]:
+    def matched(self, other: "KeyedCards") -> list[tuple[str, int | None, int | None]]:
         """Every key of either format, with its entry in each."""
         if self._matched is None or self._matched[0] is not other:
             keys = self.entries | other.entries
@@ -37,16 +43,20 @@ class Cards:
         return self.keys[card[0]], card[1]
 
 
-class Side(NamedTuple):
-    """One format under one pick."""
+class PickedFormat(NamedTuple):
+    """One side of a comparison: a format under one pick.
 
-    cards: Cards
+    A case is compiled for one representative pick. Under another pick of the case, the picked card
+    and the representative swap classes. Such cards are said to have moved.
+    """
+
+    cards: KeyedCards
     case: rules.Case
     pick: int
 
     @property
     def partition(self) -> Partition:
-        """The classes as they were bound, before any cards change parts."""
+        """The classes under the representative pick."""
         return self.case.find(self.pick)[0].binding.partition
 
     def kinds(self, key: str) -> int:
@@ -55,7 +65,7 @@ class Side(NamedTuple):
         return 0 if entry is None else self.case.stock.entry_kinds[entry]
 
     def class_of(self, card: SharedId, *, moved: bool = True) -> int | None:
-        """The card's class under the pick, or else as it was bound; None if the format lacks it."""
+        """The card's class, after moving or before; None if the format lacks the card."""
         if card[1] >= self.kinds(card[0]):
             return None
         entry = self.cards.entries[card[0]]
@@ -64,17 +74,17 @@ class Side(NamedTuple):
         return self.partition.locate((entry, card[1]))[0]
 
     def moved(self) -> list[SharedId]:
-        """The cards that play another's part under this pick."""
+        """The cards that swap classes under this pick."""
         return [self.cards.shared(card) for card in self.case.exchange(self.pick)]
 
     def singled(self) -> Iterator[SharedId]:
-        """The cards that may be in another class than their neighbours."""
+        """The cards that may be in another class than the other kinds of their entry."""
         yield from map(self.cards.shared, self.case.stock.table.apart)
         yield from self.moved()
 
 
-def likeness(sides: Sequence[Side]) -> tuple[object, ...]:
-    """Pairs of picks with equal likeness have joint classes of equal sizes."""
+def likeness(sides: Sequence[PickedFormat]) -> tuple[object, ...]:
+    """A key that two pairs of sides share only if their joint problems have equal counts."""
     moved = {card for side in sides for card in side.moved()}
     changes = [
         [side.class_of(card, moved=now) for side in sides for now in (False, True)]
@@ -85,10 +95,15 @@ def likeness(sides: Sequence[Side]) -> tuple[object, ...]:
 
 
 class Joint:
-    """Cards that each format puts in one class, or lacks, are one class."""
+    """The joint classes of two formats, each under one pick. `which` is 0 or 1, for a side.
 
-    def __init__(self, sides: Sequence[Side]) -> None:
+    For each joint class, `pairs` has its class on each side (None where that format lacks the
+    cards), `runs` has its cards as (key, first kind, number of kinds), and `kinds` has its size.
+    """
+
+    def __init__(self, sides: Sequence[PickedFormat]) -> None:
         self.sides = sides
+        # An entry's kinds are cut into runs around each card that is singled out.
         cuts: dict[str, set[int]] = {}
         for key, kind in (card for side in sides for card in side.singled()):
             cuts.setdefault(key, set()).update((kind, kind + 1))
@@ -123,7 +138,7 @@ class Joint:
             if (group := pair[which]) is not None:
                 parts.setdefault(group, []).append(index)
         own = self.sides[which].case.problem.rules
-        return [p.Rule(text, _condition(condition, parts)) for text, condition in own]
+        return [p.Rule(text, remapped(condition, parts.__getitem__)) for text, condition in own]
 
     def both(self) -> p.Problem:
         """The decks that are legal on both sides."""
@@ -139,9 +154,9 @@ class Joint:
         """One side's decks that fail the other's bounds, then those that fail each of its rules."""
         zones, classes = self.sides[which].case.problem.zones, self.classes(which)
         tests = tuple(
-            (group, (1 << len(zones)) - 1, spans)
+            (group, (1 << len(zones)) - 1, allowed)
             for group, (own, other) in enumerate(zip(classes, self.classes(1 - which), strict=True))
-            if (spans := copies_between(other.min, other.max))
+            if (allowed := copies_between(other.min, other.max))
             not in (NATURALS, copies_between(own.min, own.max))
         )
         bounds = [p.Rule("min and max", p.Compare(p.Breaks(tests), "=", 0))] if tests else []
@@ -159,52 +174,3 @@ class Joint:
                 return self.sides[which].cards.entries[key], first + kind
             kind -= number
         raise IndexError("The class has fewer kinds.")
-
-
-_Parts = Mapping[int, list[int]]
-"""The finer classes that make up each class."""
-
-
-def _triples(
-    triples: tuple[tuple[int, int, _T], ...], parts: _Parts
-) -> tuple[tuple[int, int, _T], ...]:
-    finer = [(part, zones, each) for group, zones, each in triples for part in parts[group]]
-    return tuple(sorted(finer, key=lambda triple: triple[:2]))
-
-
-def _selection(selection: p.Selection, parts: _Parts) -> p.Selection:
-    return tuple(sorted((part, zones) for group, zones in selection for part in parts[group]))
-
-
-def _quantity(quantity: p.Quantity, parts: _Parts) -> p.Quantity:
-    match quantity:
-        case p.Copies(weights):
-            return p.Copies(_triples(weights, parts))
-        case p.Breaks(tests):
-            return p.Breaks(_triples(tests, parts))
-        case p.Largest(values):
-            return p.Largest(_triples(values, parts))
-        case p.Cover(sets):
-            return p.Cover(_triples(sets, parts))
-        case p.GroupBreaks(groups):
-            return p.GroupBreaks(tuple((_selection(s, parts), spans) for s, spans in groups))
-        case p.Linear(constant, terms):
-            return p.Linear(constant, tuple((f, _quantity(term, parts)) for f, term in terms))
-        case p.Divided(inner, sign, divisor):
-            return p.Divided(_quantity(inner, parts), sign, divisor)
-        case _:
-            assert_never(quantity)
-
-
-def _condition(condition: p.Condition, parts: _Parts) -> p.Condition:
-    match condition:
-        case p.Compare(quantity, sign, bound):
-            return p.Compare(_quantity(quantity, parts), sign, bound)
-        case p.Separate(selections):
-            return p.Separate(tuple(_selection(selection, parts) for selection in selections))
-        case p.AllOf(conditions) | p.AnyOf(conditions):
-            return type(condition)(tuple(_condition(each, parts) for each in conditions))
-        case p.Not(inner):
-            return p.Not(_condition(inner, parts))
-        case _:
-            assert_never(condition)

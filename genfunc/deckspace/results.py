@@ -1,23 +1,31 @@
-"""What `sample`, `decks`, `validate` and `compare` return."""
+"""The results of `sample`, `list`, `validate` and `compare`, each with its text, HTML and JSON.
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from html import escape
+A deck's text is a decklist that genfunc reads back. So whatever is printed beside a deck, such as
+its number or the rules that it breaks, is a `#` comment.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
-from genfunc.display.escaping import plain
-from genfunc.display.numbers import brief_count
-from genfunc.display.pages import aligned
-from genfunc.kernels.digits import to_text, with_separators
-from genfunc.model import Number
+from genfunc.display.escaping import html_text, plain
+from genfunc.display.layout import aligned
+from genfunc.display.result import Result
+from genfunc.errors import LimitError
+from genfunc.kernels.digits import magnitude, to_text, with_separators
+from genfunc.text import counted
+from genfunc.values import Number
 
+MAX_DECKS = 1_000_000
+"""The most decks that are held at once, in a sample or in JSON."""
+_LONG_COUNT = 10**30
 _SHOWN = 10
 """The most decks that a notebook shows of a sample."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Deck(Mapping[str, Mapping[str, int]]):
+class Deck(Result, Mapping[str, Mapping[str, int]]):
     """Copies by zone and card, `deck["main"]["Fighter"]`, and what is picked for each choice.
 
     As text it is a decklist that `validate` and `odds` read.
@@ -56,28 +64,93 @@ class Deck(Mapping[str, Mapping[str, int]]):
     def __reduce__(self) -> tuple[type["Deck"], tuple[object, ...]]:
         return Deck, (self.to_dict(), dict(self.choices))
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         from genfunc.files.decklists import write_decklist
 
         return write_decklist(self.zones, self.choices).rstrip("\n")
 
+    def as_json(self) -> dict[str, object]:
+        return {"deck": self.to_dict(), "choices": dict(self.choices)}
+
+
+class Decks(Result, tuple[Deck, ...]):
+    """A sample: a tuple of decks, and the `seed` that draws them again.
+
+    `to_text` has every deck, but Python's prompt and a notebook show only the first few.
+    """
+
+    seed = ""
+
+    def texts(self) -> Iterator[str]:
+        """The text in pieces, one for each deck."""
+        return _decklists((f"Sample {n} of {len(self)}", deck) for n, deck in enumerate(self, 1))
+
+    def to_text(self) -> str:
+        return "".join(self.texts()).rstrip("\n")
+
+    def to_html(self) -> str:
+        return _side_by_side(self)
+
+    def as_json(self) -> dict[str, object]:
+        return {**_decks_json(self), "seed": self.seed}
+
+    def __str__(self) -> str:
+        texts = [f"# {n}\n{deck}" for n, deck in enumerate(self[:_SHOWN])]
+        if len(self) > _SHOWN:
+            texts.append(f"# and {len(self) - _SHOWN:,} more")
+        return "\n\n".join(texts) or "()"
+
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(repr(self))}</pre>"
+        more = f"<p>and {len(self) - _SHOWN:,} more</p>" if len(self) > _SHOWN else ""
+        return _side_by_side(self[:_SHOWN]) + more
 
 
-class Decks(tuple[Deck, ...]):
-    """Some decks."""
+@dataclass(frozen=True, repr=False)
+class Listing(Result):
+    """The decks numbered from `start` to before `end`, of `count`. Each is made when needed."""
 
-    __slots__ = ()
+    deck: Callable[[int], Deck]
+    start: int
+    end: int
+    count: int
 
-    def __repr__(self) -> str:
-        more = [f"# and {len(self) - _SHOWN:,} more"] * (len(self) > _SHOWN)
-        return "\n\n".join([*(f"# {n}\n{d!r}" for n, d in enumerate(self[:_SHOWN])), *more]) or "()"
+    def decks(self) -> Iterator[Deck]:
+        """The decks, in order."""
+        return map(self.deck, range(self.start, self.end))
 
-    def _repr_html_(self) -> str:
-        decks = "".join(deck._repr_html_() for deck in self[:_SHOWN])
-        more = f"<p>and {len(self) - _SHOWN:,} more</p>" * (len(self) > _SHOWN)
-        return f'<div style="display: flex; flex-wrap: wrap; gap: 2em">{decks}</div>{more}'
+    def extent(self) -> str:
+        """How much is listed: `1,000 of 1,024 decks`."""
+        return f"{with_separators(self.end - self.start)} of {counted(self.count, 'deck')}"
+
+    def texts(self) -> Iterator[str]:
+        """The text in pieces, one for each deck, so that a long list is printed as it is made."""
+        numbers = range(self.start, self.end)
+        return _decklists((f"Number {to_text(n)}", self.deck(n)) for n in numbers)
+
+    def to_text(self) -> str:
+        return "".join(self.texts()).rstrip("\n")
+
+    def as_json(self) -> dict[str, object]:
+        if self.end - self.start > MAX_DECKS:
+            raise LimitError(f"--json lists at most {MAX_DECKS:,} decks at once. Lower --limit.")
+        numbers = {"start": to_text(self.start), "count": to_text(self.count)}
+        return {**_decks_json(tuple(self.decks())), **numbers}
+
+
+def _decklists(commented: Iterable[tuple[str, Deck]]) -> Iterator[str]:
+    gap = ""
+    for comment, deck in commented:
+        yield f"{gap}# {comment}\n{deck}\n"
+        gap = "\n"
+
+
+def _decks_json(decks: tuple[Deck, ...]) -> dict[str, object]:
+    return {"decks": [d.to_dict() for d in decks], "choices": [dict(d.choices) for d in decks]}
+
+
+def _side_by_side(decks: Iterable[Deck]) -> str:
+    inner = "".join(deck.to_html() for deck in decks)
+    return f'<div style="display: flex; flex-wrap: wrap; gap: 2em">{inner}</div>'
 
 
 class Broken(NamedTuple):
@@ -92,32 +165,40 @@ class Broken(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Validation:
+class Validation(Result):
     """Whether a deck is legal. It is true if it is."""
 
     legal: bool
     broken: tuple[Broken, ...] = ()
     index: int | None = None
     """The deck's number in the order of `decks`, if it was asked for and there is one."""
+    index_asked: bool = field(default=False, compare=False)
+    """If so, JSON has `index` even where it is null."""
 
     def __bool__(self) -> bool:
         return self.legal
 
-    def __repr__(self) -> str:
+    def to_text(self) -> str:
         return "\n".join([self._verdict(), *(f"  {broken}" for broken in self.broken)])
 
     def _verdict(self) -> str:
         if self.broken:
-            rules = "1 rule" if len(self.broken) == 1 else f"{len(self.broken):,} rules"
-            return f"Illegal: the deck breaks {rules}."
+            return f"Illegal: the deck breaks {counted(len(self.broken), 'rule')}."
         return "Legal." if self.index is None else f"Legal: deck number {to_text(self.index)}."
 
-    def _repr_html_(self) -> str:
+    def as_json(self) -> dict[str, object]:
+        fields = {"legal": self.legal, "broken": [each._asdict() for each in self.broken]}
+        if self.index is not None:
+            return {**fields, "index": to_text(self.index)}
+        return {**fields, "index": None} if self.index_asked else fields
+
+    def to_html(self) -> str:
         items = "".join(
-            f"<li><code>{escape(rule)}</code>: {escape(found)}</li>"
+            f"<li><code>{html_text(rule)}</code>: {html_text(found)}</li>"
             for rule, found, _ in self.broken
         )
-        return f"<p>{self._verdict()}</p>" + f"<ul>{items}</ul>" * bool(items)
+        verdict = f"<p>{self._verdict()}</p>"
+        return f"{verdict}<ul>{items}</ul>" if items else verdict
 
 
 class Example(NamedTuple):
@@ -128,7 +209,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Result):
     """How many decks are legal in only one of two formats, and in both."""
 
     only_first: int
@@ -142,7 +223,7 @@ class Comparison:
         labels = ("Only in the first", "In both", "Only in the second")
         counts = (self.only_first, self.both, self.only_second)
         return [
-            (label, with_separators(n) + f" ≈ {brief_count(n).lstrip('≈ ')}" * (n >= 10**30))
+            (label, with_separators(n) + (f" ≈ {magnitude(n)}" if n >= _LONG_COUNT else ""))
             for label, n in zip(labels, counts, strict=True)
         ]
 
@@ -154,12 +235,27 @@ class Comparison:
                 heading = f"# Legal only in the {here}. In the {there} it breaks:"
                 yield f"{heading}\n{reasons}{example.deck}"
 
-    def __repr__(self) -> str:
-        long = max(self.only_first, self.both, self.only_second) >= 10**30
+    def to_text(self) -> str:
+        long = max(self.only_first, self.both, self.only_second) >= _LONG_COUNT
         lines = aligned(self._counts(), left={0, 1} if long else {0})
         return "\n\n".join(["\n".join(lines), *self._examples()])
 
-    def _repr_html_(self) -> str:
+    def as_json(self) -> dict[str, object]:
+        return {
+            "only_first": to_text(self.only_first),
+            "both": to_text(self.both),
+            "only_second": to_text(self.only_second),
+            "first_example": _example_json(self.first_example),
+            "second_example": _example_json(self.second_example),
+        }
+
+    def to_html(self) -> str:
         rows = "".join(f"<tr><th>{label}</th><td>{n}</td></tr>" for label, n in self._counts())
-        examples = "".join(f"<pre>{escape(text)}</pre>" for text in self._examples())
+        examples = "".join(f"<pre>{html_text(text)}</pre>" for text in self._examples())
         return f"<table>{rows}</table>{examples}"
+
+
+def _example_json(example: Example | None) -> dict[str, object] | None:
+    if example is None:
+        return None
+    return {**example.deck.as_json(), "broken": [each._asdict() for each in example.broken]}

@@ -1,4 +1,9 @@
-"""For each card, the share of the legal decks that hold it, and its mean copies."""
+"""For each card, the share of the legal decks that hold it, and its mean number of copies.
+
+For one card of each class of a problem, the engine gives the decks that hold it and its copies in
+all decks together. A card may be in a different class under each pick, so this module adds those
+totals over all the cases, card by card, and divides by the format's count.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -21,9 +26,10 @@ MEASURES = (Measure("share", "chance", "share of decks"), Measure("mean", "numbe
 _Totals = tuple[int, int]
 """For one card: the decks that hold it, and its copies in all decks."""
 _Figures = tuple[Fraction, Fraction]
+"""For one card: its share of the decks, and its mean copies."""
 
 
-def usage(format: Format, limits: Limits) -> Table:
+def usage_table(format: Format, limits: Limits) -> Table:
     """A row for each card, in the format's order."""
     cases = rules.cases(format)
     answers = solve((case.problem for case in cases), limits, engine.usage)
@@ -32,7 +38,8 @@ def usage(format: Format, limits: Limits) -> Table:
         raise no_deck(format, limits, "to take shares of")
     stock = cases[0].stock
     check_names(stock)
-    # Rows with one label have fared alike so far, so long numbers are added once per label.
+    # Cards that have been in the same classes so far share a label, and so one running total.
+    # Adding long numbers once for each label is much quicker than once for each card.
     labels, totals = [0] * len(stock.kinds), [(0, 0)]
     for case in cases:
         answer = answers[case.problem]
@@ -54,12 +61,16 @@ def usage(format: Format, limits: Limits) -> Table:
 
 
 def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Totals]]:
-    """For each row an index, and what a card with that index gains over all the block's picks."""
+    """What each card adds to its totals over all of a block's picks.
+
+    Returns an index for each row of cards, and the list of different gains that those index.
+    """
     partition, kinds = block.binding.partition, block.binding.scope.stock.kinds
     gains = [(block.weight * holding, block.weight * copies) for holding, copies in per_class]
     places = [len(gains) if group is None else group for group in partition.class_of]
     gains.append((0, 0))
-    # Cards that take turns at being singled out each play every part equally often.
+    # The block was counted with one of several alike cards as the pick. Each of them is the pick
+    # equally often, so each gets the average of their gains.
     for options in dict.fromkeys(each for _, each, taken in block.slots if taken is not None):
         parts = [(kinds[row], gains[places[row]]) for row in options.members]
         holding, copies = (sum(n * gain[i] for n, gain in parts) // options.size for i in (0, 1))
@@ -72,6 +83,7 @@ def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Tot
 def _rows(
     stock: Stock, entry: int, labels: Sequence[int], figures: Sequence[_Figures]
 ) -> Iterator[Row]:
+    """The table's rows for one entry of the format, which may stand for many kinds of card."""
     kinds, apart = stock.entry_kinds[entry], stock.rows_apart.get(entry, {})
     if kinds <= MAX_KINDS_LISTED:
         for kind in range(kinds):
@@ -80,12 +92,16 @@ def _rows(
     usual = figures[labels[entry]] if stock.kinds[entry] else None
     unusual = {kind: own for kind, row in apart.items() if (own := figures[labels[row]]) != usual}
     if usual is not None:
-        others = f"each of {with_separators(kinds - len(unusual))} {'other ' * bool(unusual)}kinds"
+        noun = "other kinds" if unusual else "kinds"
+        others = f"each of {with_separators(kinds - len(unusual))} {noun}"
         yield _row(stock.entry_name(entry), usual, others)
     yield from (_row(stock.name((entry, kind)), own) for kind, own in unusual.items())
 
 
 def _row(name: str, figures: _Figures, scope: str = "") -> Row:
-    share = figures[0]
-    mark = "forced" if share == 1 else "" if share else "never played"
+    share, mark = figures[0], ""
+    if share == 1:
+        mark = "forced"
+    elif share == 0:
+        mark = "never played"
     return Row((name,), figures, "; ".join(filter(None, (mark, scope))))

@@ -1,4 +1,10 @@
-"""Judge one decklist by a format's rules, counting nothing."""
+"""Judge one decklist by a format's rules, without counting.
+
+The list's names are matched to the format's cards, zones and choices. The rules are then compiled
+for the list's own picks and evaluated on the deck, and `findings` words each failure. Everything
+that is wrong is reported together: unknown cards, picks, rules, each card's `min` and `max`, and
+the collection. Nothing is counted unless the deck's number is asked for.
+"""
 
 from collections.abc import Iterator
 
@@ -18,19 +24,21 @@ from genfunc.rules.offers import fixed_value, is_unowned
 from genfunc.rules.picks import Pick
 from genfunc.rules.stock import CardId
 from genfunc.rules.stocking import owned_copies, stock_of
-from genfunc.rules.syntax import listed, printable
-from genfunc.text import normalize
+from genfunc.rules.syntax import printable
+from genfunc.text import listed, normalize
 
-_Copies = dict[CardId, tuple[int, ...]]
+_CopiesByCard = dict[CardId, tuple[int, ...]]
 
 
-class Referee:
-    """Judges decks by one format. It keeps the last binding, for many decks share their picks."""
+class Validator:
+    """Judges decks by one format. It keeps the rules compiled for the latest picks."""
 
     def __init__(self, format: Format) -> None:
         self.format = format
-        self.stock = stock_of(format, (), errors := list[GenfuncError]())
+        errors: list[GenfuncError] = []
+        self.stock = stock_of(format, (), errors)
         if errors:
+            # This raises all of the format's errors together, as counting would.
             rules.check_format(format)
         self.names = Names(format.cards, format.key, self.stock.entry_kinds)
         self._last: tuple[dict[str, Pick], Binding | None, list[Broken]] | None = None
@@ -52,6 +60,7 @@ class Referee:
         deck = {binding.partition.locate(card): numbers for card, numbers in copies.items()}
         inspection = Inspection(binding, deck)
         failed = list(_broken_rules(inspection))
+        # A `counting` rule only narrows what is counted. Breaking it leaves the deck legal.
         uncounted = [each for each in failed if each.rule in self.format.counting]
         broken += [each for each in failed if each not in uncounted]
         broken = [*refused, *broken, *self._broken_bounds(inspection, copies)]
@@ -64,7 +73,7 @@ class Referee:
             return Validation(True)
         return Validation(True, (), self._index(binding, copies, limits))
 
-    def _index(self, binding: Binding, copies: _Copies, limits: Limits) -> int:
+    def _index(self, binding: Binding, copies: _CopiesByCard, limits: Limits) -> int:
         from genfunc.deckspace.catalogue import Catalogue
 
         scope = binding.scope
@@ -76,7 +85,7 @@ class Referee:
             return Catalogue(self.format, limits).index(picks, copies)
 
     def _picks(self, decklist: Decklist, broken: list[Broken]) -> dict[str, Pick] | None:
-        """The list's own picks, by folded choice; None if one is not a value or card at all."""
+        """The list's own picks, by normalized choice; None if one is not a value or card at all."""
         choices = {normalize(name): choice for name, choice in self.format.choices.items()}
         picks: dict[str, Pick] = {}
         before = len(broken)
@@ -107,7 +116,7 @@ class Referee:
             broken.append(Broken("the format's cards", found, (name,)))
         return card
 
-    def _copies(self, decklist: Decklist, broken: list[Broken]) -> _Copies:
+    def _copies(self, decklist: Decklist, broken: list[Broken]) -> _CopiesByCard:
         zones = {normalize(zone): at for at, zone in enumerate(self.format.zones)}
         copies: dict[CardId, list[int]] = {}
         for zone, written in decklist.zones.items():
@@ -158,7 +167,7 @@ class Referee:
             raise InputError(f"The list and --set pick differently for {name}. Keep one.")
         return row
 
-    def _broken_bounds(self, inspection: Inspection, copies: _Copies) -> Iterator[Broken]:
+    def _broken_bounds(self, inspection: Inspection, copies: _CopiesByCard) -> Iterator[Broken]:
         """The cards' own `min` and `max`, and the collection."""
         stock = inspection.partition.stock
         for card, numbers in copies.items():
@@ -193,16 +202,19 @@ def _broken_rules(inspection: Inspection) -> Iterator[Broken]:
     for index, (text, _) in enumerate(inspection.problem.rules):
         if findings := inspection.findings(index):
             texts = [finding.text for finding in findings[: 2 * NAMED]]
-            texts += [f"and {len(findings) - len(texts):,} more"] * (len(findings) > len(texts))
+            if len(findings) > len(texts):
+                texts.append(f"and {len(findings) - len(texts):,} more")
             cards = dict.fromkeys(card for finding in findings for card in finding.cards)
             yield Broken(text, "; ".join(texts), tuple(cards))
 
 
-_referees: list[Referee] = []
+_validators: list[Validator] = []
 
 
-def referee_of(format: Format) -> Referee:
-    """The format's referee. The last one is kept, so that a run of decks binds the rules once."""
-    referee = next((each for each in _referees if each.format is format), None) or Referee(format)
-    _referees[:] = [referee]
-    return referee
+def validator_of(format: Format) -> Validator:
+    """The format's validator. The last one is kept, so that a run of decks binds the rules once."""
+    validator = next((each for each in _validators if each.format is format), None) or Validator(
+        format
+    )
+    _validators[:] = [validator]
+    return validator

@@ -193,9 +193,7 @@ def _list(table: TableData, bars: bool) -> _Layout:
     for row in table.rows:
         cells = ["failed"] if row.error is not None else map(show_cell, row.values, measures)
         lines.append(_padded(map(show_key, row.key), keys) + _padded(cells, len(measures)))
-    left = {
-        i for i in range(keys) if any(isinstance(part, str) for part in column_values(table, i))
-    }
+    left = {i for row in table.rows for i, part in enumerate(row.key) if isinstance(part, str)}
     for extra in (_bars(table) if bars else [], [plain(row.note) for row in table.rows]):
         if any(extra):
             left.add(len(lines[0]))

@@ -4,6 +4,8 @@ A result gives its own text, HTML and JSON, so that the command line, a notebook
 all show it alike and none of them has to know what is inside.
 """
 
+from genfunc.display.escaping import html_text
+
 
 class Result:
     """The answer to a question, which gives its own text, HTML and JSON.
@@ -31,9 +33,7 @@ class Result:
 
     def to_html(self) -> str:
         """A fragment of HTML for a notebook or a web page, with users' text escaped."""
-        from html import escape
-
-        return f"<pre>{escape(self.to_text())}</pre>"
+        return f"<pre>{html_text(self.to_text())}</pre>"
 
     def __str__(self) -> str:
         return self.to_text()

@@ -1,12 +1,12 @@
-"""`genfunc check`."""
+"""`genfunc check`: test a derivation, or a claimed count. It calls `api.check`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.checking import check
+from genfunc.api.check import check
 from genfunc.cli.options import json_option, limit_options, load_options, single
-from genfunc.cli.output import line, print_json
+from genfunc.cli.output import SLIP, print_result
 
 _EXAMPLES = """\b
 Examples:
@@ -22,22 +22,12 @@ Examples:
 @load_options
 @json_option
 @limit_options
-def command(
-    source: str | None,
-    claim: Any,
-    options: dict[str, Any],
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> int:
+def command(as_json: bool, **options: Any) -> int:
     """Test every = and ≈ in a derivation, or a claimed count.
 
     FILE is text, Markdown or LaTeX, prose and all; - is standard input. With FORMAT and --claim,
     a wrong count is matched against the classic slips. The exit status is 1 if something is wrong.
     """
-    result = check(source, claim=claim, max_memory=max_memory, max_work=max_work, **options)
-    if as_json:
-        print_json(result.as_json())
-    else:
-        line(str(result))
-    return 0 if result.ok else 1
+    result = check(**options)
+    print_result(result, as_json)
+    return 0 if result.ok else SLIP

@@ -1,14 +1,12 @@
-"""`genfunc compare`."""
+"""`genfunc compare`: count the decks that two formats share. It calls `api.compare`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.decks import compare
+from genfunc.api.compare import compare
 from genfunc.cli.options import json_option, limit_options, load_options
-from genfunc.cli.output import line, print_json
-from genfunc.deckspace.results import Example
-from genfunc.kernels.digits import to_text
+from genfunc.cli.output import print_result
 
 _EXAMPLES = """\b
 Examples:
@@ -22,38 +20,9 @@ Examples:
 @load_options
 @json_option
 @limit_options
-def command(
-    first: str,
-    second: str,
-    options: dict[str, Any],
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> None:
+def command(as_json: bool, **options: Any) -> None:
     """Count the decks legal in only one of the formats FIRST and SECOND, and in both.
 
     Cards match by key. The options apply to both formats.
     """
-    result = compare(first, second, max_memory=max_memory, max_work=max_work, **options)
-    if not as_json:
-        line(str(result))
-        return
-    print_json(
-        {
-            "only_first": to_text(result.only_first),
-            "both": to_text(result.both),
-            "only_second": to_text(result.only_second),
-            "first_example": _fields(result.first_example),
-            "second_example": _fields(result.second_example),
-        }
-    )
-
-
-def _fields(example: Example | None) -> dict[str, object] | None:
-    if example is None:
-        return None
-    return {
-        "deck": example.deck.to_dict(),
-        "choices": dict(example.deck.choices),
-        "broken": [each._asdict() for each in example.broken],
-    }
+    print_result(compare(**options), as_json)

@@ -1,14 +1,13 @@
-"""`genfunc count`."""
+"""`genfunc count`: count the legal decks, with a breakdown or a sweep. It calls `api.count`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.counting import answer, tell_of
+from genfunc.api.count import answer
 from genfunc.cli.options import format_options, limit_options, single, table_options
-from genfunc.cli.output import Output, data, line, print_json, print_table
-from genfunc.display.numbers import show_count
-from genfunc.kernels.digits import to_text
+from genfunc.cli.output import Output, finish_table, print_result
+from genfunc.cli.terminal import data
 
 _EXAMPLES = """\b
 Examples:
@@ -34,46 +33,20 @@ Examples:
 @table_options
 @limit_options
 def command(
-    format: str | None,
-    options: dict[str, Any],
-    by: tuple[str, ...],
-    physical: bool,
-    ordered: bool,
-    verify: bool,
-    jobs: int | None,
-    output: Output,
-    max_memory: str | None,
-    max_work: str | None,
+    output: Output, format: str | None = None, by: tuple[str, ...] = (), **options: Any
 ) -> int:
     """Count the legal decks of FORMAT, a file or a name from `genfunc formats`.
 
     --set NAME=A..B or NAME=A,B,C sweeps a parameter or a choice, and several sweep a grid.
     """
-    result, loaded, verification = answer(
-        format,
-        by,
-        options.pop("parameters", None),
-        options,
-        max_memory=max_memory,
-        max_work=max_work,
-        physical=physical,
-        ordered=ordered,
-        verify=verify,
-        jobs=1 if jobs is None else jobs,
-        needs_table=output.plot is not None,
-    )
-    fields = {} if verification is None else {"verify": verification.as_json()}
+    result = answer(format, by, output.plot is not None, **options)
+    if output.csv:
+        data(result.to_csv())
+    else:
+        print_result(result, output.json)
     status = 0
-    if not isinstance(result, int):
-        status = print_table(result, output, title=loaded.name, fields=fields)
-    elif output.json:
-        print_json({"count": to_text(result), **fields})
-    elif output.csv:
-        data(f"count\n{to_text(result)}\n")
-    else:
-        line(show_count(result))
-    if verification is not None and verification.ok and not (output.json or output.csv):
-        line(verification.text)
-    else:
-        tell_of(verification)
+    if not isinstance(result.value, int):
+        status = finish_table(result.value, output, result.title)
+    if output.json or output.csv or not result.verified:
+        result.tell_verification()
     return status

@@ -1,13 +1,13 @@
-"""`genfunc explain`."""
+"""`genfunc explain`: show the generating function, a derivation or the plan. It calls `api.explain`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.checking import explain
+from genfunc.api import InputError
+from genfunc.api.explain import InLatex, explain
 from genfunc.cli.options import format_options, json_option, limit_options
-from genfunc.cli.output import line, print_json
-from genfunc.errors import InputError
+from genfunc.cli.output import print_result
 
 _EXAMPLES = """\b
 Examples:
@@ -24,28 +24,9 @@ Examples:
 @click.option("--latex", is_flag=True, help="Print LaTeX.")
 @json_option
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    inclusion_exclusion: bool,
-    plan: bool,
-    latex: bool,
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> None:
+def command(latex: bool, as_json: bool, **options: Any) -> None:
     """Show the generating function of FORMAT, and which coefficients make its count."""
-    if latex and plan:
+    if latex and options["plan"]:
         raise InputError("--plan has no LaTeX form. Leave out --latex.")
-    result: Any = explain(
-        format,
-        inclusion_exclusion=inclusion_exclusion,
-        plan=plan,
-        max_memory=max_memory,
-        max_work=max_work,
-        **options,
-    )
-    if as_json:
-        print_json(result.as_json() | ({"latex": result.latex} if latex else {}))
-    else:
-        line(result.latex if latex else str(result))
+    result = explain(**options)
+    print_result(InLatex(result) if latex else result, as_json)

@@ -2,10 +2,10 @@
 
 import click
 
-from genfunc.api.loading import bundled, bundled_text, formats
+from genfunc.api.formats import BundledFormats
 from genfunc.cli.options import json_option
-from genfunc.cli.output import data, line, print_json
-from genfunc.display.pages import aligned
+from genfunc.cli.output import print_result
+from genfunc.cli.terminal import data
 
 
 @click.command(
@@ -16,20 +16,8 @@ from genfunc.display.pages import aligned
 @json_option
 def command(name: str | None, as_json: bool) -> None:
     """List the bundled formats, or print one to copy and edit."""
-    if as_json:
-        print_json({"formats": [_facts(each) for each in (formats() if name is None else [name])]})
-    elif name is not None:
-        data(bundled_text(name))
+    result = BundledFormats(name)
+    if name is None or as_json:
+        print_result(result, as_json)
     else:
-        for row in aligned(list(formats().items()), left={0, 1}):
-            line(row)
-
-
-def _facts(name: str) -> dict[str, object]:
-    format = bundled(name)
-    return {
-        "name": name,
-        "description": format.description,
-        "needs_pool": bool(format.database.source),
-        "text": bundled_text(name),
-    }
+        data(result.to_text() + "\n")

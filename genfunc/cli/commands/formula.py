@@ -1,13 +1,13 @@
-"""`genfunc formula`."""
+"""`genfunc formula`: give the count as a formula. It calls `api.formula`."""
 
 from typing import Any
 
 import click
 
+from genfunc.api import InputError
 from genfunc.api.formula import formula
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.cli.output import line, print_json
-from genfunc.errors import InputError
+from genfunc.cli.output import print_result
 
 _EXAMPLES = """\b
 Examples:
@@ -20,22 +20,11 @@ Examples:
 @format_options
 @json_option
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    variable: str | None,
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> None:
+def command(as_json: bool, **options: Any) -> None:
     """Give the count of FORMAT as a formula that SymPy reads, for every whole value from 0 up.
 
     A binomial whose lower index is negative is 0.
     """
-    if variable is None:
+    if "variable" not in options:
         raise InputError("Name the formula's variable: --in size, or --in PARAMETER.")
-    result = formula(format, variable, max_memory=max_memory, max_work=max_work, **options)
-    if as_json:
-        print_json({"formula": result.formula, "variable": result.variable})
-    else:
-        line(result.formula)
+    print_result(formula(**options), as_json)

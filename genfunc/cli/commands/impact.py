@@ -1,10 +1,10 @@
-"""`genfunc impact`."""
+"""`genfunc impact`: count without each rule in turn. It calls `api.impact`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.counting import impact
+from genfunc.api.impact import impact
 from genfunc.cli.options import format_options, limit_options, table_options
 from genfunc.cli.output import Output, print_table
 
@@ -18,13 +18,6 @@ Examples:
 @format_options
 @table_options
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    output: Output,
-    max_memory: str | None,
-    max_work: str | None,
-) -> int:
+def command(output: Output, **options: Any) -> int:
     """Count the decks of FORMAT without each rule in turn, and give the factor that it costs."""
-    table = impact(format, max_memory=max_memory, max_work=max_work, **options)
-    return print_table(table, output, title="What each rule costs")
+    return print_table(impact(**options), output, title="What each rule costs")

@@ -1,16 +1,14 @@
-"""`genfunc list`."""
+"""`genfunc list`: print legal decks in their fixed order. It calls `api.decks`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.decks import MAX_SAMPLE, catalogue, whole_number
-from genfunc.api.loading import load
-from genfunc.cli.decklists import print_decks
+from genfunc.api import note
+from genfunc.api.decks import listing
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.errors import LimitError, note
-from genfunc.kernels.digits import to_text, with_separators
-from genfunc.limits import Limits
+from genfunc.cli.output import print_result
+from genfunc.cli.terminal import data
 
 DEFAULT_LIMIT = 1000
 _EXAMPLES = """\b
@@ -25,26 +23,13 @@ Examples:
 @single("--limit", metavar="K", help=f"The most decks to list.  [default: {DEFAULT_LIMIT}]")
 @json_option
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    start: str | None,
-    limit: str | None,
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> None:
+def command(as_json: bool, limit: str | None = None, **options: Any) -> None:
     """List the decks of FORMAT in a fixed order, from any number."""
-    first = 0 if start is None else whole_number(start, "--start")
-    most = DEFAULT_LIMIT if limit is None else whole_number(limit, "--limit")
-    limits = Limits.of(max_memory, max_work)
-    decks = catalogue(load(format, **options), limits, first)
-    end = min(decks.count, first + most)
-    if as_json and end - first > MAX_SAMPLE:
-        raise LimitError(f"--json lists at most {MAX_SAMPLE:,} decks at once. Lower --limit.")
-    numbered = ((f"Number {to_text(at)}", decks.deck(at)) for at in range(first, end))
-    fields = {"start": to_text(first), "count": to_text(decks.count)}
-    print_decks(numbered, fields if as_json else None)
-    if limit is None and end < decks.count:
-        total = with_separators(decks.count)
-        note(f"These are {most:,} of {total} decks. For others, give --start and --limit.")
+    result = listing(limit=DEFAULT_LIMIT if limit is None else limit, **options)
+    if as_json:
+        print_result(result, as_json)
+    else:
+        for text in result.texts():
+            data(text)
+    if limit is None and result.end < result.count:
+        note(f"These are {result.extent()}. For others, give --start and --limit.")

@@ -1,14 +1,14 @@
-"""`genfunc sample`."""
+"""`genfunc sample`: print uniformly random legal decks. It calls `api.sample`."""
 
-import os
 from typing import Any
 
 import click
 
-from genfunc.api.decks import sample, whole_number
-from genfunc.cli.decklists import print_decks
+from genfunc.api import note
+from genfunc.api.sample import sample
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.errors import note
+from genfunc.cli.output import print_result
+from genfunc.cli.terminal import data
 
 _EXAMPLES = """\b
 Examples:
@@ -22,20 +22,13 @@ Examples:
 @single("--seed", metavar="S", help="A number or a word. The same seed gives the same decks.")
 @json_option
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    n: str | None,
-    seed: str | None,
-    as_json: bool,
-    max_memory: str | None,
-    max_work: str | None,
-) -> None:
+def command(as_json: bool, **options: Any) -> None:
     """Draw random decks of FORMAT. Every legal deck is exactly as likely as every other."""
-    used = str(int.from_bytes(os.urandom(8))) if seed is None else seed
-    number = 1 if n is None else whole_number(n, "-n")
-    decks = sample(format, number, seed=used, max_memory=max_memory, max_work=max_work, **options)
-    comments = (f"Sample {at + 1} of {number}" for at in range(number))
-    print_decks(zip(comments, decks, strict=True), {"seed": used} if as_json else None)
-    if seed is None:
-        note(f"To draw the same again, add --seed {used}.")
+    result = sample(**options)
+    if as_json:
+        print_result(result, as_json)
+    else:
+        for text in result.texts():
+            data(text)
+    if "seed" not in options:
+        note(f"To draw the same again, add --seed {result.seed}.")

@@ -1,10 +1,10 @@
-"""`genfunc usage`."""
+"""`genfunc usage`: give each card's share of the legal decks. It calls `api.usage`."""
 
 from typing import Any
 
 import click
 
-from genfunc.api.decks import usage
+from genfunc.api.usage import usage
 from genfunc.cli.options import format_options, limit_options, table_options
 from genfunc.cli.output import Output, print_table
 
@@ -18,13 +18,6 @@ Examples:
 @format_options
 @table_options
 @limit_options
-def command(
-    format: str | None,
-    options: dict[str, Any],
-    output: Output,
-    max_memory: str | None,
-    max_work: str | None,
-) -> int:
+def command(output: Output, **options: Any) -> int:
     """Give each card's share of the legal decks of FORMAT, and its mean copies."""
-    table = usage(format, max_memory=max_memory, max_work=max_work, **options)
-    return print_table(table, output, title="Decks that hold each card")
+    return print_table(usage(**options), output, title="Decks that hold each card")

@@ -1,0 +1,354 @@
+"""`count` and `count_by`: the number of legal decks, as one number or as a table.
+
+Both call `answer`, as a front end does. It loads the format and finds the swept parameters. With
+none, `deckspace.count` counts once. Otherwise `sweep.run` counts at each setting, perhaps in other
+processes. Under `verify`, `recount` makes each count again by a second method.
+
+A plain count needs no table and no recount, so those are imported late.
+"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
+
+from genfunc import rules, values
+from genfunc.api import sweeping
+from genfunc.api.loading import FixedOptions, load
+from genfunc.api.options import Amount, Source
+from genfunc.deckspace.count import CountsByKey, count_format, count_rows
+from genfunc.display.numbers import show_count
+from genfunc.display.result import Result
+from genfunc.errors import InputError, LimitError, listening, note, warn
+from genfunc.kernels.digits import to_text
+from genfunc.limits import Limits, machine_memory
+from genfunc.model import Format
+from genfunc.problem.types import Weighting
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from genfunc.display import Key, Table
+    from genfunc.recount.verify import Verification
+
+SingleValue = int | Fraction | float | str
+"""A parameter's value, as opposed to a range or a list of values to sweep."""
+
+_PROBED = 100
+"""A longer sweep is first probed for a mistake that would fail every row."""
+# By (physical, ordered).
+_WEIGHTINGS = {
+    (False, False): Weighting.DECKS,
+    (True, False): Weighting.PHYSICAL,
+    (False, True): Weighting.ORDERED,
+    (True, True): Weighting.ORDERED_PHYSICAL,
+}
+_PLOT_LABELS = {
+    Weighting.DECKS: "decks",
+    Weighting.PHYSICAL: "decks, copies told apart",
+    Weighting.ORDERED: "sequences",
+    Weighting.ORDERED_PHYSICAL: "sequences, copies told apart",
+}
+
+
+class CountOptions(FixedOptions, total=False):
+    """The keywords of `count` and `count_by` besides `parameters`, for type checkers."""
+
+    physical: bool
+    ordered: bool
+    verify: bool
+    jobs: int
+    executor: "Executor | None"
+    max_memory: Amount
+    max_work: Amount
+
+
+class _CountTask(NamedTuple):
+    """All that one count needs. In a sweep it is pickled and sent to the workers."""
+
+    format: Format
+    by: tuple[str, ...]
+    weighting: Weighting
+    limits: Limits
+    verify: bool
+
+
+class CountResult(Result):
+    """What the command `count` prints: a count or a table, and what a recount found."""
+
+    def __init__(
+        self, value: "int | Table", title: str, verification: "Verification | None" = None
+    ) -> None:
+        self.value, self.title, self.verification = value, title, verification
+
+    @property
+    def verified(self) -> bool:
+        """Whether a second method agreed. If so, the text and the HTML end by naming it."""
+        return self.verification is not None and self.verification.ok
+
+    def tell_verification(self) -> None:
+        """Note which method recounted, or warn that none could."""
+        _tell_of(self.verification)
+
+    def to_text(self) -> str:
+        text = show_count(self.value) if isinstance(self.value, int) else self.value.to_text()
+        if self.verification is not None and self.verified:
+            return f"{text}\n{self.verification.text}"
+        return text
+
+    def to_html(self) -> str:
+        if isinstance(self.value, int):
+            return super().to_html()
+        if self.verification is not None and self.verified:
+            return self.value.to_html() + self.verification.to_html()
+        return self.value.to_html()
+
+    def to_csv(self) -> str:
+        """The text that `--csv` prints."""
+        if isinstance(self.value, int):
+            return f"count\n{to_text(self.value)}\n"
+        return self.value.to_csv()
+
+    def as_json(self) -> dict[str, object]:
+        value = self.value
+        fields = {"count": to_text(value)} if isinstance(value, int) else value.as_json()
+        if self.verification is None:
+            return {**fields}
+        return {**fields, "verify": self.verification.as_json()}
+
+
+@overload
+def count(
+    format: Source = None,
+    *,
+    parameters: Mapping[str, SingleValue] | None = None,
+    **options: Unpack[CountOptions],
+) -> int: ...
+@overload
+def count(
+    format: Source = None,
+    *,
+    parameters: Mapping[str, SingleValue | Iterable[SingleValue]],
+    **options: Unpack[CountOptions],
+) -> "int | Table": ...
+def count(
+    format: Source = None,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    physical: bool = False,
+    ordered: bool = False,
+    verify: bool = False,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    max_memory: Amount = None,
+    max_work: Amount = None,
+    **options: Any,
+) -> "int | Table":
+    """The number of legal decks. `format` and the other options are those of `load`.
+
+    `physical` tells the copies of a card apart, and `ordered` counts sequences. `verify` recounts
+    by a second method. A range or a list among `parameters` is swept, and the result is then a
+    `Table`; `jobs` processes, or any `concurrent.futures` executor, share its rows.
+
+    >>> count(caps="13x4", size=5, physical=True)
+    2598960
+    >>> dict(count(caps="nx1", size=2, parameters={"n": range(2, 5)}))
+    {2: 1, 3: 3, 4: 6}
+    """
+    result = answer(
+        format,
+        (),
+        parameters=parameters,
+        physical=physical,
+        ordered=ordered,
+        verify=verify,
+        jobs=jobs,
+        executor=executor,
+        max_memory=max_memory,
+        max_work=max_work,
+        **options,
+    )
+    result.tell_verification()
+    return result.value
+
+
+def count_by(
+    format: Source = None,
+    *by: str,
+    parameters: Mapping[str, SingleValue | Iterable[SingleValue]] | None = None,
+    physical: bool = False,
+    ordered: bool = False,
+    verify: bool = False,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    max_memory: Amount = None,
+    max_work: Amount = None,
+    **options: Any,
+) -> "Table":
+    """The count for each value of some quantities or choices: `count_by(orcs, "mercenary")[2]`.
+
+    The options are those of `count`. Swept parameters come first in the table's keys.
+
+    >>> dict(count_by(None, "size", caps=[1, 1]))
+    {0: 1, 1: 2, 2: 1}
+    """
+    if not by:
+        raise InputError('count_by needs a quantity after the format: count_by(format, "size").')
+    by = tuple(values.text(text, "Each quantity of count_by") for text in by)
+    result = answer(
+        format,
+        by,
+        parameters=parameters,
+        physical=physical,
+        ordered=ordered,
+        verify=verify,
+        jobs=jobs,
+        executor=executor,
+        max_memory=max_memory,
+        max_work=max_work,
+        **options,
+    )
+    result.tell_verification()
+    assert not isinstance(result.value, int)
+    return result.value
+
+
+def answer(
+    source: Source,
+    by: tuple[str, ...],
+    needs_table: bool = False,
+    /,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    physical: bool = False,
+    ordered: bool = False,
+    verify: bool = False,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    max_memory: Amount = None,
+    max_work: Amount = None,
+    **options: Any,
+) -> CountResult:
+    """One count, a breakdown or a sweep. `needs_table` refuses the first, before any counting."""
+    limits = Limits.of(max_memory, max_work)
+    if not all(isinstance(flag, bool) for flag in (physical, ordered, verify)):
+        raise InputError("`physical`, `ordered` and `verify` are True or False.")
+    _check_workers(jobs, executor)
+    format, swept = sweeping.load_swept(source, parameters, options)
+    if needs_table and not (by or swept):
+        raise InputError("--plot needs a table: add --by QUANTITY, or sweep with --set NAME=A..B.")
+    task = _CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
+    if swept:
+        return CountResult(_sweep(task, swept, jobs, executor), format.name)
+    counts = _counts(task)
+    verification = _verified(task, counts) if verify else None
+    if not any(counts.values()):
+        from genfunc.deckspace.clash import note_clash
+
+        note_clash(format, limits)
+    return CountResult(_breakdown(task, counts) if by else counts[()], format.name, verification)
+
+
+def _check_workers(jobs: object, executor: object) -> None:
+    if type(jobs) is not int or jobs < 1:
+        raise InputError(f"--jobs takes a whole number from 1 up, not {values.shown(jobs)}.")
+    if executor is None:
+        return
+    if hasattr(executor, "get_executor"):
+        raise InputError("For a Dask cluster, pass executor=client.get_executor().")
+    if not hasattr(executor, "submit") or isinstance(executor, type):
+        raise InputError("`executor` must be a concurrent.futures executor.")
+    if jobs != 1:
+        raise InputError("Give `jobs` or `executor`, not both.")
+
+
+def _counts(task: _CountTask) -> CountsByKey:
+    format, by, weighting, limits, _ = task
+    if by:
+        return count_rows(format, by, limits, weighting)
+    return {(): count_format(format, limits, weighting)}
+
+
+def _verified(task: _CountTask, counts: CountsByKey) -> "Verification":
+    """Recount by the second method. A disagreement is an error."""
+    from genfunc.recount.verify import verify
+
+    format, by, weighting, limits, _ = task
+    verification = verify(format, counts if by else counts[()], by, weighting, limits=limits)
+    verification.require()
+    return verification
+
+
+def _tell_of(verification: "Verification | None") -> None:
+    if verification is not None:
+        tell = note if verification.ok else warn
+        tell(verification.text)
+
+
+def _breakdown(task: _CountTask, counts: CountsByKey) -> "Table":
+    from genfunc.display import COUNT, Table
+
+    measure = COUNT._replace(label=_PLOT_LABELS[task.weighting])
+    summary = {"count": sum(counts.values())}
+    return Table.of(task.by, counts, measure, breakdown=len(task.by), summary=summary)
+
+
+def _sweep(
+    task: _CountTask, swept: sweeping.Swept, jobs: int, executor: "Executor | None"
+) -> "Table":
+    """A table over all settings. An input error that every setting gives alike is raised."""
+    from genfunc import sweep
+    from genfunc.display import COUNT, Row, Table
+
+    settings = sweeping.grid(swept)
+    if len(settings) > _PROBED:
+        _probe(task, tuple(swept), settings)
+    jobs = min(jobs, len(settings), 2 * (os.cpu_count() or 1))
+    if jobs > 1 and (room := machine_memory()) is not None:
+        limits = task.limits._replace(memory=min(task.limits.memory, room // jobs))
+        task = task._replace(limits=limits)
+    answers = sweep.run(partial(_counts_at, task, tuple(swept)), settings, jobs, executor)
+    first = answers[0]
+    if isinstance(first, InputError) and all(
+        isinstance(each, InputError) and str(each) == str(first) for each in answers
+    ):
+        raise first
+    rows = []
+    for setting, counts in zip(settings, answers, strict=True):
+        if isinstance(counts, Exception):
+            rows.append(Row(setting, error=counts))
+        else:
+            rows += [Row(setting + key, (count,)) for key, count in counts.items()]
+    measure = COUNT._replace(label=_PLOT_LABELS[task.weighting])
+    return Table((*swept, *task.by), tuple(rows), (measure,), breakdown=len(task.by))
+
+
+def _format_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> Format:
+    return load(task.format, parameters=dict(zip(names, setting, strict=True)))
+
+
+def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) -> None:
+    """Raise an error that the rules give alike at both ends of a sweep and in between."""
+    found = {}
+    for setting in (*settings[:: len(settings) // 7], settings[-1]):
+        try:
+            with listening(lambda remark: None):
+                rules.cases(_format_at(task, names, setting), task.by, task.weighting)
+        except InputError as error:
+            found[str(error)] = error
+        except LimitError:
+            return
+        else:
+            return
+    if len(found) == 1:
+        raise found.popitem()[1]
+
+
+def _counts_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> CountsByKey:
+    """One setting of a sweep."""
+    task = task._replace(format=_format_at(task, names, setting))
+    counts = _counts(task)
+    if task.verify:
+        _tell_of(_verified(task, counts))
+    return counts
