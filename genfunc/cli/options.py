@@ -127,7 +127,7 @@ def table_options(command: Command) -> Command:
     """`--json`, `--csv` and `--plot`, checked before any work and passed as `output`."""
 
     @wraps(command)
-    def gathered(as_json: bool, as_csv: bool, plot: str | None, **keywords: Any) -> Any:
+    def gathered(as_json: bool, as_csv: bool, plot: str | None = None, **keywords: Any) -> Any:
         if as_json and as_csv:
             raise InputError("--json and --csv both write to standard output. Keep one.")
         if plot is not None:

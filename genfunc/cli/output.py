@@ -9,6 +9,8 @@ from genfunc.display.result import Result
 if TYPE_CHECKING:
     from genfunc.display import Table
 
+__all__ = ["Output", "data", "finish_table", "line", "print_result", "print_table", "status_of"]
+
 SLIP, BAD_INPUT, PAST_LIMIT, FAULT, PIPE_CLOSED = 1, 2, 3, 70, 141
 
 
@@ -34,7 +36,9 @@ def print_result(result: Result, as_json: bool) -> None:
     line(result.to_json() if as_json else result.to_text())
 
 
-def print_table(table: "Table", output: Output, *, bars: bool = False, title: str = "") -> int:
+def print_table(
+    table: "Table", output: Output, *, bars: bool = False, title: str = "", fields: object = None
+) -> int:
     """Print a table as text, JSON or CSV, and then `finish_table`."""
     if output.csv:
         data(table.to_csv())

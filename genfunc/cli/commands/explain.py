@@ -1,4 +1,4 @@
-"""`genfunc explain`: show the generating function, a derivation or the plan. It calls `api.explain`."""
+"""`genfunc explain`: show how a count comes about. It calls `api.explain`."""
 
 from typing import Any
 

@@ -4,8 +4,7 @@ import click
 
 from genfunc.api.formats import BundledFormats
 from genfunc.cli.options import json_option
-from genfunc.cli.output import print_result
-from genfunc.cli.terminal import data
+from genfunc.cli.output import data, print_result
 
 
 @click.command(

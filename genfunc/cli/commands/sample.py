@@ -7,8 +7,7 @@ import click
 from genfunc.api import note
 from genfunc.api.sample import sample
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.cli.output import print_result
-from genfunc.cli.terminal import data
+from genfunc.cli.output import data, print_result
 
 _EXAMPLES = """\b
 Examples:
