@@ -70,7 +70,7 @@ def check(
 
 def _check_derivation(path: InputFile | None, text: str | None) -> "WorksheetCheck":
     from genfunc.checking.worksheet.chains import check_text
-    from genfunc.files.bundled import bundled_path
+    from genfunc.files.formats import bundled_path
     from genfunc.files.reading import label_of, read_text
 
     if (path is None) == (text is None):

@@ -21,6 +21,7 @@ from genfunc.api.loading import load
 from genfunc.api.options import Source
 from genfunc.errors import InputError, LimitError
 from genfunc.model import CardChoice, Format, Number, key_of
+from genfunc.numerals import decimal_number
 from genfunc.rules import parse
 from genfunc.rules.syntax import walk
 from genfunc.text import attribute_name, normalize
@@ -170,7 +171,7 @@ def _expand(option: str, item: str, is_whole: Callable[[str], bool]) -> Iterable
             f"{option}: {repr(item) if item else 'an empty item'} is no value or range. "
             "Write a range of whole numbers, 0..6, or a list, 1,2.5,4."
         )
-    return [_exact(option, Fraction(item)) if re.fullmatch(_NUMBER, item) else item]
+    return [decimal_number(item) if re.fullmatch(_NUMBER, item) else item]
 
 
 def _exact(option: str, item: object) -> Setting:

@@ -20,7 +20,7 @@ from genfunc.deckspace.validate import validator_of
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Decklist, Format
-from genfunc.rules.cells import spellings
+from genfunc.rules.table import spellings
 
 _EMPTY_LIST = "Deck"
 """How a deck with no cards prints."""

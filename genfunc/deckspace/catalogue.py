@@ -20,9 +20,9 @@ from genfunc.kernels.digits import from_text
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.problem import types as p
-from genfunc.rules.cells import shown
+from genfunc.rules.inventory import CardId, Inventory
 from genfunc.rules.picks import Pick
-from genfunc.rules.stock import CardId, Stock
+from genfunc.rules.table import shown
 from genfunc.text import normalize
 
 
@@ -32,7 +32,7 @@ class Catalogue:
     def __init__(self, format: Format, limits: Limits) -> None:
         self.limits, self.cases = limits, rules.cases(format)
         if self.cases:
-            check_names(self.cases[0].stock)
+            check_names(self.cases[0].inventory)
         self._walking: tuple[int, engine.Walk] | None = None
         if len(self.cases) == 1:
             self._counts = [self._walk(0).count]
@@ -75,9 +75,9 @@ def named_deck(
     `card_of(class, kind)` says which of the format's cards the engine means.
     """
     cards = sorted((card_of(*at), copies) for at, copies in deck.items())
-    named = [(case.stock.name(card), copies) for card, copies in cards]
+    named = [(case.inventory.name(card), copies) for card, copies in cards]
     if len(dict(named)) < len(named):
-        check_names(case.stock)
+        check_names(case.inventory)
     zones = {
         zone: {name: copies[at] for name, copies in named if copies[at]}
         for at, zone in enumerate(case.problem.zones)
@@ -85,9 +85,9 @@ def named_deck(
     return Deck(zones, case.picks(pick))
 
 
-def check_names(stock: Stock) -> None:
+def check_names(inventory: Inventory) -> None:
     """Refuse cards that would be printed alike: the entry `Imp 2`, and the second kind of `Imp`."""
-    entries = [(stock.entry_name(at), kinds) for at, kinds in enumerate(stock.entry_kinds)]
+    entries = [(inventory.entry_name(at), kinds) for at, kinds in enumerate(inventory.entry_kinds)]
     several = {normalize(name): kinds for name, kinds in entries if kinds > 1}
     for name, kinds in entries if several else ():
         numbered = re.fullmatch(r"(.+) ([1-9][0-9]*)", normalize(name))

@@ -18,7 +18,7 @@ from genfunc.deckspace.validate import Validator
 from genfunc.errors import InputError, LimitError
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Decklist, Format, changed_format
-from genfunc.rules.cells import elements, spellings
+from genfunc.rules.table import elements, spellings
 from genfunc.text import listed, normalize
 
 MAX_PICKS = 200_000

@@ -12,12 +12,11 @@ from genfunc.problem import types as p
 from genfunc.problem.evaluation import copies_in, holds, value
 from genfunc.problem.intervals import contains
 from genfunc.problem.traversal import readings
-from genfunc.rules import claims
-from genfunc.rules.binding import Binding
-from genfunc.rules.cells import elements, shown, spellings
+from genfunc.rules import ir
+from genfunc.rules.instance import Instance
 from genfunc.rules.parser import parse
-from genfunc.rules.scope import Source
-from genfunc.rules.syntax import printable, walk
+from genfunc.rules.syntax import RuleText, printable, walk
+from genfunc.rules.table import elements, shown, spellings
 from genfunc.text import counted, listed
 
 NAMED = 8
@@ -39,16 +38,19 @@ def copies_text(copies: int) -> str:
 class Inspection:
     """One deck, with the format's rules as compiled for its picks."""
 
-    def __init__(self, binding: Binding, deck: p.DeckCopies) -> None:
-        self.binding, self.deck = binding, deck
-        self.problem, self.partition = binding.problem, binding.partition
+    def __init__(self, instance: Instance, deck: p.DeckCopies) -> None:
+        self.instance, self.deck = instance, deck
+        self.problem, self.partition = instance.problem, instance.partition
 
     def findings(self, rule: int) -> list[Finding]:
         """What is found against the rule at this index; nothing if it holds."""
         text, condition = self.problem.rules[rule]
         if holds(condition, self.problem, self.deck):
             return []
-        found = [*self._against(Source(text, ""), self.binding.claims[rule]), *self._given(text)]
+        found = [
+            *self._against(RuleText(text, ""), self.instance.conditions[rule]),
+            *self._given(text),
+        ]
         return list(dict.fromkeys(found)) or [Finding("no deck can pass it")]
 
     def absent(self, group: int) -> tuple[list[str], int]:
@@ -60,71 +62,72 @@ class Inspection:
 
     def name(self, group: int, kind: int) -> str:
         """What a decklist calls a card."""
-        return self.partition.stock.name(self.partition.card(group, kind))
+        return self.partition.inventory.name(self.partition.card(group, kind))
 
     def _given(self, text: str) -> Iterator[Finding]:
         """The parameters and picks that a rule reads."""
-        scope = self.binding.scope
+        scope = self.instance.scope
         for node in sorted(walk(parse(text)), key=lambda node: node.start):
             if (constant := scope.constant(node)) is not None:
                 found = "missing" if constant.value is None else shown(constant.value)
-                yield Finding(f"{Source(text, '').written(node)} is {found}")
+                yield Finding(f"{RuleText(text, '').written(node)} is {found}")
 
-    def _against(self, source: Source, claim: claims.Claim) -> Iterator[Finding]:
+    def _against(self, source: RuleText, condition: ir.RowCondition) -> Iterator[Finding]:
         """The findings of each plain part that has the wrong truth value. `not` flips `wanted`."""
-        waiting = [(claim, True)]
+        waiting = [(condition, True)]
         while waiting:
-            claim, wanted = waiting.pop()
-            if holds(claim.lower(self.partition), self.problem, self.deck) == wanted:
+            condition, wanted = waiting.pop()
+            if holds(condition.lower(self.partition), self.problem, self.deck) == wanted:
                 continue
-            wanted ^= isinstance(claim, claims.Negated)
-            waiting += [(part, wanted) for part in reversed(claim.parts)]
-            if isinstance(claim, claims.Comparison):
-                yield from self._sides(source, claim, wanted)
-            elif isinstance(claim, claims.Separation):
-                for node, count in claim.selectors:
+            if isinstance(condition, ir.RowNot):
+                wanted = not wanted
+            waiting += [(part, wanted) for part in reversed(condition.parts)]
+            if isinstance(condition, ir.RowCompare):
+                yield from self._sides(source, condition, wanted)
+            elif isinstance(condition, ir.RowSeparate):
+                for node, count in condition.selectors:
                     copies = int(value(count.lower(self.partition), self.problem, self.deck))
                     yield Finding(f"{source.written(node)} has {copies_text(copies)}")
-            elif isinstance(claim, claims.Only):
-                yield self._others(claim) if wanted else Finding("the deck has no other cards")
-            elif isinstance(claim, claims.Each):
-                yield from self._breakers(claim) if wanted else [Finding("every card passes")]
+            elif isinstance(condition, ir.RowOnly):
+                yield self._others(condition) if wanted else Finding("the deck has no other cards")
+            elif isinstance(condition, ir.RowEach):
+                yield from self._breakers(condition) if wanted else [Finding("every card passes")]
 
-    def _sides(self, source: Source, claim: claims.Comparison, wanted: bool) -> Iterator[Finding]:
-        quantities = [amount.lower(self.partition) for _, amount in claim.sides]
+    def _sides(self, source: RuleText, condition: ir.RowCompare, wanted: bool) -> Iterator[Finding]:
+        quantities = [amount.lower(self.partition) for _, amount in condition.sides]
         values = [value(quantity, self.problem, self.deck) for quantity in quantities]
-        for (node, amount), quantity, number in zip(claim.sides, quantities, values, strict=True):
+        sides = zip(condition.sides, quantities, values, strict=True)
+        for (node, amount), quantity, number in sides:
             if not amount.terms:
                 continue
             text, cards = f"{source.written(node)} is {shown(number)}", {}
             # Only a value that is too high has cards at fault, and a zone's size has none.
             is_high = number > min(values) or not wanted
-            if is_high and self.binding.scope.kind_of(node) not in ("zone", "built-in name"):
+            if is_high and self.instance.scope.kind_of(node) not in ("zone", "built-in name"):
                 cards = self._held(_raising_copies(quantity))
             yield Finding(f"{text} ({_with_copies(cards)})" if cards else text, tuple(cards))
 
-    def _others(self, claim: claims.Only) -> Finding:
-        cards = self._held(claim.others.selection(self.partition))
+    def _others(self, condition: ir.RowOnly) -> Finding:
+        cards = self._held(condition.others.selection(self.partition))
         return Finding(f"the deck has {_with_copies(cards)}", tuple(cards))
 
-    def _breakers(self, claim: claims.Each) -> Iterator[Finding]:
+    def _breakers(self, condition: ir.RowEach) -> Iterator[Finding]:
         """The cards, and the groups of cards, whose copies an `each` does not allow."""
         wrong: dict[str, int] = {}
-        for group, zones, allowed in claim.cards.by_class(self.partition):
+        for group, zones, allowed in condition.cards.by_class(self.partition):
             held = self._held(((group, zones),), least=0)
             wrong |= {name: n for name, n in held.items() if not contains(allowed, n)}
             if not contains(allowed, 0) and (absent := self.absent(group))[1]:
                 names = listed([*map(printable, absent[0])], absent[1], "or")
                 yield Finding(f"there is no copy of {names}", tuple(absent[0]))
         yield from (Finding(f"{printable(n)} has {copies_text(c)}", (n,)) for n, c in wrong.items())
-        for each, selection in claim.groups.selections(self.partition):
+        for each, selection in condition.groups.selections(self.partition):
             cards = self._held(selection)
-            if not contains(each.spans, total := sum(cards.values())):
-                cell = self.partition.stock.table.column(claim.attribute).cell[
-                    next(iter(each.members.values()))[0]
-                ]
+            if not contains(each.allowed, total := sum(cards.values())):
+                first_row = next(iter(each.members.values()))[0]
+                cell = self.partition.inventory.table.column(condition.attribute).cell[first_row]
                 spelt = next(text for text in spellings(cell) if elements(text) == (each.value,))
-                text = f"{claim.attribute} = {printable(spelt)} has {copies_text(total)}"
+                text = f"{condition.attribute} = {printable(spelt)} has {copies_text(total)}"
                 yield Finding(f"{text} ({_with_copies(cards)})" if cards else text, tuple(cards))
 
     def _held(self, selection: p.Selection, least: int = 1) -> dict[str, int]:

@@ -15,8 +15,8 @@ from genfunc.model import Format, key_of
 from genfunc.problem import types as p
 from genfunc.problem.intervals import NATURALS, copies_between
 from genfunc.problem.traversal import remapped
-from genfunc.rules.partition import Partition
-from genfunc.rules.stock import CardId
+from genfunc.rules.classes import Partition
+from genfunc.rules.inventory import CardId
 from genfunc.text import normalize
 
 SharedId = tuple[str, int]
@@ -57,12 +57,12 @@ class PickedFormat(NamedTuple):
     @property
     def partition(self) -> Partition:
         """The classes under the representative pick."""
-        return self.case.find(self.pick)[0].binding.partition
+        return self.case.find(self.pick)[0].instance.partition
 
     def kinds(self, key: str) -> int:
         """How many cards have this key."""
         entry = self.cards.entries.get(key)
-        return 0 if entry is None else self.case.stock.entry_kinds[entry]
+        return 0 if entry is None else self.case.inventory.entry_kinds[entry]
 
     def class_of(self, card: SharedId, *, moved: bool = True) -> int | None:
         """The card's class, after moving or before; None if the format lacks the card."""
@@ -79,7 +79,7 @@ class PickedFormat(NamedTuple):
 
     def singled(self) -> Iterator[SharedId]:
         """The cards that may be in another class than the other kinds of their entry."""
-        yield from map(self.cards.shared, self.case.stock.table.apart)
+        yield from map(self.cards.shared, self.case.inventory.table.apart)
         yield from self.moved()
 
 
@@ -109,7 +109,7 @@ class Joint:
             cuts.setdefault(key, set()).update((kind, kind + 1))
         runs: dict[tuple[int | None, ...], list[tuple[str, int, int]]] = {}
         one, other = (side.partition.class_of for side in sides)
-        kinds, other_kinds = (side.case.stock.entry_kinds for side in sides)
+        kinds, other_kinds = (side.case.inventory.entry_kinds for side in sides)
         for key, entry, match in sides[0].cards.matched(sides[1].cards):
             if key in cuts or entry is None or match is None or kinds[entry] != other_kinds[match]:
                 ends = sorted({0, *(side.kinds(key) for side in sides), *cuts.get(key, ())})

@@ -16,8 +16,8 @@ from genfunc.display.numbers import brief_count
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
+from genfunc.rules.inventory import Inventory
 from genfunc.rules.picks import Block
-from genfunc.rules.stock import Stock
 
 MAX_KINDS_LISTED = 50_000
 """An entry with more kinds gets one row for all that fare alike."""
@@ -36,11 +36,11 @@ def usage_table(format: Format, limits: Limits) -> Table:
     count = sum(case.weight * answers[case.problem].count for case in cases)
     if not count:
         raise no_deck(format, limits, "to take shares of")
-    stock = cases[0].stock
-    check_names(stock)
+    inventory = cases[0].inventory
+    check_names(inventory)
     # Cards that have been in the same classes so far share a label, and so one running total.
     # Adding long numbers once for each label is much quicker than once for each card.
-    labels, totals = [0] * len(stock.kinds), [(0, 0)]
+    labels, totals = [0] * len(inventory.kinds), [(0, 0)]
     for case in cases:
         answer = answers[case.problem]
         for block in case.blocks if answer.count else ():
@@ -51,8 +51,8 @@ def usage_table(format: Format, limits: Limits) -> Table:
     figures = [(Fraction(holding, count), Fraction(copies, count)) for holding, copies in totals]
     rows = [
         row
-        for entry in range(len(stock.entry_kinds))
-        for row in _rows(stock, entry, labels, figures)
+        for entry in range(len(inventory.entry_kinds))
+        for row in _rows(inventory, entry, labels, figures)
     ]
     caption = (
         f"Over all {brief_count(count)} legal decks." if count > 1 else "Over the 1 legal deck."
@@ -65,7 +65,7 @@ def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Tot
 
     Returns an index for each row of cards, and the list of different gains that those index.
     """
-    partition, kinds = block.binding.partition, block.binding.scope.stock.kinds
+    partition, kinds = block.instance.partition, block.instance.scope.inventory.kinds
     gains = [(block.weight * holding, block.weight * copies) for holding, copies in per_class]
     places = [len(gains) if group is None else group for group in partition.class_of]
     gains.append((0, 0))
@@ -81,21 +81,21 @@ def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Tot
 
 
 def _rows(
-    stock: Stock, entry: int, labels: Sequence[int], figures: Sequence[_Figures]
+    inventory: Inventory, entry: int, labels: Sequence[int], figures: Sequence[_Figures]
 ) -> Iterator[Row]:
     """The table's rows for one entry of the format, which may stand for many kinds of card."""
-    kinds, apart = stock.entry_kinds[entry], stock.rows_apart.get(entry, {})
+    kinds, apart = inventory.entry_kinds[entry], inventory.rows_apart.get(entry, {})
     if kinds <= MAX_KINDS_LISTED:
         for kind in range(kinds):
-            yield _row(stock.name((entry, kind)), figures[labels[apart.get(kind, entry)]])
+            yield _row(inventory.name((entry, kind)), figures[labels[apart.get(kind, entry)]])
         return
-    usual = figures[labels[entry]] if stock.kinds[entry] else None
+    usual = figures[labels[entry]] if inventory.kinds[entry] else None
     unusual = {kind: own for kind, row in apart.items() if (own := figures[labels[row]]) != usual}
     if usual is not None:
         noun = "other kinds" if unusual else "kinds"
         others = f"each of {with_separators(kinds - len(unusual))} {noun}"
-        yield _row(stock.entry_name(entry), usual, others)
-    yield from (_row(stock.name((entry, kind)), own) for kind, own in unusual.items())
+        yield _row(inventory.entry_name(entry), usual, others)
+    yield from (_row(inventory.name((entry, kind)), own) for kind, own in unusual.items())
 
 
 def _row(name: str, figures: _Figures, scope: str = "") -> Row:

@@ -17,14 +17,14 @@ from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Decklist, Format
 from genfunc.problem.types import Weighting
-from genfunc.rules.binder import Binder
-from genfunc.rules.binding import Binding, Remarks
-from genfunc.rules.cells import shown
-from genfunc.rules.offers import fixed_value, is_unowned
+from genfunc.rules.choices import fixed_value, is_unowned
+from genfunc.rules.compile import Compiler, inventory_of
+from genfunc.rules.instance import Instance
+from genfunc.rules.inventory import CardId, owned_copies
 from genfunc.rules.picks import Pick
-from genfunc.rules.stock import CardId
-from genfunc.rules.stocking import owned_copies, stock_of
+from genfunc.rules.scope import Remarks
 from genfunc.rules.syntax import printable
+from genfunc.rules.table import shown
 from genfunc.text import listed, normalize
 
 _CopiesByCard = dict[CardId, tuple[int, ...]]
@@ -36,12 +36,12 @@ class Validator:
     def __init__(self, format: Format) -> None:
         self.format = format
         errors: list[GenfuncError] = []
-        self.stock = stock_of(format, (), errors)
+        self.inventory = inventory_of(format, (), errors)
         if errors:
             # This raises all of the format's errors together, as counting would.
             rules.check_format(format)
-        self.names = Names(format.cards, format.key, self.stock.entry_kinds)
-        self._last: tuple[dict[str, Pick], Binding | None, list[Broken]] | None = None
+        self.names = Names(format.cards, format.key, self.inventory.entry_kinds)
+        self._last: tuple[dict[str, Pick], Instance | None, list[Broken]] | None = None
 
     def validate(self, decklist: Decklist, limits: Limits | None = None) -> Validation:
         """Everything that the deck breaks. With `limits`, a legal deck's number too."""
@@ -53,12 +53,12 @@ class Validator:
             return Validation(False, tuple(broken))
         last = self._last
         if last is None or last[0] != listed_picks:
-            last = self._last = listed_picks, *self._bind(listed_picks)
-        _, binding, refused = last
-        if binding is None:
+            last = self._last = listed_picks, *self._compile(listed_picks)
+        _, instance, refused = last
+        if instance is None:
             return Validation(False, (*refused, *broken))
-        deck = {binding.partition.locate(card): numbers for card, numbers in copies.items()}
-        inspection = Inspection(binding, deck)
+        deck = {instance.partition.locate(card): numbers for card, numbers in copies.items()}
+        inspection = Inspection(instance, deck)
         failed = list(_broken_rules(inspection))
         # A `counting` rule only narrows what is counted. Breaking it leaves the deck legal.
         uncounted = [each for each in failed if each.rule in self.format.counting]
@@ -71,14 +71,14 @@ class Validator:
                 f"The deck has no number, for only decks that pass this are counted: {uncounted[0]}"
             )
             return Validation(True)
-        return Validation(True, (), self._index(binding, copies, limits))
+        return Validation(True, (), self._index(instance, copies, limits))
 
-    def _index(self, binding: Binding, copies: _CopiesByCard, limits: Limits) -> int:
+    def _index(self, instance: Instance, copies: _CopiesByCard, limits: Limits) -> int:
         from genfunc.deckspace.catalogue import Catalogue
 
-        scope = binding.scope
+        scope = instance.scope
         picks: dict[str, Pick] = {
-            name: scope.stock.card(at) if isinstance(scope.choices[name], CardChoice) else at
+            name: scope.inventory.card(at) if isinstance(scope.choices[name], CardChoice) else at
             for name, at in scope.picks.items()
         }
         with listening(lambda remark: None):
@@ -131,48 +131,48 @@ class Validator:
                     copies.setdefault(card, [0] * len(zones))[zones[normalize(zone)]] += number
         return {card: tuple(numbers) for card, numbers in copies.items()}
 
-    def _bind(self, picks: dict[str, Pick]) -> tuple[Binding | None, list[Broken]]:
+    def _compile(self, picks: dict[str, Pick]) -> tuple[Instance | None, list[Broken]]:
         """The rules under the picks, and the picks that their choices do not offer."""
         remarks = Remarks()
-        named = [self.stock.name(pick) for pick in picks.values() if not isinstance(pick, int)]
-        binder = Binder(self.format, remarks, named=named)
-        if binder.errors:
+        named = [self.inventory.name(pick) for pick in picks.values() if not isinstance(pick, int)]
+        compiler = Compiler(self.format, remarks, named=named)
+        if compiler.errors:
             rules.check_format(self.format)
-        rows = {name: self._picked(binder, name, picks.get(name)) for name in binder.offered}
-        binding = binder.bind(rows)
-        refused = list(_refused_picks(binder, binding))
-        if refused and binding.errors:
+        rows = {name: self._picked(compiler, name, picks.get(name)) for name in compiler.offered}
+        instance = compiler.instantiate(rows)
+        refused = list(_refused_picks(compiler, instance))
+        if refused and instance.errors:
             # A card that cannot be picked need not have what the rules read of a pick.
             rules.check_format(self.format)
             return None, refused
-        binder.raise_errors(binding.errors)
-        binding.close(Weighting.DECKS, remarks, trim=False)
+        compiler.raise_errors(instance.errors)
+        instance.lower(Weighting.DECKS, remarks, trim=False)
         remarks.tell()
-        return binding, refused
+        return instance, refused
 
-    def _picked(self, binder: Binder, name: str, pick: Pick | None) -> int:
+    def _picked(self, compiler: Compiler, name: str, pick: Pick | None) -> int:
         """A choice's row or index: from the list, from `--set`, or because it has one option."""
-        offered, stock = binder.offered[name], binder.stock
+        offered, inventory = compiler.offered[name], compiler.inventory
         if pick is None:
-            is_card = isinstance(binder.scope.choices[name], CardChoice)
-            if len(offered) == 1 and not (is_card and stock.kinds[offered[0]] > 1):
+            is_card = isinstance(compiler.scope.choices[name], CardChoice)
+            if len(offered) == 1 and not (is_card and inventory.kinds[offered[0]] > 1):
                 return offered[0]
             rules.check_format(self.format)
             raise InputError(
                 f"The list does not say which {name} is picked. Add a line "
                 f"`Pick {name} = ...` to it, or give --set {name}=..."
             )
-        row = pick if isinstance(pick, int) else stock.locate(pick)[0]
+        row = pick if isinstance(pick, int) else inventory.locate(pick)[0]
         if name in map(normalize, self.format.picks) and offered != [row]:
             raise InputError(f"The list and --set pick differently for {name}. Keep one.")
         return row
 
     def _broken_bounds(self, inspection: Inspection, copies: _CopiesByCard) -> Iterator[Broken]:
         """The cards' own `min` and `max`, and the collection."""
-        stock = inspection.partition.stock
+        inventory = inspection.partition.inventory
         for card, numbers in copies.items():
-            name, total = stock.name(card), sum(numbers)
-            low, high = stock.written_bounds(card[0])
+            name, total = inventory.name(card), sum(numbers)
+            low, high = inventory.written_bounds(card[0])
             owned = owned_copies(self.format, card)
             found = f"the deck has {copies_text(total)}"
             if total < low:
@@ -187,14 +187,16 @@ class Validator:
                 yield Broken(rule, "the deck has no copy", tuple(absent[0]))
 
 
-def _refused_picks(binder: Binder, binding: Binding) -> Iterator[Broken]:
-    for name, row in binding.scope.picks.items():
-        choice = binder.scope.choices[name]
+def _refused_picks(compiler: Compiler, instance: Instance) -> Iterator[Broken]:
+    for name, row in instance.scope.picks.items():
+        choice = compiler.scope.choices[name]
         if isinstance(choice, CardChoice) and (
-            row not in binder.offered[name] or name in binding.refused
+            row not in compiler.offered[name] or name in instance.refused
         ):
-            card = binder.stock.name(binder.stock.card(row))
-            source = "the collection" if is_unowned(binder.scope, choice, row) else choice.selector
+            card = compiler.inventory.name(compiler.inventory.card(row))
+            source = (
+                "the collection" if is_unowned(compiler.scope, choice, row) else choice.selector
+            )
             yield Broken(f"{name} from {source}", f"{name} is {shown(card)}", (card,))
 
 

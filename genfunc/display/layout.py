@@ -1,6 +1,6 @@
 """Tables for people: aligned text for a terminal, and HTML for a notebook or a web page.
 
-Both start from one `_Layout`, the table as lines of finished cells. A table with two key columns
+Both start from one `_TableLayout`, the table as lines of finished cells. A table with two key columns
 and one measure is laid out as a grid, and any other as a list with a line for each row. Numbers
 are rounded here; `exports` gives every digit.
 """
@@ -23,7 +23,7 @@ _BAR_WIDTH = 30
 _MOST_REASONS = 10
 
 
-class _Layout(NamedTuple):
+class _TableLayout(NamedTuple):
     """Lines of cells, all escaped for a terminal. The first line is the heading."""
 
     lines: list[list[str]]
@@ -98,7 +98,7 @@ def failure_messages(table: TableData) -> list[str]:
     return messages
 
 
-def _lay_out(table: TableData, bars: bool = False) -> _Layout:
+def _lay_out(table: TableData, bars: bool = False) -> _TableLayout:
     """A grid for two key columns, unless it would be too wide to read; else a list."""
     if len(table.columns) == 2 and len(table.measures) == 1 and _fits_grid(table):
         grid = _grid(table)
@@ -159,7 +159,7 @@ def _sum(rows: Iterable[Row]) -> Cell:
     return sum(numbers) if len(numbers) == len(cells) else None
 
 
-def _grid(table: TableData) -> _Layout:
+def _grid(table: TableData) -> _TableLayout:
     measure = table.measures[0]
     downs, acrosses = column_values(table, 0), column_values(table, 1)
     at = {row.key: row for row in table.rows}
@@ -184,10 +184,10 @@ def _grid(table: TableData) -> _Layout:
         sums = (total(at.get((down, across)) for down in downs) for across in acrosses)
         lines.append(["total", *sums, total(table.rows)])
     left = frozenset([0] if any(isinstance(down, str) for down in downs) else [])
-    return _Layout(lines, left, plain(table.columns[1]), table.breakdown == 2)
+    return _TableLayout(lines, left, plain(table.columns[1]), table.breakdown == 2)
 
 
-def _list(table: TableData, bars: bool) -> _Layout:
+def _list(table: TableData, bars: bool) -> _TableLayout:
     keys, measures = len(table.columns), table.measures
     lines = [[*map(plain, table.columns), *(measure.name for measure in measures)]]
     for row in table.rows:
@@ -203,7 +203,7 @@ def _list(table: TableData, bars: bool) -> _Layout:
     if totals:
         last = [*_padded(["total"], keys), show_cell(_sum(table.rows), measures[0])]
         lines.append(_padded(last, len(lines[0])))
-    return _Layout(lines, frozenset(left), totals=totals)
+    return _TableLayout(lines, frozenset(left), totals=totals)
 
 
 def _padded(cells: Iterable[str], length: int) -> list[str]:
