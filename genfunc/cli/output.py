@@ -36,9 +36,7 @@ def print_result(result: Result, as_json: bool) -> None:
     line(result.to_json() if as_json else result.to_text())
 
 
-def print_table(
-    table: "Table", output: Output, *, bars: bool = False, title: str = "", fields: object = None
-) -> int:
+def print_table(table: "Table", output: Output, *, bars: bool = False, title: str = "") -> int:
     """Print a table as text, JSON or CSV, and then `finish_table`."""
     if output.csv:
         data(table.to_csv())

@@ -1,8 +1,8 @@
 """Tables for people: aligned text for a terminal, and HTML for a notebook or a web page.
 
-Both start from one `_TableLayout`, the table as lines of finished cells. A table with two key columns
-and one measure is laid out as a grid, and any other as a list with a line for each row. Numbers
-are rounded here; `exports` gives every digit.
+Both start from one layout, the table as lines of finished cells. A table with two key columns and
+one measure is laid out as a grid, and any other as a list with a line for each row. Numbers are
+rounded here; `exports` gives every digit.
 """
 
 from collections.abc import Collection, Iterable, Sequence
