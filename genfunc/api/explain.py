@@ -1,7 +1,8 @@
-"""`explain`: show how a count comes about. See `symbolic.explaining`.
+"""`explain`: show how a count comes about.
 
 There are three explanations: the generating function, a derivation by inclusion–exclusion, and
-the engine's plan. The first two can also be shown as LaTeX.
+the engine's plan. Each has its own module in `symbolic`, which is imported only when asked for.
+The first two can also be shown as LaTeX.
 """
 
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
@@ -15,7 +16,7 @@ from genfunc.limits import Limits
 if TYPE_CHECKING:
     from genfunc.symbolic.derivation import Derivation
     from genfunc.symbolic.explanation import Explanation
-    from genfunc.symbolic.plans import Plan
+    from genfunc.symbolic.plan import Plan
 
 
 @overload
@@ -53,8 +54,6 @@ def explain(
     >>> explain(caps=[2, 2], size=2).expression
     (x**2 + x + 1)**2
     """
-    from genfunc.symbolic import explaining
-
     limits = Limits.of(max_memory, max_work)
     if not (isinstance(inclusion_exclusion, bool) and isinstance(plan, bool)):
         raise InputError("`inclusion_exclusion` and `plan` are True or False.")
@@ -64,8 +63,16 @@ def explain(
         raise InputError("For LaTeX, take the result's `.latex`.")
     loaded = load(format, **options)
     if inclusion_exclusion:
-        return explaining.derivation(loaded)
-    return explaining.plan(loaded, limits) if plan else explaining.explanation(loaded, limits)
+        from genfunc.symbolic import derivation
+
+        return derivation.derive(loaded)
+    if plan:
+        from genfunc.symbolic.plan import plan as plan_of
+
+        return plan_of(loaded, limits)
+    from genfunc.symbolic import explanation
+
+    return explanation.explain(loaded, limits)
 
 
 class InLatex(Result):
