@@ -69,7 +69,7 @@ def check(
 
 
 def _check_derivation(path: InputFile | None, text: str | None) -> "WorksheetCheck":
-    from genfunc.checking.worksheet.chains import check_text
+    from genfunc.checking.worksheet.check import check_text
     from genfunc.files.formats import bundled_path
     from genfunc.files.reading import label_of, read_text
 

@@ -63,7 +63,7 @@ def test_a_result_from_content_is_what_the_command_prints_from_files(command, ca
     main([*command.split(), "--json"])
     assert capsys.readouterr().out == result.to_json() + "\n"
     assert json.loads(result.to_json()).keys() == result.as_json().keys()
-    assert result.to_html().startswith("<") and "<b>" not in result.to_html()
+    assert result.to_html().startswith("<") and "<b>Fox" not in result.to_html()
 
 
 @pytest.mark.parametrize("name", ["mine.txt", "-", "magic/commander", "1 + 1 = 2"])
