@@ -17,9 +17,8 @@ from genfunc.engine.plan.cards import CardType
 from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
 from genfunc.engine.tally.network import NoDeck
 from genfunc.kernels.costs import multiset_bits
-from genfunc.kernels.dot import Window
 from genfunc.kernels.kronecker import Layout
-from genfunc.kernels.poly import Axis, Exponents
+from genfunc.kernels.poly import Axis, Exponents, Window
 from genfunc.problem import intervals
 from genfunc.problem.intervals import Endpoint
 

@@ -14,10 +14,9 @@ from genfunc.engine.plan.nodes import DotProduct, Elimination, PlanNode, Product
 from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
 from genfunc.engine.tally.network import IDENTITY
 from genfunc.kernels import costs
-from genfunc.kernels.dot import Window
 from genfunc.kernels.kronecker import Implied
 from genfunc.kernels.layouts import cheapest
-from genfunc.kernels.poly import Axis
+from genfunc.kernels.poly import Axis, Window
 from genfunc.problem import intervals
 
 FEW_SUMS = 10

@@ -28,9 +28,9 @@ from genfunc.engine.plan.nodes import (
 from genfunc.engine.run import evaluate
 from genfunc.engine.solve import DEFAULT_LIMITS
 from genfunc.kernels.integers import divexact
-from genfunc.kernels.kronecker import Implied, grouped, multiply
+from genfunc.kernels.kronecker import Implied, multiply
 from genfunc.kernels.layouts import measured_layout
-from genfunc.kernels.poly import Axis, Big, Exponents, Poly, Terms, picker, widener
+from genfunc.kernels.poly import Axis, Big, Exponents, Poly, Terms, grouped, picker, widener
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
