@@ -16,7 +16,7 @@ def warm_up():
 def forget():
     """Empty genfunc's caches, so that a repeat does all the work. Parsed rules count as loaded."""
     for name, module in list(sys.modules.items()):
-        if name.startswith("genfunc.") and name != "genfunc.rules.parser":
+        if name.startswith("genfunc.") and name != rules.parse.__module__:
             for value in vars(module).values():
                 if hasattr(value, "cache_clear") and value.__module__ == name:
                     value.cache_clear()

@@ -1,4 +1,4 @@
-"""The planner's estimates beside measurements, for setting the figures in `series/costs.py`.
+"""The planner's estimates beside measurements, for setting the figures in `kernels/costs.py`.
 
 `python -m tests.benchmarks.kernels [WORKLOAD ...]` adds up each kind of step in each workload.
 """
@@ -8,22 +8,24 @@ from collections import Counter
 from time import perf_counter
 
 from genfunc import rules
-from genfunc.engine.nodes import Product
-from genfunc.engine.run import Run
-from genfunc.engine.solve import planned
+from genfunc.engine.elimination import planned
+from genfunc.engine.plan.nodes import Elimination, ProductNode
+from genfunc.engine.run.evaluate import PlanRun
 from tests.benchmarks.measuring import print_heading, print_row
 from tests.workloads import WORKLOADS
 
 
-class TimedRun(Run):
+class TimedRun(PlanRun):
     def __init__(self, plan):
         self.estimated, self.measured = Counter(), Counter()
         super().__init__(plan)
 
     def _value(self, node, operands):
-        kind = type(node).__name__
-        if isinstance(node, Product):
-            kind = "Kronecker" if node.layout.packed else "Term by term"
+        kind = type(node).__name__.removesuffix("Node")
+        if isinstance(node, ProductNode):
+            kind = "Kronecker" if node.layout.packed else "Schoolbook"
+        elif isinstance(node, Elimination) and node.dot:
+            kind = "Dot product"
         start = perf_counter()
         value = super()._value(node, operands)
         self.measured[kind] += (perf_counter() - start) * 1000
