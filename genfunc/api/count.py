@@ -17,7 +17,7 @@ from genfunc import rules, values
 from genfunc.api import sweeping
 from genfunc.api.loading import FixedOptions, load
 from genfunc.api.options import Amount, Source
-from genfunc.deckspace.count import CountsByKey, count_format, count_rows
+from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
 from genfunc.errors import InputError, LimitError, listening, note, warn
@@ -263,14 +263,14 @@ def _check_workers(jobs: object, executor: object) -> None:
         raise InputError("Give `jobs` or `executor`, not both.")
 
 
-def _counts(task: _CountTask) -> CountsByKey:
+def _counts(task: _CountTask) -> BreakdownCounts:
     format, by, weighting, limits, _ = task
     if by:
         return count_rows(format, by, limits, weighting)
     return {(): count_format(format, limits, weighting)}
 
 
-def _verified(task: _CountTask, counts: CountsByKey) -> "Verification":
+def _verified(task: _CountTask, counts: BreakdownCounts) -> "Verification":
     """Recount by the second method. A disagreement is an error."""
     from genfunc.recount.verify import verify
 
@@ -286,7 +286,7 @@ def _tell_of(verification: "Verification | None") -> None:
         tell(verification.text)
 
 
-def _breakdown(task: _CountTask, counts: CountsByKey) -> "Table":
+def _breakdown(task: _CountTask, counts: BreakdownCounts) -> "Table":
     from genfunc.display import COUNT, Table
 
     measure = COUNT._replace(label=_PLOT_LABELS[task.weighting])
@@ -345,7 +345,7 @@ def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) 
         raise found.popitem()[1]
 
 
-def _counts_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> CountsByKey:
+def _counts_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> BreakdownCounts:
     """One setting of a sweep."""
     task = task._replace(format=_format_at(task, names, setting))
     counts = _counts(task)

@@ -17,7 +17,7 @@ from genfunc.problem.types import Problem, Weighting
 from genfunc.values import Number
 
 _T = TypeVar("_T")
-CountsByKey = dict[tuple[Number | str, ...], int]
+BreakdownCounts = dict[tuple[Number | str, ...], int]
 
 
 def count_format(
@@ -37,11 +37,11 @@ def count_format(
 
 def count_rows(
     format: Format, by: Sequence[str], limits: Limits, weighting: Weighting = Weighting.DECKS
-) -> CountsByKey:
+) -> BreakdownCounts:
     """The number of legal decks for each value of the quantities, sorted, with no empty row."""
     cases = rules.cases(format, tuple(by), weighting)
     answers = solve((case.problem for case in cases), limits, engine.breakdown)
-    rows: CountsByKey = {}
+    rows: BreakdownCounts = {}
     for case in cases:
         for values, count in answers[case.problem].items():
             key = case.key(values)
