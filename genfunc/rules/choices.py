@@ -69,9 +69,9 @@ def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
         try:
             if isinstance(choice, CardChoice):
                 rows = compile_text(scope, source_of(scope, name, choice), _widest, errors)
-                options = rows_of(
-                    (scope.table.all if rows is None else rows) & scope.inventory.present
-                )
+                selectable = scope.table.all if rows is None else rows
+                # If the fixed pick is wrong, the rules are still checked under these options.
+                options = found[name] = rows_of(selectable & scope.inventory.present)
                 is_fixed = name in fixed and rows is not None
                 if is_fixed:
                     options = [_fixed_card(scope, name, options, fixed[name])]

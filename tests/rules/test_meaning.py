@@ -262,7 +262,7 @@ def test_classes_follow_what_rules_finally_tell_apart():
     assert [cards.kinds for cards in case.problem.classes] == [150, 47, 3]
 
 
-def test_stages_bind_several_views_over_one_partition():
+def test_zoned_texts_compile_several_views_over_one_partition():
     def looks(name, moment):
         if moment == 9:
             raise gf.InputError("Too late.")

@@ -127,7 +127,7 @@ PIECES = """( ) ( ) , , = != < <= in has within and or not implies + - * // % ..
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join) | st.text(max_size=9))
-def test_any_text_binds_or_gets_genfuncs_own_error(text):
+def test_any_text_compiles_or_gets_genfuncs_own_error(text):
     cards = [*AXE, gf.Card("Cat", kinds=2, colors=["R", "U"], cost="X", foil=True)]
     choices = {"hero": ["Mage", 2], "leader": {"from": "all"}}
     for rule in (text, f"only({text})", f"each(all) {text}"):

@@ -1,4 +1,4 @@
-"""Picks that share a binding, against a brute force that takes each pick alone."""
+"""Picks that share an instance, against a brute force that takes each pick alone."""
 
 from collections import Counter
 from fractions import Fraction
@@ -127,7 +127,7 @@ def test_many_commanders_are_a_few_cases():
     format = commanders("only(colors within leader.colors and name != leader.name)", "size = 9")
     cases = rules.cases(format)
     assert len(cases) <= 4 and sum(case.weight for case in cases) == 300
-    assert len({id(block.binding) for case in cases for block in case.blocks}) == 4
+    assert len({id(block.instance) for case in cases for block in case.blocks}) == 4
 
 
 def test_a_billion_kinds_are_picked_without_being_listed():
@@ -179,9 +179,12 @@ class TestAPickThatLacksAnAttribute:
         ({"leader": "Imp"}, 'Write "Imp 1" or "Imp 2"'),
     ],
 )
-def test_a_wrong_fixed_pick_is_an_error(pick, message):
+@pytest.mark.parametrize("texts", [[], ["only(name != leader.name)", "hero = Mage"]])
+def test_a_wrong_fixed_pick_is_an_error(pick, message, texts):
     choices = {"hero": ["Mage", "Druid"], "leader": {"from": "Imp"}}
-    format = gf.Format([gf.Card("Imp", kinds=2, max=1), gf.Card("Axe", max=1)], choices=choices)
+    format = gf.Format(
+        [gf.Card("Imp", kinds=2, max=1), gf.Card("Axe", max=1)], texts, choices=choices
+    )
     with pytest.raises(gf.InputError, match=message):
         gf.count(format, parameters=pick)
 
