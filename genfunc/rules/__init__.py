@@ -31,6 +31,3 @@ __all__ = [
     "parse",
     "quote",
 ]
-from genfunc.rules.compile import ZonedText as Question  # TEMP  # noqa
-from genfunc.rules.compile import CompiledTexts as Stages  # TEMP  # noqa
-from genfunc.rules.compile import compile_zoned as bind_stages  # TEMP  # noqa

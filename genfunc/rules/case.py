@@ -99,8 +99,6 @@ class Case:
             self._exchanged = pick, block.exchange(index)
         return self._exchanged[1]
 
-    stock = property(lambda self: self.inventory)  # INTERIM
-
 
 def cases(
     format: Format,

@@ -132,5 +132,3 @@ class Partition:
             kinds = map(self.inventory.kinds.__getitem__, self.members[group])
             self._starts[group] = list(accumulate(kinds, initial=0))
         return self._starts[group]
-
-    stock = property(lambda self: self.inventory)  # INTERIM

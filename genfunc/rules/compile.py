@@ -114,9 +114,6 @@ class Compiler:
         self._read |= scope.read
         return instance
 
-    stock = property(lambda self: self.inventory)  # INTERIM
-    bind = instantiate  # INTERIM
-
 
 def names_card(scope: Scope, node: Node) -> bool:
     """Whether a breakdown is by the picked card itself."""

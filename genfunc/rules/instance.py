@@ -117,6 +117,3 @@ class Instance:
         partition = self.partition
         rows = sorted(row for group in groups for row in partition.members[group][:3])
         return partition.inventory.few_names(rows, sum(partition.kinds[group] for group in groups))
-
-    close = lower  # INTERIM
-    claims = property(lambda self: self.conditions)  # INTERIM

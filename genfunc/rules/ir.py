@@ -119,7 +119,6 @@ class ValueGroup(NamedTuple):
     value: str
     allowed: IntSet
     members: dict[p.Zones, list[int]]
-    spans = property(lambda self: self.allowed)  # INTERIM
 
 
 class RowGroupBreaks(RowQuantity):

@@ -156,8 +156,6 @@ class Block:
                 found[name] = choice[pick]
         return found
 
-    binding = property(lambda self: self.instance)  # INTERIM
-
 
 def too_many(choices: Sequence[str], limit: int) -> LimitError:
     """The error of picks that cannot be taken together."""

@@ -225,8 +225,6 @@ class Scope:
             "Make it a number or leave it empty, or leave the card out with only(...)."
         )
 
-    stock = property(lambda self: self.inventory)  # INTERIM
-
 
 def place_of(format: Format, text: str) -> str:
     """Where a rule was written."""
@@ -286,6 +284,3 @@ class Remarks:
         """Tell them all."""
         for source, node, kind, rows, text in self._found.values():
             tell(kind(text(rows) if node is None else source.point(node, text(rows))))
-
-
-from genfunc.rules.syntax import RuleText as Source  # TEMP  # noqa

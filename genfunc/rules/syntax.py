@@ -147,6 +147,3 @@ class RuleText(NamedTuple):
         """The node as it was typed, without the parentheses around it."""
         text = self.text[node.start : node.end]
         return printable(text[1:-1].strip() if node.bracketed else text)
-
-
-from genfunc.text import listed  # TEMP  # noqa

@@ -1,1 +1,0 @@
-from genfunc.rules.compile import Compiler as Binder  # TEMP  # noqa

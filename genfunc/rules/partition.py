@@ -1,1 +1,0 @@
-from genfunc.rules.classes import Partition  # TEMP  # noqa

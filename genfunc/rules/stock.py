@@ -1,2 +1,0 @@
-from genfunc.rules.inventory import Inventory as Stock  # TEMP  # noqa
-from genfunc.rules.inventory import CardId  # TEMP  # noqa
