@@ -7,12 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from genfunc.api.checking import check, explain
-    from genfunc.api.counting import count, count_by, impact
-    from genfunc.api.decks import compare, decks, sample, usage, validate
+    from genfunc.api.check import check
+    from genfunc.api.compare import compare
+    from genfunc.api.count import count, count_by
+    from genfunc.api.decks import decks
+    from genfunc.api.explain import explain
     from genfunc.api.formula import formula
+    from genfunc.api.impact import impact
     from genfunc.api.loading import formats, load
     from genfunc.api.odds import odds
+    from genfunc.api.sample import sample
+    from genfunc.api.usage import usage
+    from genfunc.api.validate import validate
     from genfunc.checking.claim.claim import ClaimCheck
     from genfunc.checking.worksheet.report import WorksheetCheck
     from genfunc.content import Content
@@ -32,7 +38,7 @@ if TYPE_CHECKING:
     from genfunc.symbolic.derivation import Derivation
     from genfunc.symbolic.explanation import Explanation
     from genfunc.symbolic.formula import Formula
-    from genfunc.symbolic.plans import Plan
+    from genfunc.symbolic.plan import Plan
 
     __version__: str
 
@@ -79,25 +85,31 @@ __all__ = [
 ]
 
 _MODULES = {
-    "api.checking": "check explain",
-    "api.counting": "count count_by impact",
-    "api.decks": "compare decks sample usage validate",
+    "api.check": "check",
+    "api.compare": "compare",
+    "api.count": "count count_by",
+    "api.decks": "decks",
+    "api.explain": "explain",
     "api.formula": "formula",
+    "api.impact": "impact",
     "api.loading": "formats load",
     "api.odds": "odds",
+    "api.sample": "sample",
+    "api.usage": "usage",
+    "api.validate": "validate",
     "checking.claim.claim": "ClaimCheck",
     "checking.worksheet.report": "WorksheetCheck",
     "content": "Content",
+    "deckspace.results": "Comparison Deck Validation",
     "display": "Table",
     "draws.results": "Odds OddsTable Policy",
     "errors": "GenfuncError GenfuncNote GenfuncWarning InputError LimitError UnboundedError",
     "model": "Card Format",
-    "deckspace.results": "Comparison Deck Validation",
     "powerseries.series": "Series copies markers",
     "symbolic.derivation": "Derivation",
     "symbolic.explanation": "Explanation",
     "symbolic.formula": "Formula",
-    "symbolic.plans": "Plan",
+    "symbolic.plan": "Plan",
 }
 
 # Hidden from type checkers, which would else take any misspelt name for a real one.

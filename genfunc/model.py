@@ -29,7 +29,6 @@ __all__ = [
     "Value",
 ]
 
-FilePath = InputFile  # TEMP
 _set = object.__setattr__  # How a frozen dataclass's fields are set.
 
 

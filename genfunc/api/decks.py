@@ -7,12 +7,8 @@ it can print. See `deckspace.catalogue` for the order.
 from collections.abc import Iterator
 from typing import Unpack
 
-from genfunc.api.compare import compare  # TEMP  # noqa
 from genfunc.api.loading import FormatOptions, load
 from genfunc.api.options import Amount, Source, whole_number
-from genfunc.api.sample import sample  # TEMP  # noqa
-from genfunc.api.usage import usage  # TEMP  # noqa
-from genfunc.api.validate import validate  # TEMP  # noqa
 from genfunc.deckspace.catalogue import Catalogue
 from genfunc.deckspace.clash import note_clash
 from genfunc.deckspace.results import Deck, Listing

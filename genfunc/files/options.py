@@ -171,7 +171,3 @@ def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoic
     near = nearest(text, options, 1)
     hint = f"Did you mean {shown(near[0])}?" if near else f"It has {', '.join(options[:30])}."
     raise InputError(f"--set: the choice `{name}` has no option {shown(value)}. {hint}")
-
-
-Caps = CapsOption  # TEMP
-Size = SizeOption  # TEMP

@@ -93,6 +93,3 @@ def line_dot(
 def _lines(terms: Terms, line: int) -> dict[Exponents, Terms]:
     rests = [(*key[:line], 0, *key[line + 1 :]) for key in terms]
     return grouped(rests, map(picker([line]), terms), terms.values())
-
-
-from genfunc.kernels.poly import Window  # TEMP  # noqa

@@ -242,6 +242,3 @@ def _layers(terms: Terms, place: int, box: Box) -> list[Big]:
     for key, value in terms.items():
         sums[key[place] - low] += value
     return sums
-
-
-from genfunc.kernels.poly import grouped  # TEMP  # noqa

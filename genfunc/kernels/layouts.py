@@ -117,6 +117,3 @@ def product_of(a: Operand, b: Operand, axes: Axes, free: list[int]) -> Operand:
     )
     terms = min(a.terms * b.terms, prod([extents[place] for place in free]))
     return Operand(terms, a.bits + b.bits + 32, extents, 1)
-
-
-termwise_cost = schoolbook_cost  # TEMP

@@ -273,6 +273,3 @@ def grouped_pairs(
     for key, offset, value in zip(keys, offsets, values, strict=True):
         groups.setdefault(key, []).append((offset, value))
     return groups
-
-
-Key = Exponents  # TEMP

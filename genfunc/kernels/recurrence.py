@@ -107,6 +107,3 @@ def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Ter
                 if not (code + over) & guards:
                     sums[code + step] = sums.get(code + step, 0) + weight * coefficient
     return dict(zip(packing.decode(list(found)), found.values(), strict=True))
-
-
-miller_terms = multivariate_miller  # TEMP

@@ -2,7 +2,7 @@
 
 import pytest
 
-from genfunc.api.checking import check
+from genfunc.api.check import check
 from genfunc.errors import InputError
 
 # Each has one number between « and », which the test also makes wrong.

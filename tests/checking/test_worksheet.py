@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genfunc.api.checking import check
+from genfunc.api.check import check
 from genfunc.cli import main
 from genfunc.errors import InputError, LimitError
 from genfunc.kernels.digits import to_text, with_separators

@@ -1,2 +1,0 @@
-from genfunc.api.check import check  # TEMP  # noqa
-from genfunc.api.explain import explain  # TEMP  # noqa

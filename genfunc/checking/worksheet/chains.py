@@ -1,1 +1,0 @@
-from genfunc.checking.worksheet.check import check_text  # TEMP  # noqa

@@ -1,1 +1,0 @@
-from genfunc.display.layout import aligned as aligned  # TEMP

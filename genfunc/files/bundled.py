@@ -1,3 +1,0 @@
-"""Moved."""
-
-from genfunc.files.formats import bundled_path as bundled_path  # TEMP

@@ -1,1 +1,0 @@
-from genfunc.symbolic.plan import Plan  # TEMP  # noqa
