@@ -9,26 +9,18 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from genfunc import values
 from genfunc.content import Content, InputFile
 from genfunc.errors import InputError, raise_together
 from genfunc.text import attribute_name, first_few, nearest, normalize
-from genfunc.values import Doubt, Number, Value, scalar_text, shown
+from genfunc.values import Doubt as Doubt
+from genfunc.values import Number as Number
+from genfunc.values import Value as Value
+from genfunc.values import scalar_text, shown
 
-__all__ = [
-    "Card",
-    "CardChoice",
-    "Cards",
-    "Database",
-    "Decklist",
-    "Doubt",
-    "Format",
-    "Number",
-    "Value",
-]
-
+_T = TypeVar("_T")
 _set = object.__setattr__  # How a frozen dataclass's fields are set.
 
 
@@ -388,16 +380,15 @@ def changed_format(format: Format, **changes: object) -> Format:
     return copy
 
 
-@dataclass(frozen=True)
-class Decklist:
+class Decklist(NamedTuple):
     """A list as a player wrote it: copies by zone and name, before any match with a format."""
 
     zones: Mapping[str, Mapping[str, int]]
     """Zones are `main`, `side`, `extra`, or a heading's own word; empty ones are left out."""
-    tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    tags: Mapping[str, tuple[str, ...]] = {}
     """By card name."""
-    picks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    picks: Mapping[str, tuple[str, ...]] = {}
     """Names under a heading that is a choice, not a zone: `commander`, `identity`, `hero`."""
     origin: str = ""
-    lines: Mapping[str, int] = field(default_factory=dict)
+    lines: Mapping[str, int] = {}
     """The first line on which each card name stands."""

@@ -9,10 +9,15 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from numbers import Integral
 
 from genfunc import values
+from genfunc.errors import InputError, LimitError
 from genfunc.kernels.digits import from_text
 from genfunc.values import Number
+
+_MAX_POWER = 10**6
+"""The most digits in a number that is written as a power."""
 
 
 def decimal_number(text: str) -> Number:
@@ -38,6 +43,25 @@ def typed_number(text: str, what: str) -> Number | None:
     if re.fullmatch(r"[-+]?[0-9]{1,500}/[1-9][0-9]{0,500}", text):
         return values.exact(Fraction(text), what)
     return None
+
+
+def whole_number(given: object, option: str) -> int:
+    """A number from 0 up, of any length. As text it may have separators, or be `10^100`.
+
+    >>> whole_number("1,000", "-n"), whole_number("2^10", "--start")
+    (1000, 1024)
+    """
+    if isinstance(given, Integral) and not isinstance(given, bool) and int(given) >= 0:
+        return int(given)
+    if isinstance(given, str):
+        text = given.strip().replace(",", "").replace("_", "").replace("**", "^")
+        parts = text.split("^")
+        if len(parts) <= 2 and all(part.isascii() and part.isdigit() for part in parts):
+            base, power = from_text(parts[0]), from_text(parts[1]) if parts[1:] else 1
+            if parts[1:] and len(parts[0]) * power > 2 * _MAX_POWER:
+                raise LimitError(f"{option} has more than the limit of {_MAX_POWER:,} digits.")
+            return int(base**power)
+    raise InputError(f"{option} takes a whole number from 0 up, not {values.shown(given)}.")
 
 
 def split_grouped(digits: str, mark: str, *, lenient: bool = False) -> tuple[str, str] | None:

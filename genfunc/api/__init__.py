@@ -2,8 +2,7 @@
 
 Each command has a module of its own name (`list` is `decks`). Its function checks the arguments,
 gets a format from `loading.load`, calls the package that does the work, and returns a result that
-gives its own text, HTML and JSON. `options` has the arguments that the functions share, and
-`sweeping` decides which parameters are swept.
+gives its own text, HTML and JSON. `sweeping` decides which parameters are swept.
 
 A front end also needs the names below. It catches the errors, receives notes and warnings inside
 `listening`, and receives progress inside `watching`. No command's module is imported here, so that

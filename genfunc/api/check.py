@@ -8,8 +8,7 @@ Neither needs the other's code, so both are imported late.
 import os
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from genfunc.api.loading import load
-from genfunc.api.options import Amount, LimitedOptions, Source
+from genfunc.api.loading import Amount, LimitedOptions, Source, load
 from genfunc.content import Content, InputFile
 from genfunc.errors import InputError
 from genfunc.limits import Limits

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from genfunc import values
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount
+from genfunc.api.loading import Amount, FormatOptions, load
 from genfunc.content import InputFile
 from genfunc.deckspace.compare import compare_formats
 from genfunc.deckspace.results import Comparison

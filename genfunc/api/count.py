@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
 from genfunc import rules, values
 from genfunc.api import sweeping
-from genfunc.api.loading import FixedOptions, load
-from genfunc.api.options import Amount, Source
+from genfunc.api.loading import Amount, FixedOptions, Source, load
 from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
@@ -72,6 +71,26 @@ class _CountTask(NamedTuple):
     weighting: Weighting
     limits: Limits
     verify: bool
+
+    def counts(self) -> BreakdownCounts:
+        """The count for each value of `by`. With no `by`, the only key is `()`."""
+        if self.by:
+            return count_rows(self.format, self.by, self.limits, self.weighting)
+        return {(): count_format(self.format, self.limits, self.weighting)}
+
+    def recount(self, counts: BreakdownCounts) -> "Verification":
+        """Count again by the second method. A disagreement is an error."""
+        from genfunc.recount.verify import verify
+
+        found = counts if self.by else counts[()]
+        verification = verify(self.format, found, self.by, self.weighting, limits=self.limits)
+        verification.require()
+        return verification
+
+    def at(self, names: tuple[str, ...], setting: "Key") -> "_CountTask":
+        """The task at one setting of a sweep."""
+        parameters = dict(zip(names, setting, strict=True))
+        return self._replace(format=load(self.format, parameters=parameters))
 
 
 class CountResult(Result):
@@ -156,19 +175,8 @@ def count(
     >>> dict(count(caps="nx1", size=2, parameters={"n": range(2, 5)}))
     {2: 1, 3: 3, 4: 6}
     """
-    result = answer(
-        format,
-        (),
-        parameters=parameters,
-        physical=physical,
-        ordered=ordered,
-        verify=verify,
-        jobs=jobs,
-        executor=executor,
-        max_memory=max_memory,
-        max_work=max_work,
-        **options,
-    )
+    how = physical, ordered, verify, jobs, executor, max_memory, max_work
+    result = answer(format, (), False, parameters, *how, **options)
     result.tell_verification()
     return result.value
 
@@ -196,19 +204,8 @@ def count_by(
     if not by:
         raise InputError('count_by needs a quantity after the format: count_by(format, "size").')
     by = tuple(values.text(text, "Each quantity of count_by") for text in by)
-    result = answer(
-        format,
-        by,
-        parameters=parameters,
-        physical=physical,
-        ordered=ordered,
-        verify=verify,
-        jobs=jobs,
-        executor=executor,
-        max_memory=max_memory,
-        max_work=max_work,
-        **options,
-    )
+    how = physical, ordered, verify, jobs, executor, max_memory, max_work
+    result = answer(format, by, False, parameters, *how, **options)
     result.tell_verification()
     assert not isinstance(result.value, int)
     return result.value
@@ -219,7 +216,6 @@ def answer(
     by: tuple[str, ...],
     needs_table: bool = False,
     /,
-    *,
     parameters: Mapping[str, Any] | None = None,
     physical: bool = False,
     ordered: bool = False,
@@ -241,8 +237,8 @@ def answer(
     task = _CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
     if swept:
         return CountResult(_sweep(task, swept, jobs, executor), format.name)
-    counts = _counts(task)
-    verification = _verified(task, counts) if verify else None
+    counts = task.counts()
+    verification = task.recount(counts) if verify else None
     if not any(counts.values()):
         from genfunc.deckspace.clash import note_clash
 
@@ -261,23 +257,6 @@ def _check_workers(jobs: object, executor: object) -> None:
         raise InputError("`executor` must be a concurrent.futures executor.")
     if jobs != 1:
         raise InputError("Give `jobs` or `executor`, not both.")
-
-
-def _counts(task: _CountTask) -> BreakdownCounts:
-    format, by, weighting, limits, _ = task
-    if by:
-        return count_rows(format, by, limits, weighting)
-    return {(): count_format(format, limits, weighting)}
-
-
-def _verified(task: _CountTask, counts: BreakdownCounts) -> "Verification":
-    """Recount by the second method. A disagreement is an error."""
-    from genfunc.recount.verify import verify
-
-    format, by, weighting, limits, _ = task
-    verification = verify(format, counts if by else counts[()], by, weighting, limits=limits)
-    verification.require()
-    return verification
 
 
 def _tell_of(verification: "Verification | None") -> None:
@@ -324,17 +303,13 @@ def _sweep(
     return Table((*swept, *task.by), tuple(rows), (measure,), breakdown=len(task.by))
 
 
-def _format_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> Format:
-    return load(task.format, parameters=dict(zip(names, setting, strict=True)))
-
-
 def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) -> None:
     """Raise an error that the rules give alike at both ends of a sweep and in between."""
     found = {}
     for setting in (*settings[:: len(settings) // 7], settings[-1]):
         try:
             with listening(lambda remark: None):
-                rules.cases(_format_at(task, names, setting), task.by, task.weighting)
+                rules.cases(task.at(names, setting).format, task.by, task.weighting)
         except InputError as error:
             found[str(error)] = error
         except LimitError:
@@ -347,8 +322,8 @@ def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) 
 
 def _counts_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> BreakdownCounts:
     """One setting of a sweep."""
-    task = task._replace(format=_format_at(task, names, setting))
-    counts = _counts(task)
+    task = task.at(names, setting)
+    counts = task.counts()
     if task.verify:
-        _tell_of(_verified(task, counts))
+        _tell_of(task.recount(counts))
     return counts

@@ -7,14 +7,14 @@ it can print. See `deckspace.catalogue` for the order.
 from collections.abc import Iterator
 from typing import Unpack
 
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount, Source, whole_number
+from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.deckspace.catalogue import Catalogue
 from genfunc.deckspace.clash import note_clash
 from genfunc.deckspace.results import Deck, Listing
 from genfunc.errors import InputError
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
+from genfunc.numerals import whole_number
 
 
 def decks(

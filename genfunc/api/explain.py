@@ -7,8 +7,7 @@ The first two can also be shown as LaTeX.
 
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from genfunc.api.loading import load
-from genfunc.api.options import Amount, LimitedOptions, Source
+from genfunc.api.loading import Amount, LimitedOptions, Source, load
 from genfunc.display.result import Result
 from genfunc.errors import InputError
 from genfunc.limits import Limits

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, Unpack
 
 from genfunc import values
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount, Source
+from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.text import normalize

@@ -1,7 +1,8 @@
 """`load` and `formats`: from what a user names to a format that is ready for use.
 
-Every function of the API that takes a format passes it, with its options, through `load`. Each
-reader is imported only when its option is given, which keeps start-up short.
+Every function of the API that takes a format passes it, with its options, through `load`. So a
+keyword that is added to `load` and to `FixedOptions` reaches them all. Each reader is imported only
+when its option is given, which keeps start-up short.
 """
 
 import os
@@ -16,6 +17,12 @@ from genfunc.text import nearest
 
 if TYPE_CHECKING:
     from genfunc.files.options import CapsOption, SizeOption
+
+Source = Format | InputFile | None
+"""A format: itself, its file, a bundled format's name, or None where `caps` stands for it."""
+
+Amount = int | str | None
+"""A limit on memory or work, such as `10**9` or `"8GB"`. None is the default limit."""
 
 
 class FixedOptions(TypedDict, total=False):
@@ -35,8 +42,15 @@ class FormatOptions(FixedOptions, total=False):
     parameters: Mapping[str, object] | None
 
 
+class LimitedOptions(FormatOptions, total=False):
+    """The keywords of `load` and the limits, for the overloads that type checkers read."""
+
+    max_memory: Amount
+    max_work: Amount
+
+
 def load(
-    format: Format | InputFile | None = None,
+    format: Source = None,
     *,
     rule: str | Iterable[str] = (),
     rules: str | Iterable[str] = (),
@@ -124,21 +138,20 @@ def _base_format(
         raise InputError(
             "Give a format: a file, a name from `genfunc formats`, or --caps 6,4,4 --size 10."
         )
-    if isinstance(format, Content):
-        from genfunc.files.formats import read_format
-
-        return read_format(format)
-    if not isinstance(format, str | os.PathLike):
+    if not isinstance(format, str | os.PathLike | Content):
         raise InputError(
             f"A format is a Format, a path or a bundled name, not {values.shown(format)}."
         )
-    return _read(os.fsdecode(format))
+    return _read(format)
 
 
-def _read(name: str) -> Format:
+def _read(file: InputFile) -> Format:
     """A user's file wins over a bundled format of the same name."""
     from genfunc.files.formats import bundled_path, not_bundled, read_format
 
+    if isinstance(file, Content):
+        return read_format(file)
+    name = os.fsdecode(file)
     if not os.path.isfile(name) and (path := bundled_path(name)):
         return read_format(path, name)
     if name == "-" or os.path.exists(name) or name.lower().endswith(".toml"):
@@ -172,9 +185,7 @@ def formats() -> dict[str, str]:
 
 def bundled(name: str) -> Format:
     """A bundled format as it is written, without its pool."""
-    from genfunc.files.formats import read_format
-
-    return read_format(Content(bundled_text(name), name))
+    return _read(Content(bundled_text(name), name))
 
 
 def bundled_text(name: str) -> str:

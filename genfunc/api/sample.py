@@ -5,13 +5,13 @@ from numbers import Integral
 from typing import Unpack
 
 from genfunc import values
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount, Source, whole_number
+from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.deckspace.catalogue import sample_decks
 from genfunc.deckspace.results import MAX_DECKS, Decks
 from genfunc.errors import InputError, LimitError
 from genfunc.kernels.digits import to_text
 from genfunc.limits import Limits
+from genfunc.numerals import whole_number
 
 
 def sample(

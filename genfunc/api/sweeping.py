@@ -17,15 +17,14 @@ from itertools import islice, product
 from math import isfinite, prod
 from typing import Any
 
-from genfunc.api.loading import load
-from genfunc.api.options import Source
+from genfunc.api.loading import Source, load
 from genfunc.errors import InputError, LimitError
 from genfunc.model import CardChoice, Format, Number, key_of
 from genfunc.numerals import decimal_number
 from genfunc.rules import parse
 from genfunc.rules.syntax import walk
 from genfunc.text import attribute_name, normalize
-from genfunc.values import table
+from genfunc.values import table, whole
 
 Setting = Number | str
 Swept = dict[str, tuple[Setting, ...]]
@@ -180,7 +179,7 @@ def _exact(option: str, item: object) -> Setting:
     if isinstance(item, str):
         return item
     if isinstance(item, Fraction):
-        return item.numerator if item.denominator == 1 else item
+        return whole(item)
     if hasattr(item, "__index__") and not isinstance(item, bool):
         return int(item.__index__())
     raise InputError(f"{option} sweeps numbers or text, not {item!r}.")

@@ -2,8 +2,7 @@
 
 from typing import Unpack
 
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount, Source
+from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.deckspace.usage import usage_table
 from genfunc.display import Table
 from genfunc.limits import Limits

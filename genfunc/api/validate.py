@@ -12,14 +12,14 @@ from dataclasses import replace
 from typing import Unpack
 
 from genfunc import values
-from genfunc.api.loading import FormatOptions, load
-from genfunc.api.options import Amount, Source, whole_number
+from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.content import Content, InputFile
 from genfunc.deckspace.results import Deck, Validation
 from genfunc.deckspace.validate import validator_of
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Decklist, Format
+from genfunc.numerals import whole_number
 from genfunc.rules.table import spellings
 
 _EMPTY_LIST = "Deck"

@@ -36,7 +36,9 @@ def single(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, multiple=True, callback=_once, **settings)
 
 
-def _parse_settings(settings: Iterable[str]) -> dict[str, str]:
+def _parse_settings(
+    context: click.Context, option: click.Parameter, settings: Iterable[str]
+) -> dict[str, str]:
     """The values of `--set NAME=VALUE`, as typed."""
     found: dict[str, str] = {}
     for setting in settings:
@@ -49,18 +51,15 @@ def _parse_settings(settings: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def set_option(command: Command) -> Command:
-    """`--set`, passed as `parameters`."""
-    return click.option(
-        "--set",
-        "parameters",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=lambda context, option, settings: _parse_settings(settings),
-        help="Change a parameter, or fix a choice. Repeatable.",
-    )(command)
-
-
+set_option = click.option(
+    "--set",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_parse_settings,
+    help="Change a parameter, or fix a choice. Repeatable.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _LOAD_OPTIONS: list[Decorator] = [
     click.option(
         "--rule", "rules", multiple=True, metavar="CONDITION", help="Add a rule. Repeatable."
@@ -116,11 +115,6 @@ def limit_options(command: Command) -> Command:
             help="Refuse more work than this; a unit is about a microsecond.  [default: 3e8]",
         ),
     )
-
-
-def json_option(command: Command) -> Command:
-    """`--json`, passed as `as_json`."""
-    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
 
 
 def table_options(command: Command) -> Command:

@@ -1,5 +1,6 @@
 """Print a result in the form that the options ask for, and choose the exit status."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from genfunc import api
@@ -9,17 +10,15 @@ from genfunc.display.result import Result
 if TYPE_CHECKING:
     from genfunc.display import Table
 
-__all__ = ["Output", "data", "finish_table", "line", "print_result", "print_table", "status_of"]
-
 SLIP, BAD_INPUT, PAST_LIMIT, FAULT, PIPE_CLOSED = 1, 2, 3, 70, 141
 
 
 class Output(NamedTuple):
     """What `--json`, `--csv` and `--plot` asked for."""
 
-    json: bool = False
-    csv: bool = False
-    plot: str | None = None
+    json: bool
+    csv: bool
+    plot: str | None
 
 
 def status_of(error: api.GenfuncError) -> int:
@@ -31,9 +30,13 @@ def status_of(error: api.GenfuncError) -> int:
     return SLIP if isinstance(error, api.Disagreement) else FAULT
 
 
-def print_result(result: Result, as_json: bool) -> None:
-    """Print a result as text or JSON."""
-    line(result.to_json() if as_json else result.to_text())
+def print_result(result: Result, as_json: bool, pieces: Iterable[str] | None = None) -> None:
+    """Print a result as text or JSON. `pieces` is the text of a result that is a file's content."""
+    if as_json or pieces is None:
+        line(result.to_json() if as_json else result.to_text())
+    else:
+        for piece in pieces:
+            data(piece)
 
 
 def print_table(table: "Table", output: Output, *, bars: bool = False, title: str = "") -> int:

@@ -100,10 +100,8 @@ def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, PickedForm
             f"A format with more than the limit of {MAX_PICKS:,} picks cannot be compared. "
             f"Fix one with --set {next(iter(format.choices))}=..."
         )
-    cards, choices = (
-        KeyedCards(format),
-        {normalize(name): each for name, each in format.choices.items()},
-    )
+    cards = KeyedCards(format)
+    choices = {normalize(name): each for name, each in format.choices.items()}
     sides: dict[Hashable, PickedFormat] = {}
     for case in cases:
         for number in range(case.weight):

@@ -215,8 +215,7 @@ _validators: list[Validator] = []
 
 def validator_of(format: Format) -> Validator:
     """The format's validator. The last one is kept, so that a run of decks binds the rules once."""
-    validator = next((each for each in _validators if each.format is format), None) or Validator(
-        format
-    )
+    kept = next((each for each in _validators if each.format is format), None)
+    validator = kept or Validator(format)
     _validators[:] = [validator]
     return validator

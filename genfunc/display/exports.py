@@ -51,7 +51,7 @@ def json_text(data: object) -> str:
             return "{" + ", ".join(pairs) + "}"
         if isinstance(value, list | tuple):
             return "[" + ", ".join(map(flat, value)) + "]"
-        if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        if isinstance(value, int | Fraction):
             text = exact(value)
             return json.dumps(text) if "/" in text else text
         return json.dumps(value)
@@ -94,8 +94,6 @@ def as_csv(table: TableData) -> str:
 
 
 def _key_cell(part: Number | str) -> str:
-    if isinstance(part, bool):
-        return str(part).lower()
     return spreadsheet_text(part) if isinstance(part, str) else exact(part)
 
 

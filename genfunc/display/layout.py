@@ -124,8 +124,6 @@ def _widths(lines: Sequence[Sequence[str]]) -> list[int]:
 
 def show_key(part: Number | str) -> str:
     """One part of a key, as text that is safe on a terminal."""
-    if isinstance(part, bool):
-        return str(part).lower()
     return plain(part) if isinstance(part, str) else exact(part)
 
 

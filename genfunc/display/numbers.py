@@ -8,8 +8,8 @@ Rounding is done in integers, since a count may be too large for a float and a c
 
 from fractions import Fraction
 
-from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
-from genfunc.values import Number
+from genfunc.kernels.digits import magnitude, to_text, with_separators
+from genfunc.values import Number, number_text
 
 LONG = 10**15
 """From here on, a number is hard to take in without its magnitude."""
@@ -74,11 +74,7 @@ def percent(chance: Number, places: int = 2) -> str:
 
 
 def exact(value: Number) -> str:
-    """The decimal that equals the value, `2.5`, or its fraction if there is none."""
-    if value.denominator == 1:
-        return to_text(value.numerator)
-    # A denominator 2^a 5^b divides 10^k for k = max(a, b), which is below its length in bits.
-    places = value.denominator.bit_length()
-    if 10**places % value.denominator:
-        return fraction_text(value)
-    return fixed(value, places, separators=False).rstrip("0")
+    """The decimal that equals the value, `2.5`, or its fraction if there is none; or `true`."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return to_text(value.numerator) if value.denominator == 1 else number_text(value)

@@ -13,17 +13,11 @@ from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, note, raise_together
 from genfunc.files.names import names_of
+from genfunc.files.pools import sheets
 from genfunc.files.pools.cells import Spreadsheet
 from genfunc.files.pools.columns import Columns, Texts
 from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
 from genfunc.files.pools.joining import NAME_COLUMNS
-from genfunc.files.pools.sheets import (
-    check_totals,
-    find_header,
-    lenient_rows,
-    no_header,
-    read_delimited,
-)
 from genfunc.files.reading import label_of
 from genfunc.model import CardChoice, Format, changed_format
 from genfunc.text import counted, normalize
@@ -49,15 +43,14 @@ def read_collection(path: InputFile, format: Format | None = None) -> dict[str, 
             return _added_up(content, names, format)
         if is_json(content):
             return _from_json(content, label, names, format)
-        if sheet := read_delimited(content, label, wanted):
+        if sheet := sheets.read_delimited(content, label, wanted):
             return _added_up(sheet, names, format)
     # A table that lacks its names or its copies must not be read as a decklist.
     for separator in ",;\t":
         for group in wanted:
-            if (
-                header := find_header(lenient_rows(content, separator), [group])
-            ) and header.width > 1:
-                raise no_header(label, first_line(content), [NAME_COLUMNS, _QUANTITIES])
+            header = sheets.find_header(sheets.lenient_rows(content, separator), [group])
+            if header and header.width > 1:
+                raise sheets.no_header(label, first_line(content), [NAME_COLUMNS, _QUANTITIES])
     return _from_list(content, label, format)
 
 
@@ -100,7 +93,7 @@ def _added_up(
             "Rename or remove one of the columns."
         )
     if isinstance(columns, Spreadsheet):
-        check_totals(columns, name)
+        sheets.check_totals(columns, name)
     spelling: dict[str, str] = {}
     copies: Counter[str] = Counter()
     errors: list[GenfuncError] = []

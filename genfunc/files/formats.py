@@ -86,10 +86,8 @@ class _FormatReader:
         zones = self.top("zones", values.words, ("main",))
         if not zones:
             self.fail(("zones",), InputError("`zones` must name at least one zone."))
-        parameters, choices = (
-            self.named("parameters", _parameter),
-            self.named("choices", model.choice_of),
-        )
+        parameters = self.named("parameters", _parameter)
+        choices = self.named("choices", model.choice_of)
         self.check_names({"zone": zones, "parameter": tuple(parameters), "choice": tuple(choices)})
         for name, choice in choices.items():
             if isinstance(choice, CardChoice):

@@ -6,7 +6,8 @@ import click
 
 from genfunc.api.count import answer
 from genfunc.cli.options import format_options, limit_options, single, table_options
-from genfunc.cli.output import Output, data, finish_table, print_result
+from genfunc.cli.output import Output, finish_table, print_result
+from genfunc.cli.terminal import data
 
 _EXAMPLES = """\b
 Examples:

@@ -4,7 +4,7 @@ import click
 
 from genfunc.api.formats import BundledFormats
 from genfunc.cli.options import json_option
-from genfunc.cli.output import data, print_result
+from genfunc.cli.output import print_result
 
 
 @click.command(
@@ -16,7 +16,4 @@ from genfunc.cli.output import data, print_result
 def command(name: str | None, as_json: bool) -> None:
     """List the bundled formats, or print one to copy and edit."""
     result = BundledFormats(name)
-    if name is None or as_json:
-        print_result(result, as_json)
-    else:
-        data(result.to_text() + "\n")
+    print_result(result, as_json, None if name is None else [result.to_text() + "\n"])

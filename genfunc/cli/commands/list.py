@@ -7,7 +7,7 @@ import click
 from genfunc.api import note
 from genfunc.api.decks import listing
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.cli.output import data, print_result
+from genfunc.cli.output import print_result
 
 DEFAULT_LIMIT = 1000
 _EXAMPLES = """\b
@@ -25,10 +25,6 @@ Examples:
 def command(as_json: bool, limit: str | None = None, **options: Any) -> None:
     """List the decks of FORMAT in a fixed order, from any number."""
     result = listing(limit=DEFAULT_LIMIT if limit is None else limit, **options)
-    if as_json:
-        print_result(result, as_json)
-    else:
-        for text in result.texts():
-            data(text)
+    print_result(result, as_json, result.texts())
     if limit is None and result.end < result.count:
         note(f"These are {result.extent()}. For others, give --start and --limit.")

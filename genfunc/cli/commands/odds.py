@@ -9,7 +9,8 @@ import click
 
 from genfunc.api import InputError, note
 from genfunc.cli.options import limit_options, set_option, single, table_options
-from genfunc.cli.output import Output, data, print_result, print_table
+from genfunc.cli.output import Output, print_result, print_table
+from genfunc.cli.terminal import data
 
 _EXAMPLES = """\b
 Examples:

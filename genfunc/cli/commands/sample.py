@@ -7,7 +7,7 @@ import click
 from genfunc.api import note
 from genfunc.api.sample import sample
 from genfunc.cli.options import format_options, json_option, limit_options, single
-from genfunc.cli.output import data, print_result
+from genfunc.cli.output import print_result
 
 _EXAMPLES = """\b
 Examples:
@@ -24,10 +24,6 @@ Examples:
 def command(as_json: bool, **options: Any) -> None:
     """Draw random decks of FORMAT. Every legal deck is exactly as likely as every other."""
     result = sample(**options)
-    if as_json:
-        print_result(result, as_json)
-    else:
-        for text in result.texts():
-            data(text)
+    print_result(result, as_json, result.texts())
     if "seed" not in options:
         note(f"To draw the same again, add --seed {result.seed}.")

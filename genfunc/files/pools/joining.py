@@ -99,9 +99,7 @@ def _read_file(path: InputFile, key: str, database: Database) -> _PoolFile:
         columns = records = cards_in(parse_json(content, label), label)
         faces, headings = records.numbers, records.top_names()
     else:
-        sheet = (
-            content if isinstance(content, Spreadsheet) else read_delimited(content, label, wanted)
-        )
+        sheet = read_delimited(content, label, wanted) if isinstance(content, str) else content
         if sheet is None:
             raise no_header(label, first_line(str(content)), wanted)
         columns, faces, headings = sheet, range(sheet.size), list(sheet.cells)

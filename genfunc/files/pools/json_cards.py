@@ -10,24 +10,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from genfunc import values
 from genfunc.errors import InputError, warn
 from genfunc.files.pools.cells import split_list
 from genfunc.files.pools.columns import Columns, PoolColumn, Texts
 from genfunc.text import attribute_name
-from genfunc.values import (
-    MAX_DEPTH,
-    Value,
-    check_depth,
-    exact,
-    shown,
-    spellings,
-    too_deep,
-    too_long,
-)
+from genfunc.values import Value, exact, shown, spellings
 
 Record = dict[str, Any]
 
@@ -71,13 +62,13 @@ def parse_json(text: str, label: str) -> Any:
             "quotes or trailing commas; if the file was downloaded, it may be cut short."
         ) from None
     except RecursionError:
-        raise too_deep(label) from None
+        raise values.too_deep(label) from None
     except (ValueError, ArithmeticError):
-        raise too_long(label) from None
+        raise values.too_long(label) from None
     several = [card for each in documents for card in (each if type(each) is list else [each])]
     document = documents[0] if len(documents) == 1 else several
     if len(text) <= _FULLY_CHECKED:
-        check_depth(document, label)
+        values.check_depth(document, label)
     return document
 
 
@@ -109,9 +100,9 @@ def _inner(document: Record, label: str) -> Any:
         for key, value in document.items():
             if key.lower() == wanted and isinstance(value, dict | list):
                 return _inner(value, label) if isinstance(value, dict) and value else value
-    values = list(document.values())
-    if values and all(isinstance(v, dict) and isinstance(v.get("cards"), list) for v in values):
-        return [card for value in values for card in value["cards"]]
+    sets = list(document.values())
+    if sets and all(isinstance(v, dict) and isinstance(v.get("cards"), list) for v in sets):
+        return [card for each in sets for card in each["cards"]]
     lists = [key for key, value in document.items() if _holds_cards(value)]
     if len(lists) == 1 and not _are_faces(lists[0], document[lists[0]]):
         return document[lists[0]]
@@ -163,8 +154,8 @@ class JsonCards(Columns):
 
     def _level(self, path: tuple[str, ...]) -> _KeyLevel:
         if path not in self._nested:
-            if len(path) > MAX_DEPTH:
-                raise too_deep(self.label)
+            if len(path) > values.MAX_DEPTH:
+                raise values.too_deep(self.label)
             cells = self._cells(path) if path else self.rows
             types, keys = set(map(type, cells)), dict[str, list[str]]()
             objects = [cell for cell in cells if type(cell) is dict] if dict in types else []
@@ -214,8 +205,7 @@ class JsonCards(Columns):
                 return path
         return None
 
-    @cached_property
-    def _names(self) -> list[str]:
+    def names(self) -> Sequence[str]:
         names: list[str] = []
         paths: list[tuple[str, ...]] = [()]
         for path in paths:
@@ -225,9 +215,6 @@ class JsonCards(Columns):
             if path and (plain or not keys):
                 names.append(".".join(path))
         return names
-
-    def names(self) -> Sequence[str]:
-        return self._names
 
     def top_names(self) -> list[str]:
         """The names of the cards' own keys, which are quick to find."""

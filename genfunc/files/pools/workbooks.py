@@ -35,7 +35,7 @@ def read_workbook(data: bytes, label: str, wanted: WantedHeadings) -> Spreadshee
             return _first_table(data, archive, label, wanted)
     except GenfuncError:
         raise
-    except Exception as error:  # A damaged workbook makes openpyxl raise likely_meant anything.
+    except Exception as error:  # A damaged workbook makes openpyxl raise almost anything.
         if "Forbidden" in repr(error) + repr(error.__cause__):
             raise _entities(label) from None
         raise InputError(
