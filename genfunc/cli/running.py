@@ -4,6 +4,8 @@ Notes and warnings go to standard error, each once. Every failure becomes a mess
 a traceback unless GENFUNC_DEBUG is set. docs/commands.md lists the statuses.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -19,6 +21,8 @@ from genfunc.cli.output import BAD_INPUT, FAULT, PAST_LIMIT, PIPE_CLOSED, status
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status."""
+    # At exit Python would search every loaded module for garbage, which frozen objects skip.
+    atexit.register(gc.freeze)
     terminal.prepare()
     try:
         return _invoke(list(arguments))
