@@ -10,7 +10,11 @@ from genfunc.display.result import Result
 if TYPE_CHECKING:
     from genfunc.display import Table
 
-SLIP, BAD_INPUT, PAST_LIMIT, FAULT, PIPE_CLOSED = 1, 2, 3, 70, 141
+SLIP = 1  # A check found a mistake, a deck is illegal, or `--verify` disagrees.
+BAD_INPUT = 2  # A file, a rule or an option is wrong.
+PAST_LIMIT = 3  # The work or the input is too large.
+FAULT = 70  # genfunc has a bug.
+PIPE_CLOSED = 141  # The program that read the output, such as `head`, stopped early.
 
 
 class Output(NamedTuple):
