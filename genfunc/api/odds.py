@@ -15,7 +15,7 @@ from genfunc.content import InputFile
 from genfunc.display import Key
 from genfunc.draws.assumptions import assumptions
 from genfunc.draws.deck import DeckOptions, Parameters
-from genfunc.draws.options import Setup, number, set_up
+from genfunc.draws.options import Setup, check_question, number, set_up, with_mulligans
 from genfunc.draws.question import Horizon, Question
 from genfunc.draws.results import Odds
 from genfunc.draws.tables import OddsSweep, tabulate, target_of
@@ -67,21 +67,9 @@ def odds(
     Fraction(323, 783)
     """
     limits = Limits.of(max_memory, max_work)
-    setup = set_up(
-        event,
-        by=by,
-        given=given,
-        game=game,
-        second=second,
-        hand=hand,
-        aside=aside,
-        with_replacement=with_replacement,
-        mulligan=mulligan,
-        mulligans=mulligans,
-        free=free,
-        keep=keep,
-        bottom=bottom,
-    )
+    setup = set_up(event, by, given, game, second, hand, aside, with_replacement)
+    setup = with_mulligans(setup, mulligan, mulligans, free, keep, bottom)
+    check_question(setup)
     grid = _sweep(setup, parameters, turn, draws)
     goal = None if target is None else target_of(target)
     if goal is not None and (setup.by or not grid.columns):
@@ -142,13 +130,12 @@ def _check_used(parameters: Parameters, setup: Setup, sources: DeckOptions) -> N
         texts = (setup.event, setup.given, setup.keep, *setup.by, *setup.bottom, sources.words)
         words = set(re.findall(r"[^\W\d]\w*", normalize(" ".join(filter(None, texts)))))
         for name in parameters:
-            if normalize(name) not in words:
-                if normalize(name) in ("turn", "draws"):
-                    hint = f"Use --{normalize(name)}."
-                elif near := nearest(name, words, 1):
-                    hint = f"Did you mean {near[0]}?"
-                else:
-                    hint = f'Use it, as in --deck "{name} Land".'
-                raise InputError(
-                    f"--set {name}: neither the deck nor the question reads it. {hint}"
-                )
+            if normalize(name) in words:
+                continue
+            if normalize(name) in ("turn", "draws"):
+                hint = f"Use --{normalize(name)}."
+            elif near := nearest(name, words, 1):
+                hint = f"Did you mean {near[0]}?"
+            else:
+                hint = f'Use it, as in --deck "{name} Land".'
+            raise InputError(f"--set {name}: neither the deck nor the question reads it. {hint}")

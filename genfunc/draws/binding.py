@@ -120,15 +120,11 @@ def bind(setup: Setup, plan: Mulligans, deck: DrawDeck, parameters: Parameters) 
         looks=deadlines,
     )
     moving = compiled.conditions[len(asked) : len(asked) + len(firsts)]
-    chooses = plan.has_choices() or (
-        setup.kind is not None and setup.keep is None and plan.most != 0
-    )
+    seeks_best = setup.kind is not None and setup.keep is None and plan.most != 0
+    chooses = plan.has_choices() or seeks_best
     monotone = len(moving) == 1 and is_monotone(moving[0]) and not chooses
-    trees: list[Tree] = [
-        *compiled.conditions,
-        *compiled.quantities,
-        *map(counting, compiled.selections),
-    ]
+    selected = map(counting, compiled.selections)
+    trees: list[Tree] = [*compiled.conditions, *compiled.quantities, *selected]
     piles = Piles(
         [[card for card, _, _ in members] for members in compiled.members],
         deck.copies,
@@ -207,12 +203,10 @@ def _first(text: str) -> rules.ZonedText | None:
     if tree.kind != "call" or tree.value != "first":
         return None
     if len(tree.children) != 1:
-        raise InputError(
-            pointing("`first` takes one condition.", text, "--by", tree.start, tree.end)
-        )
-    question = rules.ZonedText(
-        text[tree.children[0].start : tree.children[0].end], MOVING, place="--by"
-    )
+        message = "`first` takes one condition."
+        raise InputError(pointing(message, text, "--by", tree.start, tree.end))
+    (condition,) = tree.children
+    question = rules.ZonedText(text[condition.start : condition.end], MOVING, place="--by")
     _refuse(question, (*_DEADLINES, "first"), "`first` moves the deadline, so it cannot hold `{}`.")
     return question
 

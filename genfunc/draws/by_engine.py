@@ -9,6 +9,7 @@ A kept hand is one more zone, whose cards are fixed. Each hand costs a plan of i
 
 from collections.abc import Sequence
 from math import comb, prod
+from typing import NamedTuple
 
 from genfunc.draws.piles import Hand, deals
 from genfunc.draws.residual import ByValues
@@ -18,47 +19,39 @@ from genfunc.problem import types as p
 from genfunc.problem.traversal import remapped, zones_read
 
 
-class ByEngine:
+class ByEngine(NamedTuple):
     """Counts the deals of these stages. With replacement, the kept hand must be empty."""
 
-    def __init__(
-        self,
-        condition: p.Condition,
-        by: Sequence[p.Quantity],
-        hand_views: int,
-        stages: Sequence[Stage],
-        replacement: bool,
-        kinds: Sequence[int],
-        limits: Limits,
-    ) -> None:
-        self._condition, self._by, self._hand_views = condition, by, hand_views
-        self._stages, self._replacement = stages, replacement
-        self._kinds, self._limits = kinds, limits
+    condition: p.Condition
+    by: Sequence[p.Quantity]
+    hand_views: int
+    stages: Sequence[Stage]
+    replacement: bool
+    kinds: Sequence[int]
+    limits: Limits
 
     def total(self, cards: int) -> int:
         """All deals from a library of this many cards."""
-        return deals(cards, [stage.size for stage in self._stages], self._replacement)
+        return deals(cards, [stage.size for stage in self.stages], self.replacement)
 
     def ways(self, kept: Hand, library: Hand) -> dict[ByValues, int]:
         """The deals from the library that pass the condition, by value, with this hand kept."""
         from genfunc import engine
 
-        kinds = self._kinds
-        problem = self._problem(kinds, kept, library)
-        if self._by:
-            found = engine.breakdown(problem, self._limits)
+        problem = self._problem(kept, library)
+        if self.by:
+            found = engine.breakdown(problem, self.limits)
         else:
-            found = {(): engine.count(problem, self._limits)}
+            found = {(): engine.count(problem, self.limits)}
         # The engine also counts which copies make up the hand.
-        hands = prod(
-            comb(n + rest, n) ** k for k, n, rest in zip(kinds, kept, library, strict=True)
-        )
+        piles = zip(self.kinds, kept, library, strict=True)
+        hands = prod(comb(n + rest, n) ** kinds for kinds, n, rest in piles)
         return {key: ways // hands for key, ways in found.items() if ways}
 
-    def _problem(self, kinds: Sequence[int], kept: Hand, library: Hand) -> p.Problem:
-        held = sum(k * n for k, n in zip(kinds, kept, strict=True))
-        stages = [*([Stage(held, self._hand_views)] if held else []), *self._stages]
-        unseen = zones_read(self._condition, *self._by)
+    def _problem(self, kept: Hand, library: Hand) -> p.Problem:
+        held = sum(k * n for k, n in zip(self.kinds, kept, strict=True))
+        stages = [*([Stage(held, self.hand_views)] if held else []), *self.stages]
+        unseen = zones_read(self.condition, *self.by)
         for stage in stages:
             unseen &= ~stage.views
         if unseen or not stages:
@@ -67,12 +60,11 @@ class ByEngine:
         def zones_of(views: int) -> p.Zones:
             return sum(1 << zone for zone, stage in enumerate(stages) if stage.views & views)
 
-        rules = [p.Rule("the event", remapped(self._condition, zones=zones_of))]
+        rules = [p.Rule("the event", remapped(self.condition, zones=zones_of))]
         for zone, stage in enumerate(stages):
             size = p.Copies(tuple((pile, zone, 1) for pile in range(len(kept))))
-            rules.append(
-                p.Rule(f"{stage.size:,} cards are drawn", p.Compare(size, "=", stage.size))
-            )
+            is_full = p.Compare(size, "=", stage.size)
+            rules.append(p.Rule(f"{stage.size:,} cards are drawn", is_full))
         if held:
             fixed = p.Breaks(tuple((pile, 1, ((n, n),)) for pile, n in enumerate(kept)))
             rules.append(p.Rule("the hand", p.Compare(fixed, "=", 0)))
@@ -80,10 +72,10 @@ class ByEngine:
         return p.Problem(
             tuple(f"stage {zone + 1}" for zone in range(len(stages))),
             tuple(
-                p.CardClass(k, 0, seen if self._replacement else min(n + rest, seen), n + rest)
-                for k, n, rest in zip(kinds, kept, library, strict=True)
+                p.CardClass(k, 0, seen if self.replacement else min(n + rest, seen), n + rest)
+                for k, n, rest in zip(self.kinds, kept, library, strict=True)
             ),
             tuple(rules),
-            tuple(p.Breakdown("--by", remapped(each, zones=zones_of)) for each in self._by),
-            p.Weighting.REPLACEMENT if self._replacement else p.Weighting.PHYSICAL,
+            tuple(p.Breakdown("--by", remapped(each, zones=zones_of)) for each in self.by),
+            p.Weighting.REPLACEMENT if self.replacement else p.Weighting.PHYSICAL,
         )

@@ -98,7 +98,6 @@ class ShuffledDeck:
     def chance(
         self, branches: Sequence[Branch], timeline: Timeline, condition: p.Condition
     ) -> Fraction:
-        """The chance that the condition holds."""
         return self.distribution(branches, timeline, condition).get((), Fraction(0))
 
     def choose_method(

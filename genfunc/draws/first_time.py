@@ -10,6 +10,7 @@ followed one card at a time as a Markov chain, whose states hold residual condit
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from genfunc import progress
 from genfunc.display import Key
@@ -29,66 +30,59 @@ _GameState = tuple[PartialQuery, tuple[PartialValue, ...], _When, Hand]
 """What is left of the query and of each condition, when each first held, and the library."""
 
 
-def distribution(
-    deck: ShuffledDeck,
-    branches: Sequence[Branch],
-    timeline: Timeline,
-    bound: BoundQuestion,
-    times: _Times,
-) -> dict[Key, Fraction]:
-    """The chance that `--given` holds and the quantities of `--by` have each tuple of values."""
-    method = _by_differences if bound.monotone else _card_by_card
-    columns = range(len(bound.by) + len(bound.firsts))
-    found: dict[Key, Fraction] = {}
-    for (values, when), chance in method(deck, branches, timeline, bound, times).items():
-        if chance:
-            quantities, firsts = iter(values), iter(when)
-            key = [next(firsts) if i in bound.firsts else next(quantities) for i in columns]
-            found[tuple(key)] = chance
-    if len(columns) == 1:
-        found.setdefault((NEVER,), Fraction(0))
-    return found
+class FirstTimes(NamedTuple):
+    """A question with `first(...)`, after the mulligans that gave the `branches`."""
 
+    deck: ShuffledDeck
+    branches: Sequence[Branch]
+    timeline: Timeline
+    bound: BoundQuestion
+    times: _Times
 
-def _by_differences(
-    deck: ShuffledDeck,
-    branches: Sequence[Branch],
-    timeline: Timeline,
-    bound: BoundQuestion,
-    times: _Times,
-) -> dict[tuple[ByValues, _When], Fraction]:
-    whole = deck.distribution(branches, timeline, bound.given, bound.by)
-    happened = AllOf((bound.given, *bound.firsts.values()))
-    found: dict[tuple[ByValues, _When], Fraction] = {}
-    before: dict[ByValues, Fraction] = {}
-    for number, (time, draws) in enumerate(times.items()):
-        with progress.part(number, len(times)):
-            now = deck.distribution(branches, timeline.moved_to(draws), happened, bound.by)
-        found |= {(key, (time,)): chance - before.get(key, 0) for key, chance in now.items()}
-        before = now
-        if now == whole:
-            break
-    return found | {(key, (NEVER,)): chance - before.get(key, 0) for key, chance in whole.items()}
+    def distribution(self) -> dict[Key, Fraction]:
+        """The chance that `--given` holds and `--by` has each tuple of values."""
+        bound = self.bound
+        chances = self._by_differences() if bound.monotone else self._card_by_card()
+        columns = range(len(bound.by) + len(bound.firsts))
+        found: dict[Key, Fraction] = {}
+        for (values, when), chance in chances.items():
+            if chance:
+                quantities, firsts = iter(values), iter(when)
+                key = [next(firsts) if i in bound.firsts else next(quantities) for i in columns]
+                found[tuple(key)] = chance
+        if len(columns) == 1:
+            found.setdefault((NEVER,), Fraction(0))
+        return found
 
+    def _by_differences(self) -> dict[tuple[ByValues, _When], Fraction]:
+        deck, branches, timeline, bound, times = self
+        whole = deck.distribution(branches, timeline, bound.given, bound.by)
+        happened = AllOf((bound.given, *bound.firsts.values()))
+        found: dict[tuple[ByValues, _When], Fraction] = {}
+        before: dict[ByValues, Fraction] = {}
+        for number, (time, draws) in enumerate(times.items()):
+            with progress.part(number, len(times)):
+                now = deck.distribution(branches, timeline.moved_to(draws), happened, bound.by)
+            found |= {(key, (time,)): chance - before.get(key, 0) for key, chance in now.items()}
+            before = now
+            if now == whole:
+                break
+        for key, chance in whole.items():
+            found[key, (NEVER,)] = chance - before.get(key, 0)
+        return found
 
-def _card_by_card(
-    deck: ShuffledDeck,
-    branches: Sequence[Branch],
-    timeline: Timeline,
-    bound: BoundQuestion,
-    times: _Times,
-) -> dict[tuple[ByValues, _When], Fraction]:
-    deck.budget.allow_piles()
-    found: dict[tuple[ByValues, _When], Fraction] = defaultdict(Fraction)
-    timeline = timeline.moved_to(max(times.values(), default=0))
-    for number, branch in enumerate(branches):
-        chain = _MarkovChain(deck, branch, bound, timeline.seeing(0))
-        with progress.part(number, len(branches)):
-            chain.play(branch.hand, timeline, times)
-        for (values, _, when, _), ways in chain.states.items():
-            assert isinstance(values, tuple), "every view is closed after the last draw"
-            found[values, when] += branch.weight * Fraction(ways, chain.total)
-    return found
+    def _card_by_card(self) -> dict[tuple[ByValues, _When], Fraction]:
+        self.deck.budget.allow_piles()
+        found: dict[tuple[ByValues, _When], Fraction] = defaultdict(Fraction)
+        timeline = self.timeline.moved_to(max(self.times.values(), default=0))
+        for number, branch in enumerate(self.branches):
+            chain = _MarkovChain(self.deck, branch, self.bound, timeline.seeing(0))
+            with progress.part(number, len(self.branches)):
+                chain.play(branch.hand, timeline, self.times)
+            for (values, _, when, _), ways in chain.states.items():
+                assert isinstance(values, tuple), "every view is closed after the last draw"
+                found[values, when] += branch.weight * Fraction(ways, chain.total)
+        return found
 
 
 class _MarkovChain:

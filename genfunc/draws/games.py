@@ -17,7 +17,7 @@ from genfunc.content import Content, InputFile
 from genfunc.draws.mulligans import KINDS
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.files.reading import label_of, read_toml
-from genfunc.text import nearest, normalize
+from genfunc.text import listed, nearest, normalize
 from genfunc.values import shown
 
 VERSION = 1
@@ -60,7 +60,7 @@ def whole(given: object, what: str) -> int:
 def kind_of(given: object, what: str) -> str:
     """The name of a kind of mulligan."""
     if not isinstance(given, str) or normalize(given) not in KINDS:
-        raise InputError(f"{what} must be redraw, shrink, london or swap, not {shown(given)}.")
+        raise InputError(f"{what} must be {listed(KINDS, last='or')}, not {shown(given)}.")
     return normalize(given)
 
 

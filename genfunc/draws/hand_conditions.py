@@ -201,7 +201,8 @@ def _name(
     parts, left = [], every
     while options and len(left) > 1:
         text = min(options, key=lambda text: len(options[text] & left))
-        parts += [text] if options[text] & left != left else []
+        if options[text] & left != left:
+            parts.append(text)
         left &= options.pop(text)
     if parts and len(left) == 1:
         return " and ".join(sorted(parts, key=lambda text: text.startswith("not ")))

@@ -1,9 +1,9 @@
 """The options of a question about draws, checked against each other and filled in from the game.
 
-`set_up` takes them as the user gave them, and returns a `Setup`: what is asked, the hand, and the
-mulligans. An option overrides the game's value, and options that contradict each other are an
-error that names the fix. The deck, the draws and the parameters are not here, since a sweep may
-change them from row to row.
+`set_up` and `with_mulligans` take them as the user gave them, and make a `Setup`: what is asked,
+the hand, and the mulligans. An option overrides the game's value, and options that contradict each
+other are an error that names the fix. The deck, the draws and the parameters are not here, since a
+sweep may change them from row to row.
 """
 
 import re
@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from genfunc import values
 from genfunc.draws.games import Game, Seat, kind_of, load_game, whole
-from genfunc.draws.mulligans import MOST_MULLIGANS, Mulligans
+from genfunc.draws.mulligans import KINDS, MOST_MULLIGANS, Mulligans
 from genfunc.draws.timeline import MOST_DRAWN
 from genfunc.errors import InputError, LimitError, note, warn
-from genfunc.text import normalize
+from genfunc.text import listed, normalize
 from genfunc.values import shown
 
 _PIECE = r"""(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|“[^”]*”|‘[^’]*’|."""
@@ -28,22 +28,19 @@ class Setup(NamedTuple):
     given: str | None
     game: Game | None
     second: bool
+    seat: Seat | None
+    """What this player draws, if there is a game."""
     hand: int | None
     """None if nothing gives it."""
     aside: int
     replacement: bool
-    kind: str | None
+    kind: str | None = None
     """The kind of mulligan. It, `most` and `free` are as in `Mulligans`."""
-    most: int | None
-    free: int
-    keep: str | None
+    most: int | None = 0
+    free: int = 0
+    keep: str | None = None
     """None is the best policy, if there is a mulligan."""
-    bottom: tuple[str, ...]
-
-    @property
-    def seat(self) -> Seat | None:
-        """What this player draws, if there is a game."""
-        return self.game and (self.game.second if self.second else self.game.first)
+    bottom: tuple[str, ...] = ()
 
     def plan(self, held: int | None) -> Mulligans:
         """The mulligans, given the size of any hand that is held already."""
@@ -72,7 +69,6 @@ def number(given: object, what: str) -> int:
 
 def set_up(
     event: object,
-    *,
     by: object,
     given: object,
     game: object,
@@ -80,39 +76,26 @@ def set_up(
     hand: object,
     aside: object,
     with_replacement: object,
-    mulligan: object,
-    mulligans: object,
-    free: object,
-    keep: object,
-    bottom: object,
 ) -> Setup:
-    """Check the options that no sweep changes."""
+    """What is asked and what is dealt, with no mulligan yet."""
     for flag, name in ((second, "second"), (with_replacement, "with_replacement")):
         if not isinstance(flag, bool):
             raise InputError(f"`{name}` must be True or False, not {shown(flag)}.")
     found = None if game is None else load_game(game)
     if second and found is None:
         raise InputError("--second needs a --game. Without one, give --hand and --draws.")
-    setup = Setup(
+    seat = found and (found.second if second else found.first)
+    return Setup(
         event=_text(event, "The event"),
         by=() if by is None else values.words([by] if isinstance(by, str) else by, "--by"),
         given=_text(given, "--given"),
         game=found,
         second=bool(second),
-        hand=None,
+        seat=seat,
         aside=(found.aside if found else 0) if aside is None else number(aside, "--aside"),
+        hand=(seat and seat.hand) if hand is None else number(hand, "--hand"),
         replacement=bool(with_replacement),
-        kind=None,
-        most=0,
-        free=0,
-        keep=_text(keep, "--keep"),
-        bottom=_selectors(bottom),
     )
-    seat = setup.seat
-    setup = setup._replace(hand=(seat and seat.hand) if hand is None else number(hand, "--hand"))
-    setup = _with_mulligans(setup, mulligan, mulligans, free)
-    _check_question(setup)
-    return setup
 
 
 def _text(given: object, what: str) -> str | None:
@@ -133,7 +116,11 @@ def _selectors(given: object) -> tuple[str, ...]:
     return values.words(found, "--bottom")
 
 
-def _with_mulligans(setup: Setup, mulligan: object, mulligans: object, free: object) -> Setup:
+def with_mulligans(
+    setup: Setup, mulligan: object, mulligans: object, free: object, keep: object, bottom: object
+) -> Setup:
+    """The setup with its kind of mulligan, and as much of a policy as is stated."""
+    setup = setup._replace(keep=_text(keep, "--keep"), bottom=_selectors(bottom))
     game = setup.game
     kind = (game and game.mulligan) if mulligan is None else kind_of(mulligan, "--mulligan")
     options = {"--keep": setup.keep, "--mulligans": mulligans, "--free": free}
@@ -141,7 +128,7 @@ def _with_mulligans(setup: Setup, mulligan: object, mulligans: object, free: obj
     used += ["--bottom"] if setup.bottom else []
     if kind is None and used:
         reason = f"{game.name} has no mulligan" if game else "no kind of mulligan is given"
-        raise InputError(f"{used[0]}: {reason}. Add --mulligan redraw, shrink, london or swap.")
+        raise InputError(f"{used[0]}: {reason}. Add --mulligan {listed(KINDS, last='or')}.")
     own = game if game and game.mulligan == kind else None
     most = (own.mulligans if own else 1) if mulligans is None else _most(mulligans)
     costless = (own.free if own else 0) if free is None else number(free, "--free")
@@ -157,12 +144,12 @@ def _with_mulligans(setup: Setup, mulligan: object, mulligans: object, free: obj
         raise InputError(f"--free is for london and shrink: a {kind} costs no card. Leave it out.")
     if setup.bottom and kind != "london":
         raise InputError(f"--bottom is for london: a {kind} puts no card there. Leave it out.")
-    keep = None if setup.keep is None or normalize(setup.keep) == "best" else setup.keep
-    if most is None and keep is None:
+    stated = None if setup.keep is None or normalize(setup.keep) == "best" else setup.keep
+    if most is None and stated is None:
         note(
             "With unlimited mulligans, the best policy redraws until the hand could not be better."
         )
-    return setup._replace(kind=kind, most=most, free=costless, keep=keep)
+    return setup._replace(kind=kind, most=most, free=costless, keep=stated)
 
 
 def _most(given: object) -> int | None:
@@ -171,7 +158,8 @@ def _most(given: object) -> int | None:
     return number(given, "--mulligans, unless `unlimited`,")
 
 
-def _check_question(setup: Setup) -> None:
+def check_question(setup: Setup) -> None:
+    """Refuse a question that cannot be asked of this deal and this policy."""
     if setup.event is None and not setup.by:
         raise InputError('Give an event, such as "Land >= 3", or --by QUANTITY for a distribution.')
     if setup.event is not None and setup.by:

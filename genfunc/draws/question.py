@@ -54,7 +54,7 @@ class Question:
         self.tied = False
         """Whether `--bottom` left a choice between different cards."""
         self._shuffled = ShuffledDeck(self.bound.piles, setup.replacement, limits)
-        self._rounds: list[Branch] | None = None
+        self._branches: list[Branch] = []
         if setup.game and deck.size < setup.game.size:
             warn(
                 f"The deck has {deck.size:,} cards, but {setup.game.name} usually has "
@@ -69,7 +69,9 @@ class Question:
         timeline = Timeline((0, draws, 0, *bound.deadlines), setup.aside)
         if setup.event is not None and setup.given is None and (chosen := self._choose(timeline)):
             return Chances({(): chosen[0]}, draws, None, chosen[1])
-        branches = self._play(timeline)
+        if not self._branches:
+            self._branches = self._play(timeline)
+        branches = self._branches
         given = Fraction(1) if setup.given is None else deck.chance(branches, timeline, bound.given)
         if not given:
             raise InputError(
@@ -85,7 +87,7 @@ class Question:
         last = None
         if bound.firsts:
             times = self._times(horizon, draws)
-            found = first_time.distribution(deck, branches, timeline, bound, times)
+            found = first_time.FirstTimes(deck, branches, timeline, bound, times).distribution()
             last = max(times)
         else:
             found.update(deck.distribution(branches, timeline, bound.given, bound.by).items())
@@ -167,17 +169,14 @@ class Question:
         return chance, decisions
 
     def _play(self, timeline: Timeline) -> list[Branch]:
-        if self._rounds is None:
-            deck, plan, bound = self._shuffled, self.plan, self.bound
-            if not plan.has_choices():
-                self._rounds = mulligans.redrawn(deck, plan, timeline, bound.keeps, bound.settled)
-            elif plan.kind == "swap":
-                self._rounds = swaps.swapped(deck, plan, bound.selections)
-            else:
-                self._rounds, self.tied = mulligans.bottomed(
-                    deck, plan, bound.keeps, bound.selections
-                )
-        return self._rounds
+        """The branches of the stated policy. They are the same for every horizon."""
+        deck, plan, bound = self._shuffled, self.plan, self.bound
+        if not plan.has_choices():
+            return mulligans.redrawn(deck, plan, timeline, bound.keeps, bound.settled)
+        if plan.kind == "swap":
+            return swaps.swapped(deck, plan, bound.selections)
+        branches, self.tied = mulligans.bottomed(deck, plan, bound.keeps, bound.selections)
+        return branches
 
     def _times(self, horizon: Horizon, draws: int) -> dict[int, int]:
         """The draws made by each time at which a `first(...)` is tested."""

@@ -53,7 +53,6 @@ class Policy(Result):
     """A selector of the cards that the rows call `other cards`."""
 
     def to_text(self) -> str:
-        """The table, and how to read it."""
         return "\n".join([*aligned(self._cells(), left={0, 1, 2}), *self._notes()])
 
     def as_json(self) -> dict[str, object]:
@@ -61,7 +60,6 @@ class Policy(Result):
         return {"policy": [row._asdict() for row in self.rows], "policy_complete": self.complete}
 
     def to_html(self) -> str:
-        """The same as `to_text`, as an HTML table."""
         head, *body = self._cells()
         rows = "".join([_html_row(head, "th"), *(_html_row(cells, "td") for cells in body)])
         return f"<table>{rows}</table>" + "".join(f"<p>{note}</p>" for note in self._notes())
@@ -116,7 +114,6 @@ class Odds(Result):
         }
 
     def to_html(self) -> str:
-        """The same as `to_text`, as HTML."""
         policy = "" if self.policy is None else f"<p>Best policy:</p>{self.policy.to_html()}"
         return f"<p><b>{_html(self._headline())}</b></p>{policy}{_assumed_html(self.assumptions)}"
 
@@ -155,7 +152,6 @@ class OddsTable(Table):
         return self.means[0].value
 
     def to_text(self, *, bars: bool = False) -> str:
-        """The table for a terminal, and what it assumes."""
         return "\n".join([self._in_full().to_text(bars=bars), "", *_assumed(self.assumptions)])
 
     def as_json(self) -> dict[str, object]:
@@ -168,7 +164,6 @@ class OddsTable(Table):
         return fields
 
     def to_html(self) -> str:
-        """The same as `to_text`, as HTML."""
         return self._in_full().to_html() + _assumed_html(self.assumptions)
 
     def _in_full(self) -> Table:

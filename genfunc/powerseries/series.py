@@ -66,7 +66,8 @@ class Series(Result):
         (6, 11)
         """
         limits = self.limits
-        for name in powers.keys() - limits.keys():
+        if unknown := powers.keys() - limits.keys():
+            name = unknown.pop()
             raise InputError(f"{name!r} is no marker of this series; it has {', '.join(limits)}.")
         wanted: list[set[int] | range] = []
         for place, (name, high) in enumerate(self._marks):
@@ -90,12 +91,8 @@ class Series(Result):
         import sympy
 
         symbols = [sympy.Symbol(name) for name, _ in self._marks]
-        return sympy.Add(
-            *[
-                sympy.Mul(sympy.Integer(value), *map(pow, symbols, key))
-                for key, value in self.terms().items()
-            ]
-        )
+        terms = [sympy.Mul(value, *map(pow, symbols, key)) for key, value in self.terms().items()]
+        return sympy.Add(*terms)
 
     def _with(self, other: object) -> tuple[Marks, Terms, Terms]:
         """Both operands in the same markers."""
@@ -145,8 +142,11 @@ class Series(Result):
 
     def __pow__(self, exponent: int) -> "Series":
         exponent = _whole(exponent, "A series is raised to")
-        if exponent < 0:
-            _check_divisor(self._terms, self._marks)
+        if exponent < 0 and self._terms.get((0,) * len(self._marks)) not in (1, -1):
+            raise InputError(
+                "Only a series whose constant term is 1 or -1 can divide another: "
+                "with any other, the coefficients would not be whole."
+            )
         return Series._of(self._marks, signed.power(self._terms, exponent, _highs(self._marks)))
 
     def __truediv__(self, other: "Series | int") -> "Series":
@@ -206,9 +206,8 @@ class Series(Result):
         escaped = [name.replace("_", r"\_") for name in self.limits]
         names = [name if len(name) == 1 else rf"\mathit{{{name}}}" for name in escaped]
         text = self._text(names, "^{{{}}}", r"\,", r"\cdots")
-        cut = ", ".join(
-            f"{n}^{{{h + 1}}}" for n, h in zip(names, self.limits.values(), strict=True)
-        )
+        highs = zip(names, self.limits.values(), strict=True)
+        cut = ", ".join(f"{name}^{{{high + 1}}}" for name, high in highs)
         return f"${text} + O({cut})$"
 
 
@@ -241,14 +240,6 @@ def _power(name: str, asked: object, high: int) -> int:
     if power < 0:
         raise InputError(f"A power of {name} cannot be negative.")
     return power
-
-
-def _check_divisor(terms: Terms, marks: Marks) -> None:
-    if terms.get((0,) * len(marks)) not in (1, -1):
-        raise InputError(
-            "Only a series whose constant term is 1 or -1 can divide another: "
-            "with any other, the coefficients would not be whole."
-        )
 
 
 def markers(**highest: int) -> tuple[Series, ...]:

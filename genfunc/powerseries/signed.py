@@ -8,9 +8,10 @@ each operation is estimated first, and one that is past the default limits raise
 {(0,): 1, (2,): -1}
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from math import gcd, log2, prod
+from typing import TypeVar
 
 from genfunc.errors import LimitError
 from genfunc.kernels import costs
@@ -22,14 +23,14 @@ from genfunc.kernels.poly import Axis, Poly, Terms, collected, settled
 from genfunc.kernels.recurrence import multivariate_miller
 from genfunc.limits import Limits, machine_memory, show_bytes
 
+_Factor = TypeVar("_Factor")
+
 
 def total(a: Terms, b: Terms) -> Terms:
-    """The sum."""
     return {key: value for key, value in collected(chain(a.items(), b.items())).items() if value}
 
 
 def negated(terms: Terms) -> Terms:
-    """The negative."""
     return {key: -value for key, value in terms.items()}
 
 
@@ -76,10 +77,18 @@ def power(base: Terms, exponent: int, highs: Sequence[int]) -> Terms:
             tuple([n + exponent * low for n, low in zip(key, corner, strict=True)]): value
             for key, value in multivariate_miller(moved, exponent, room).items()
         }
+    return by_squaring(base, exponent, lambda a, b: product(a, b, highs))
+
+
+def by_squaring(
+    base: _Factor, exponent: int, times: Callable[[_Factor, _Factor], _Factor]
+) -> _Factor:
+    """A power from 1 up, under any multiplication."""
     result = base
     for bit in bin(exponent)[3:]:
-        result = product(result, result, highs)
-        result = product(result, base, highs) if bit == "1" else result
+        result = times(result, result)
+        if bit == "1":
+            result = times(result, base)
     return result
 
 

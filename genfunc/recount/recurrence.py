@@ -157,7 +157,7 @@ class Recurrence:
         return groups, tests, drops
 
     def _class(self, card: _PartialDecks, kinds: int) -> _PartialDecks:
-        """The table of a class, by doubling the number of its cards."""
+        """The table of a class, by doubling its cards. Shared code would verify nothing."""
         table = card
         for bit in bin(kinds)[3:]:
             table = self._product(table, table)
@@ -248,7 +248,7 @@ class Recurrence:
 class _PackedKeys:
     """The keys of two tables as single integers, so that adding two keys is one addition.
 
-    Each statistic has a bit field wide saturation for every sum. Where it has a ceiling, it starts
+    Each statistic has a bit field wide enough for every sum. Where it has a ceiling, it starts
     so high that a sum past the ceiling, and no other, sets the field's top bit.
     """
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from genfunc import progress, rules
-from genfunc.display.numbers import exact
 from genfunc.display.result import Result
 from genfunc.errors import Disagreement, listening
 from genfunc.kernels.digits import with_separators
@@ -21,6 +20,7 @@ from genfunc.recount.enumeration import RecountRows, candidates, enumerated
 from genfunc.recount.modular import MODULUS, PRIMES, StepBudget, TooLargeToRecount
 from genfunc.recount.recurrence import Recurrence
 from genfunc.symbolic.domains import card_domains, implied_caps
+from genfunc.values import scalar_text
 
 MOST_ENUMERATED = 50_000
 _WORK_PER_STEP = 6
@@ -117,7 +117,7 @@ def _compared(
         first, second = counted.get(key, 0), found.get(key, 0)
         difference = first - second if is_exact else (first - second) % MODULUS
         if difference:
-            row = ", ".join(part if isinstance(part, str) else exact(part) for part in key)
+            row = ", ".join(map(scalar_text, key))
             other = with_separators(second if is_exact else second % MODULUS)
             return Verification(
                 "disagrees",

@@ -20,7 +20,7 @@ from genfunc.kernels.digits import to_text, with_separators
 from genfunc.model import Format
 from genfunc.symbolic.function import problems_of
 from genfunc.symbolic.inclusion_exclusion import ExpandedPart, LikeTerms, expand, independent_parts
-from genfunc.symbolic.notation import Latex, Notation, abridged, latex_text
+from genfunc.symbolic.notation import Latex, Notation, abridged, latex_display, latex_text
 from genfunc.text import counted
 
 _PAGE = 65
@@ -83,8 +83,7 @@ class Derivation(Result):
         """The derivation as part of a LaTeX document that uses amsmath."""
         paragraphs = []
         for words, steps in self._paragraphs(Latex()):
-            rows = " \\\\\n".join(map(_latex_step, steps))
-            display = f"\n\\begin{{align*}}\n{rows}\n\\end{{align*}}" if steps else ""
+            display = "\n" + latex_display(map(_latex_step, steps)) if steps else ""
             paragraphs.append(latex_text(words) + display)
         return "\n\n".join(paragraphs)
 
@@ -202,10 +201,8 @@ class _PartWriter(NamedTuple):
             return
         yield from map(self.level, range(len(worked.levels)))
         if len(worked.levels) > 1:
-            yield (
-                "In all:",
-                [_Equalities([self.alternating(bracketed=False), number(worked.count)])],
-            )
+            total = _Equalities([self.alternating(bracketed=False), number(worked.count)])
+            yield "In all:", [total]
 
     def free(self) -> _Equalities:
         """With no size, the numbers of choices of all the cards multiply."""
@@ -213,9 +210,8 @@ class _PartWriter(NamedTuple):
         for pile in self.worked.part.piles:
             choices[(pile.most or 0) - pile.least + 1] += pile.kinds
         powers = (self.notation.power(to_text(n), to_text(kinds)) for n, kinds in choices.items())
-        return _Equalities(
-            [self.notation.times.join(powers) or "1", self.notation.number(self.worked.count)]
-        )
+        product = self.notation.times.join(powers) or "1"
+        return _Equalities([product, self.notation.number(self.worked.count)])
 
     def level(self, level: int) -> _Paragraph:
         terms, number = self.worked.levels[level], self.notation.number

@@ -19,7 +19,7 @@ from genfunc.kernels.digits import to_text, with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.symbolic.function import PICK, ClassProduct, Requirement, problems_of
-from genfunc.symbolic.notation import Latex, Notation, Python, index_name, latex_text
+from genfunc.symbolic.notation import Latex, Notation, Python, index_name, latex_display, latex_text
 
 _QUICK = 2_000_000
 """An explanation gives the count too if that takes no more work than this."""
@@ -162,12 +162,8 @@ def _blocks(product: ClassProduct, name: str) -> Iterator[list[str]]:
     yield _columns(rows)
     if key := [f"{n} marks {plain(meaning)}." for n, meaning in product.variables.items()]:
         yield key + [plain(note) for note in _notes(product)]
-    yield [
-        _instruction(product, notation, name, "{}"),
-        *_columns(
-            [(f"  {each.text}", f"for {each.rule}") for each in _listed_requirements(product)]
-        ),
-    ]
+    asked = [(f"  {each.text}", f"for {each.rule}") for each in _listed_requirements(product)]
+    yield [_instruction(product, notation, name, "{}"), *_columns(asked)]
     for heading, rules in ((_FOLDED, product.folded), (_IDLE, product.idle)):
         if rules:
             yield [heading, *(f"  {plain(rule)}" for rule in rules)]
@@ -201,14 +197,6 @@ def _instruction(product: ClassProduct, notation: Notation, name: str, math: str
     return f"Add the coefficients of {term} in {name} for which:"
 
 
-def _aligned(product: ClassProduct, name: str) -> str:
-    rows = []
-    for turn, (text, label) in enumerate(_factor_rows(product, Latex(product.names))):
-        lead = rf"& \times {text}" if turn else f"{name} = {{}} & {text}"
-        rows.append(rf"{lead} && \text{{{latex_text(label)}}}")
-    return " \\\\\n".join(rows)
-
-
 _IN_LATEX = {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "−": "$-$"}
 
 
@@ -226,7 +214,11 @@ def _latex_blocks(product: ClassProduct, name: str) -> Iterator[str]:
     notation = Latex(product.names)
     if product.picks:
         yield f"With {latex_text(product.picks)}:"
-    yield f"\\begin{{align*}}\n{_aligned(product, name)}\n\\end{{align*}}"
+    rows = []
+    for turn, (text, label) in enumerate(_factor_rows(product, notation)):
+        lead = rf"& \times {text}" if turn else f"{name} = {{}} & {text}"
+        rows.append(rf"{lead} && \text{{{latex_text(label)}}}")
+    yield latex_display(rows)
     key = [f"${notation.name(n)}$ marks {_latex_words(m)}." for n, m in product.variables.items()]
     if key:
         yield "\n".join([*key, *map(latex_text, _notes(product))])

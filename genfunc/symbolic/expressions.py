@@ -12,6 +12,7 @@ from typing import Any
 import sympy
 
 from genfunc.errors import InputError, LimitError
+from genfunc.powerseries.signed import by_squaring
 from genfunc.problem.intervals import IntSet, copy_ranges
 from genfunc.problem.types import Zones
 from genfunc.symbolic.function import PICK, ClassProduct
@@ -115,7 +116,7 @@ class _Expander:
             place = self.places[base]
             return {(*self.one[:place], int(exponent), *self.one[place + 1 :]): 1}
         if part.is_Pow and exponent.is_Integer and exponent > 0:
-            return self.power(self.expanded(base), int(exponent))
+            return by_squaring(self.expanded(base), int(exponent), self.times)
         if part.is_Add:
             total: _Expansion = {}
             for term in part.args:
@@ -130,13 +131,6 @@ class _Expander:
         if part.has(sympy.Sum):
             raise _too_large()
         raise InputError("`coefficient` takes a polynomial in the explanation's variables.")
-
-    def power(self, base: _Expansion, exponent: int) -> _Expansion:
-        result = base
-        for bit in bin(exponent)[3:]:
-            result = self.times(result, result)
-            result = self.times(result, base) if bit == "1" else result
-        return result
 
     def times(self, first: _Expansion, second: _Expansion) -> _Expansion:
         self.steps += (len(first) * len(second) - 1) * (1 + len(self.one) // 8)

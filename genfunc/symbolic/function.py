@@ -8,7 +8,7 @@ each copy of any card, and the requirement is X = 3: a capital letter is its var
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from genfunc import engine, rules
 from genfunc.display.numbers import exact
@@ -16,12 +16,13 @@ from genfunc.model import Format
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet, other_copies
 from genfunc.problem.traversal import bits
+from genfunc.rules.ir import MIRRORED
 from genfunc.rules.syntax import Node, walk
 from genfunc.symbolic import statistics as st
 from genfunc.symbolic.domains import CardDomain, card_domains, implied_caps
 from genfunc.symbolic.notation import ClassFactor, Monomial, Notation, abridged
 from genfunc.text import normalize
-from genfunc.values import Number
+from genfunc.values import Number, scalar_text
 
 PICK = "c"
 """With several products, this variable's power says which one a term belongs to."""
@@ -44,7 +45,7 @@ def problems_of(format: Format) -> list[PickedProblem]:
     words: dict[p.Problem, str] = {}
     for case in rules.cases(format):
         weights[case.problem] += case.weight
-        picks = (f"{k} = {v if isinstance(v, str) else exact(v)}" for k, v in case.picks(0).items())
+        picks = (f"{k} = {scalar_text(v)}" for k, v in case.picks(0).items())
         words.setdefault(case.problem, ", ".join(picks))
     for problem, weight in weights.items():
         if weight != 1:
@@ -243,14 +244,12 @@ class _Wording:
             case p.Separate(selections):
                 powers = self._powers(self.statistics.condition(condition))
                 return f"{len(selections)} copies among {powers} can serve one selector each"
-            case _:
-                assert_never(condition)
 
     def _comparison(self, condition: p.Compare) -> str:
         sign, bound = str(condition.operator), condition.bound
         constant, terms = self._terms(condition.quantity)
         if len(terms) == 1 and terms[0][0] < 0:
-            terms, sign = [(-terms[0][0], terms[0][1])], st.MIRRORED[sign]
+            terms, sign = [(-terms[0][0], terms[0][1])], MIRRORED[sign]
             constant, bound = -constant, -bound
         return f"{_sum(0, terms)} {_SIGNS[sign]} {exact(bound - constant)}"
 

@@ -26,9 +26,10 @@ from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.intervals import NATURALS, NOTHING, ZERO, IntSet, intersection
+from genfunc.rules.ir import MIRRORED
 from genfunc.symbolic.domains import CardDomain, card_domains
 from genfunc.symbolic.function import PickedProblem
-from genfunc.symbolic.statistics import MIRRORED, ClassZone, linear_form
+from genfunc.symbolic.statistics import ClassZone, linear_form
 
 MOST_TERMS = 5000
 MOST_DIGITS = 500_000
@@ -238,7 +239,6 @@ class ExpandedPart:
 
     @property
     def count(self) -> int:
-        """The number of ways."""
         return sum(self.totals)
 
 

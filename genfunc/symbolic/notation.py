@@ -107,6 +107,11 @@ def latex_text(text: str) -> str:
     return "".join(_ESCAPES.get(char, char) if char.isprintable() else " " for char in text)
 
 
+def latex_display(rows: Iterable[str]) -> str:
+    """Rows of mathematics, lined up at their `&`."""
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+
 def index_name(zone: int) -> str:
     """The letter for a card's copies in a zone."""
     return "ijk"[zone] if zone < 3 else f"k{zone}"
@@ -127,15 +132,12 @@ class Notation:
         return with_separators(number)
 
     def binomial(self, n: str, k: str) -> str:
-        """The ways to choose k of n."""
         return f"C({n}, {k})"
 
     def name(self, name: str) -> str:
-        """A variable."""
         return name
 
     def power(self, base: str, exponent: str) -> str:
-        """A power."""
         is_simple = exponent.isalnum() or re.fullmatch(r"\[[^\[\]]*\]", exponent)
         return base if exponent == "1" else f"{base}^{exponent if is_simple else f'({exponent})'}"
 
@@ -166,7 +168,6 @@ class Notation:
         return self.added([self._term(term, times) for term, times in terms.items()])
 
     def added(self, terms: list[str]) -> str:
-        """The sum of some terms."""
         return " + ".join(terms) or "0"
 
     def _term(self, term: Monomial | GeometricRun, times: int) -> str:
@@ -174,9 +175,8 @@ class Notation:
             return " + ".join([self.long_run(term)] * times)
         if not term:
             return to_text(times)
-        return (
-            to_text(times) + self.beside + self.monomial(term) if times > 1 else self.monomial(term)
-        )
+        monomial = self.monomial(term)
+        return to_text(times) + self.beside + monomial if times > 1 else monomial
 
     def long_run(self, run: GeometricRun) -> str:
         """A run that is too long to write term by term."""
@@ -269,7 +269,7 @@ class Latex(Notation):
 class Python(Notation):
     """What `sympy.sympify` reads."""
 
-    times, beside, either, never = "*", "*", " | ", "false"
+    beside, either, never = "*", " | ", "false"
     longest_run = most_choices = 1000
 
     def added(self, terms: list[str]) -> str:

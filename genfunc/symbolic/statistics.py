@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from genfunc.problem import types as p
 from genfunc.problem.evaluation import COMPARISONS, copies_in, holds, value
@@ -24,9 +24,6 @@ from genfunc.values import Number
 ClassZone = tuple[int, int]
 StatisticValues = Mapping[int, int]
 """The value of each statistic, by its index."""
-
-MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-"""The operator that results from negating both sides of a comparison."""
 
 
 class Constraint(NamedTuple):
@@ -163,8 +160,6 @@ class Statistics:
                 return Compiled(part.reads, lambda values: not part.at(values))
             case p.Separate():
                 return self._separate(condition)
-            case _:
-                assert_never(condition)
 
     def quantity(self, quantity: p.Quantity, bound: Number | None = None) -> Compiled:
         """Compile a quantity. If it is only compared with `bound`, it may saturate past that."""

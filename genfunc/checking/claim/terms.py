@@ -30,7 +30,6 @@ def _figure(number: int) -> str:
 
 
 def level_in_words(level: int) -> str:
-    """A level of inclusion–exclusion, in words."""
     return "one card past its cap" if level == 1 else f"{level:,} cards past their caps"
 
 

@@ -79,8 +79,8 @@ def split_off(problem: p.Problem, group: int) -> p.Problem:
     return replace(problem, classes=tuple(classes), rules=tuple(rules))
 
 
-def _every(card: p.CardClass) -> bool:
-    return True
+def _has_minimum(card: p.CardClass) -> bool:
+    return card.min > 0
 
 
 def _cards(
@@ -154,7 +154,7 @@ def _without_any_minimum(problem: p.Problem) -> p.Problem:
             return p.TRUE
         return _each_changed(lambda s: ((0, s[0][1]),) if len(s) == 1 else s, condition)
 
-    return _comparisons(lowered, _cards(_no_minimum, _every, problem))
+    return _comparisons(lowered, _cards(_no_minimum, _has_minimum, problem))
 
 
 def _bound_moved(rule: int, place: int | None, step: int, problem: p.Problem) -> p.Problem:
@@ -184,14 +184,10 @@ def on_all_cards(problems: Sequence[p.Problem]) -> Iterator[Variant]:
     yield Variant(kind, "only the caps of 1 are kept", partial(uncapped, least=2), 1)
     yield Variant(kind, "no card or group of cards has a cap", _without_any_cap)
     kind = "minimums-ignored"
-    yield Variant(kind, "no card has a minimum", partial(_cards, _no_minimum, _every), 1)
+    yield Variant(kind, "no card has a minimum", partial(_cards, _no_minimum, _has_minimum), 1)
     yield Variant(kind, "every minimum is left out, those in rules too", _without_any_minimum)
-    yield Variant(
-        kind,
-        "the minimums are taken off the size but not off the caps",
-        partial(_cards, lambda card: _cap_moved(card.min, card), _every),
-        1,
-    )
+    change = partial(_cards, lambda card: _cap_moved(card.min, card), _has_minimum)
+    yield Variant(kind, "the minimums are taken off the size but not off the caps", change, 1)
     cards = [card for problem in problems for card in problem.classes]
     for least, caps in ((1, "caps"), (2, "caps above 1")):
         if any(card.min for card in cards) and any(_has_cap_from(least, card) for card in cards):
@@ -204,14 +200,14 @@ def on_all_cards(problems: Sequence[p.Problem]) -> Iterator[Variant]:
             which = partial(_has_cap_from, least)
             change = partial(_cards, partial(_cap_moved, step), which)
             yield Variant("off-by-one", f"{caps} is {_by(step)}", change, step)
-        change = partial(_cards, partial(_minimum_moved, step), lambda card: card.min > 0)
+        change = partial(_cards, partial(_minimum_moved, step), _has_minimum)
         yield Variant("off-by-one", f"every minimum is {_by(step)}", change, -step)
     change = partial(_cards, partial(_minimum_moved, 1), lambda card: card.min == 0)
     yield Variant("off-by-one", "every card must have a copy, where it may have none", change, -1)
 
 
 def _neither(least: int, problem: p.Problem) -> p.Problem:
-    return uncapped(_cards(_no_minimum, _every, problem), least)
+    return uncapped(_cards(_no_minimum, _has_minimum, problem), least)
 
 
 def _has_cap_from(least: int, card: p.CardClass) -> bool:

@@ -10,8 +10,8 @@ a rule tells zones apart, the engine counts each size instead, so the size must 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from math import comb
 from typing import Any
 
@@ -21,6 +21,7 @@ from genfunc import engine, errors, rules
 from genfunc.errors import InputError, LimitError, UnboundedError
 from genfunc.limits import Limits
 from genfunc.model import Format
+from genfunc.powerseries.signed import by_squaring
 from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import NATURALS, NOTHING, IntSet, copy_ranges, intersection
@@ -33,6 +34,7 @@ _MAX_BITS = 13_300
 
 RationalTerms = dict[tuple[int, int], int]
 """The coefficient of x^k / (1 − x)^d, by (k, d)."""
+_RationalTerm = tuple[tuple[int, int], int]
 ClassGroup = frozenset[int]
 """Some classes, whose copies a rule adds up."""
 
@@ -181,17 +183,14 @@ class _NestedCaps:
                 left -= group
                 allowed = intersection(self.groups[group], intervals.copies_between(0, top))
                 whole = self.product(group, intervals.cap(allowed)) if allowed else {}
-                result = _times(result, _restricted(whole, allowed, dense=True), top)
-        for allowed, kinds in self._kinds(left).items():
-            card = _restricted({(0, len(self.problem.zones)): 1}, allowed, dense=False)
+                result = _times(result, _collected(_restricted(whole, allowed, dense=True)), top)
+        alike: Counter[IntSet] = Counter()
+        for place in sorted(left):
+            alike[self.cards[place]] += self.problem.classes[place].kinds
+        for allowed, kinds in alike.items():
+            card = _collected(_restricted({(0, len(self.problem.zones)): 1}, allowed, dense=False))
             result = _times(result, _power(card, kinds, top), top)
         return result
-
-    def _kinds(self, places: Iterable[int]) -> Counter[IntSet]:
-        kinds: Counter[IntSet] = Counter()
-        for place in sorted(places):
-            kinds[self.cards[place]] += self.problem.classes[place].kinds
-        return kinds
 
 
 def _passing(condition: p.Condition, tallies: set[p.Copies]) -> IntSet | None:
@@ -200,11 +199,11 @@ def _passing(condition: p.Condition, tallies: set[p.Copies]) -> IntSet | None:
     The counts are added to `tallies`, so that the caller can see whether there is only one.
     """
     match condition:
-        case p.Compare(p.Copies(weights) as tally, operator, bound) if all(
-            w[2] == 1 for w in weights
+        case p.Compare(p.Copies(weights) as tally, sign, bound) if all(
+            w == 1 for _, _, w in weights
         ):
             tallies.add(tally)
-            return intervals.copies_where(operator, bound)
+            return intervals.copies_where(sign, bound)
         case p.Not(inner):
             allowed = _passing(inner, tallies)
             return None if allowed is None else intervals.other_copies(allowed)
@@ -219,9 +218,7 @@ def _passing(condition: p.Condition, tallies: set[p.Copies]) -> IntSet | None:
     return None
 
 
-def _collected(
-    pairs: Iterable[tuple[tuple[int, int], int]], top: int | None = None
-) -> RationalTerms:
+def _collected(pairs: Iterable[_RationalTerm], top: int | None = None) -> RationalTerms:
     terms: RationalTerms = {}
     for key, c in pairs:
         if top is None or key[0] <= top:
@@ -242,16 +239,12 @@ def _times(first: RationalTerms, second: RationalTerms, top: int | None) -> Rati
 def _power(base: RationalTerms, exponent: int, top: int | None) -> RationalTerms:
     if [abs(c) for c in base.values()] == [1, 1]:
         return _collected(_binomial_theorem(base, exponent, top))
-    result = {(0, 0): 1}
-    for bit in bin(exponent)[2:]:
-        result = _times(result, result, top)
-        result = _times(result, base, top) if bit == "1" else result
-    return result
+    return by_squaring(_collected(base.items(), top), exponent, partial(_times, top=top))
 
 
 def _binomial_theorem(
     base: RationalTerms, exponent: int, top: int | None
-) -> Iterator[tuple[tuple[int, int], int]]:
+) -> Iterator[_RationalTerm]:
     """The power of a plain cap, term by term: squaring would take quadratic time."""
     ((k, d), a), ((j, e), b) = sorted(base.items())
     ways = 1
@@ -263,20 +256,14 @@ def _binomial_theorem(
         ways = ways * rest // (over + 1)
 
 
-def _restricted(terms: RationalTerms, allowed: IntSet, dense: bool) -> RationalTerms:
+def _restricted(terms: RationalTerms, allowed: IntSet, dense: bool) -> Iterator[_RationalTerm]:
     """The part of a generating function whose powers of x are in the set."""
-
-    def pairs() -> Iterator[tuple[tuple[int, int], int]]:
-        for low, high in copy_ranges(allowed):
-            yield from terms.items() if high is None else _head(terms, high + 1, dense)
-            yield from ((key, -c) for key, c in _head(terms, low, dense))
-
-    return _collected(pairs())
+    for low, high in copy_ranges(allowed):
+        yield from terms.items() if high is None else _head(terms, high + 1, dense)
+        yield from ((key, -c) for key, c in _head(terms, low, dense))
 
 
-def _head(
-    terms: Mapping[tuple[int, int], int], end: int, dense: bool
-) -> Iterator[tuple[tuple[int, int], int]]:
+def _head(terms: RationalTerms, end: int, dense: bool) -> Iterator[_RationalTerm]:
     """The part below x^end: term by term if `dense` and short, else the whole less its tail."""
     choose = cache(comb)
     for (k, d), c in terms.items():
