@@ -31,10 +31,7 @@ def interpolated_product(a: Sequence[Big], b: Sequence[Big], kept: range) -> lis
     for x in range(1, half + 1):
         left = _values(a, x)
         right = left if a is b else _values(b, x)
-        plus, minus = (
-            interruptible_product(left[0], right[0]),
-            interruptible_product(left[1], right[1]),
-        )
+        plus, minus = map(interruptible_product, left, right)
         evens.append(plus + minus)
         odds.append(divexact(plus - minus, x))
     coefficients = []

@@ -26,8 +26,8 @@ class Implied(NamedTuple):
     """A variable that the others determine: `scale` × its exponent − Σ factor × exponent is fixed.
 
     A deck's size, for one, is its lands plus its spells. The variable's exponent is replaced by
-    that residual, which adds in a product as exponents do. So the product is right whether or not
-    the relation holds; if it does, the residual has one value and the variable takes no room.
+    that difference, which adds in a product as exponents do. So the product is right whether or not
+    the relation holds; if it does, the difference has one value and the variable takes no room.
     """
 
     place: int
@@ -64,23 +64,20 @@ def multiply(a: Poly, b: Poly, axes: Axes, layout: Layout) -> Poly:
             whole = Poly(rank, _grid_product(a.grid, b.grid, axes))
         else:
             whole = Poly(rank, _sliced_product(a.grid, b.grid, axes, layout.evaluated))
-        return (
-            whole
-            if all(axis.plain for axis in axes)
-            else Poly(rank, poly.settled(whole.terms, axes))
-        )
-    left = _residual(a.terms, layout.implied)
-    right = left if a is b else _residual(b.terms, layout.implied)
+        is_plain = all(axis.plain for axis in axes)
+        return whole if is_plain else Poly(rank, poly.settled(whole.terms, axes))
+    left = _sheared(a.terms, layout.implied)
+    right = left if a is b else _sheared(b.terms, layout.implied)
     loose = list(axes)
     for relation in layout.implied:
         ends = [key[relation.place] for key in chain(left, right)]
         loose[relation.place] = Axis(2 * min(ends), 2 * max(ends))
     terms = _keyed_product(left, right, loose, layout.packed)
-    return Poly(rank, poly.settled(_residual(terms, layout.implied, undo=True), axes))
+    return Poly(rank, poly.settled(_sheared(terms, layout.implied, undo=True), axes))
 
 
-def _residual(terms: Terms, implied: Sequence[Implied], undo: bool = False) -> Terms:
-    """Replace each implied exponent by its residual or, with `undo`, the residual by it."""
+def _sheared(terms: Terms, implied: Sequence[Implied], undo: bool = False) -> Terms:
+    """Replace each implied exponent by the difference in `Implied`; `undo` changes it back."""
     if not implied or not terms:
         return terms
     columns: list[Sequence[int]] = list(zip(*terms, strict=True))

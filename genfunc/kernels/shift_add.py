@@ -46,24 +46,23 @@ class PackedRows(NamedTuple):
         """The exponent in the first slot of the row with this key."""
         return self.top + (key[self.slant[0]] * self.slant[1] if self.slant else 0)
 
-    def get(self, key: Exponents, default: int = 0) -> Big:
+    def get(self, key: Exponents) -> Big:
         """One coefficient."""
         across = key[: self.line] + key[self.line + 1 :]
         row = self.rows.get(across)
         start = (self.top_of(across) - key[self.line]) * self.width
         if row is None or start < 0:
-            return default
-        return row[start : start + self.width] or default
+            return 0
+        return row[start : start + self.width] or 0
 
     def correlation(self, weights: Terms) -> Callable[[Exponents], Big]:
         """The function from a shift d >= 0 to Σ weights[k] × coefficient[k − d], for level rows."""
         line = self.line
         slots = {key: unpack(row, self.width) for key, row in self.rows.items()}
-        wanted: dict[Exponents, list[tuple[int, Big]]] = {}
+        wanted: dict[Exponents, PackedTerms] = {}
         for key, weight in weights.items():
-            wanted.setdefault(key[:line] + key[line + 1 :], []).append(
-                (self.top - key[line], weight)
-            )
+            across = key[:line] + key[line + 1 :]
+            wanted.setdefault(across, []).append((self.top - key[line], weight))
 
         @cache
         def along(key: Exponents) -> Terms:
@@ -103,9 +102,8 @@ class PackedRows(NamedTuple):
         """One row's coefficients, from the exponent `low` up to `high`."""
         top = self.top_of(key)
         last = max(min(top, high), low - 1)
-        kept = f_mod_2exp(
-            self.rows[key] >> max(top - last, 0) * self.width, (last - low + 1) * self.width
-        )
+        skipped = max(top - last, 0) * self.width
+        kept = f_mod_2exp(self.rows[key] >> skipped, (last - low + 1) * self.width)
         slots: list[Big] = unpack(kept, self.width) if kept else []
         return [0] * (last - low + 1 - len(slots)) + slots[::-1] + [0] * (high - last)
 

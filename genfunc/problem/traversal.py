@@ -10,30 +10,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, assert_never, cast
 
-from genfunc.problem.types import (
-    OPPOSITE,
-    AllOf,
-    AnyOf,
-    Breaks,
-    Compare,
-    Condition,
-    Copies,
-    Cover,
-    Divided,
-    GroupBreaks,
-    Largest,
-    Linear,
-    Not,
-    Quantity,
-    Selection,
-    Separate,
-    Zones,
-)
+from genfunc.problem import types as p
+from genfunc.problem.types import Condition, Quantity, Zones
 from genfunc.values import Number
 
 Tree = Condition | Quantity
 SomeTree = TypeVar("SomeTree", Condition, Quantity)
-Leaf = Copies | Breaks | GroupBreaks | Largest | Cover | Separate
+Leaf = p.Copies | p.Breaks | p.GroupBreaks | p.Largest | p.Cover | p.Separate
 
 ClassMap = Callable[[int], Sequence[int]]
 """For each class, the new classes that its cards are in."""
@@ -63,32 +46,32 @@ def conjuncts(condition: Condition, *, through_not: bool = False) -> Iterator[Co
     With `through_not`, negations are pushed inwards first, so that `not (a or b)` splits too and
     `not (q <= 3)` becomes `q > 3`.
 
-    >>> size = Copies(((0, 0, 1),))
-    >>> outside = AnyOf((Compare(size, "<", 2), Compare(size, ">", 5)))
-    >>> [(part.operator, part.bound) for part in conjuncts(Not(outside), through_not=True)]
+    >>> size = p.Copies(((0, 0, 1),))
+    >>> outside = p.AnyOf((p.Compare(size, "<", 2), p.Compare(size, ">", 5)))
+    >>> [(part.operator, part.bound) for part in conjuncts(p.Not(outside), through_not=True)]
     [('>=', 2), ('<=', 5)]
     """
     match condition:
-        case AllOf(parts):
+        case p.AllOf(parts):
             for part in parts:
                 yield from conjuncts(part, through_not=through_not)
-        case Not(AnyOf(parts)) if through_not:
-            yield from conjuncts(AllOf(tuple(map(Not, parts))), through_not=True)
-        case Not(Not(inner)) if through_not:
+        case p.Not(p.AnyOf(parts)) if through_not:
+            yield from conjuncts(p.AllOf(tuple(map(p.Not, parts))), through_not=True)
+        case p.Not(p.Not(inner)) if through_not:
             yield from conjuncts(inner, through_not=True)
-        case Not(Compare(quantity, operator, bound)) if through_not:
-            yield Compare(quantity, OPPOSITE[operator], bound)
+        case p.Not(p.Compare(quantity, operator, bound)) if through_not:
+            yield p.Compare(quantity, p.OPPOSITE[operator], bound)
         case _:
             yield condition
 
 
-def joined(kind: type[AllOf] | type[AnyOf], parts: Sequence[Condition]) -> Condition:
+def joined(kind: type[p.AllOf] | type[p.AnyOf], parts: Sequence[Condition]) -> Condition:
     """The parts joined by `and` or `or`: flattened, and decided at once by a constant part."""
     flat: list[Condition] = []
     for part in parts:
         if isinstance(part, kind):
             flat += part.conditions
-        elif isinstance(part, AllOf | AnyOf) and not part.conditions:
+        elif isinstance(part, p.AllOf | p.AnyOf) and not part.conditions:
             return part
         else:
             flat.append(part)
@@ -99,21 +82,21 @@ def subconditions(condition: Condition) -> Iterator[Condition]:
     """The condition and every condition within it, from left to right."""
     yield condition
     match condition:
-        case AllOf(parts) | AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts):
             for part in parts:
                 yield from subconditions(part)
-        case Not(inner):
+        case p.Not(inner):
             yield from subconditions(inner)
 
 
-def with_comparisons(condition: Condition, change: Callable[[Compare], Condition]) -> Condition:
+def with_comparisons(condition: Condition, change: Callable[[p.Compare], Condition]) -> Condition:
     """The condition with each comparison changed, from left to right."""
     match condition:
-        case AllOf(parts) | AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts):
             return type(condition)(tuple(with_comparisons(part, change) for part in parts))
-        case Not(inner):
-            return Not(with_comparisons(inner, change))
-        case Compare():
+        case p.Not(inner):
+            return p.Not(with_comparisons(inner, change))
+        case p.Compare():
             return change(condition)
     return condition
 
@@ -121,12 +104,12 @@ def with_comparisons(condition: Condition, change: Callable[[Compare], Condition
 def leaves(tree: Tree) -> Iterator[Leaf]:
     """The parts of a tree that read cards."""
     match tree:
-        case AllOf(parts) | AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts):
             for part in parts:
                 yield from leaves(part)
-        case Not(inner) | Compare(inner) | Divided(inner):
+        case p.Not(inner) | p.Compare(inner) | p.Divided(inner):
             yield from leaves(inner)
-        case Linear(_, terms):
+        case p.Linear(_, terms):
             for _, quantity in terms:
                 yield from leaves(quantity)
         case _:
@@ -139,14 +122,14 @@ def readings(leaf: Leaf) -> Iterator[tuple[int, Zones, object]]:
     Two classes with the same readings are alike to this leaf.
     """
     match leaf:
-        case Copies(weights):
+        case p.Copies(weights):
             yield from ((each, 1 << zone, weight) for each, zone, weight in weights if weight)
-        case Breaks(entries) | Largest(entries) | Cover(entries):
+        case p.Breaks(entries) | p.Largest(entries) | p.Cover(entries):
             yield from entries
-        case GroupBreaks(groups):
+        case p.GroupBreaks(groups):
             for place, (selection, _) in enumerate(groups):
                 yield from ((each, zones, place) for each, zones in selection)
-        case Separate(selections):
+        case p.Separate(selections):
             for place, selection in enumerate(selections):
                 yield from ((each, zones, place) for each, zones in selection)
         case _:
@@ -166,16 +149,16 @@ def zones_read(*trees: Tree) -> Zones:
 def with_leaves(tree: SomeTree, change: Callable[[Leaf], Tree]) -> SomeTree:
     """The tree with each leaf changed: a quantity to a quantity, a condition to a condition."""
     match tree:
-        case AllOf(parts) | AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts):
             return type(tree)(tuple(with_leaves(part, change) for part in parts))
-        case Not(inner):
-            return Not(with_leaves(inner, change))
-        case Compare(quantity, operator, bound):
-            return Compare(with_leaves(quantity, change), operator, bound)
-        case Divided(quantity, division, divisor):
-            return Divided(with_leaves(quantity, change), division, divisor)
-        case Linear(constant, terms):
-            return Linear(constant, tuple((f, with_leaves(each, change)) for f, each in terms))
+        case p.Not(inner):
+            return p.Not(with_leaves(inner, change))
+        case p.Compare(quantity, operator, bound):
+            return p.Compare(with_leaves(quantity, change), operator, bound)
+        case p.Divided(quantity, division, divisor):
+            return p.Divided(with_leaves(quantity, change), division, divisor)
+        case p.Linear(constant, terms):
+            return p.Linear(constant, tuple((f, with_leaves(each, change)) for f, each in terms))
         case _:
             return cast(SomeTree, change(tree))
 
@@ -196,7 +179,7 @@ def remapped(
     A class may be split into several, or dropped. Classes may be merged if the tree reads them
     alike. Here class 0 is split into classes 0 and 1:
 
-    >>> remapped(Copies(((0, 0, 5),)), classes=lambda group: (0, 1))
+    >>> remapped(p.Copies(((0, 0, 5),)), classes=lambda group: (0, 1))
     Copies(weights=((0, 0, 5), (1, 0, 5)))
     """
     return with_leaves(tree, lambda leaf: remapped_leaf(leaf, classes, zones))
@@ -207,7 +190,7 @@ def remapped_leaf(
 ) -> Leaf:
     """`remapped` for one leaf."""
 
-    def selected(selection: Selection) -> Selection:
+    def selected(selection: p.Selection) -> p.Selection:
         return tuple(sorted({(new, zones(z)) for old, z in selection for new in classes(old)}))
 
     def entries(given: Sequence[tuple[int, Zones, _T]]) -> tuple[tuple[int, Zones, _T], ...]:
@@ -215,29 +198,29 @@ def remapped_leaf(
         return tuple((new, zones(z), what) for new, z, what in sorted(found, key=lambda e: e[:2]))
 
     match leaf:
-        case Copies(weights):
+        case p.Copies(weights):
             return _remapped_copies(weights, classes, zones)
-        case Breaks(tests):
-            return Breaks(entries(tests))
-        case Largest(values):
-            return Largest(entries(values))
-        case Cover(sets):
-            return Cover(entries(sets))
-        case GroupBreaks(groups):
-            return GroupBreaks(tuple((selected(cards), allowed) for cards, allowed in groups))
-        case Separate(selections):
-            return Separate(tuple(map(selected, selections)))
+        case p.Breaks(tests):
+            return p.Breaks(entries(tests))
+        case p.Largest(values):
+            return p.Largest(entries(values))
+        case p.Cover(sets):
+            return p.Cover(entries(sets))
+        case p.GroupBreaks(groups):
+            return p.GroupBreaks(tuple((selected(cards), allowed) for cards, allowed in groups))
+        case p.Separate(selections):
+            return p.Separate(tuple(map(selected, selections)))
         case _:
             assert_never(leaf)
 
 
 def _remapped_copies(
     weights: Sequence[tuple[int, int, Number]], classes: ClassMap, zones: ZoneMap
-) -> Copies:
+) -> p.Copies:
     """Weights add where zones come to overlap, but not where classes merge."""
     before: dict[tuple[int, int], Number] = defaultdict(int)
     for old, zone, weight in weights:
         for new_zone in bits(zones(1 << zone)):
             before[old, new_zone] += weight
     after = {(new, z): weight for (old, z), weight in before.items() for new in classes(old)}
-    return Copies(tuple((*cell, weight) for cell, weight in sorted(after.items()) if weight))
+    return p.Copies(tuple((*cell, weight) for cell, weight in sorted(after.items()) if weight))

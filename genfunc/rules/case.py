@@ -134,9 +134,8 @@ def cases(
 def _note_counting(format: Format, rule: str) -> None:
     """A legal deck may break a `counting` rule, so the result is not of all legal decks."""
     words = {node.value for node in walk(parse(rule)) if node.kind == "word"}
-    read = [
-        f"{n} = {shown(value)}" for n, value in format.parameters.items() if normalize(n) in words
-    ]
+    parameters = format.parameters.items()
+    read = [f"{name} = {shown(value)}" for name, value in parameters if normalize(name) in words]
     given = f", where {listed(read)}" if read else ""
     note(f"To keep their number finite, only decks with `{printable(rule)}` are taken{given}.")
 
@@ -149,10 +148,8 @@ def check_format(format: Format) -> None:
 def _gathered(compiler: Compiler, blocks: list[Block]) -> list[Case]:
     """The blocks' picks as cases: grouped by problem, and by what they fix of a row's key."""
     if len(blocks) == 1 and not any(compiler.fixed):
-        block = blocks[0]
-        return [
-            Case(block.instance.problem, (None,) * len(compiler.by), [(block, 0, block.weight)])
-        ]
+        block, unfixed = blocks[0], (None,) * len(compiler.by)
+        return [Case(block.instance.problem, unfixed, [(block, 0, block.weight)])]
     by_card = [node.value for node in compiler.fixed if node and names_card(compiler.scope, node)]
     if by_card and sum(block.weight for block in blocks) > picks.MAX_INSTANCES:
         raise picks.too_many([by_card[0].partition(".")[0]], picks.MAX_INSTANCES)

@@ -18,7 +18,7 @@ from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir, quantities
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
-from genfunc.rules.rowsets import RowSet, rows_of
+from genfunc.rules.rowsets import rows_of
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError
 from genfunc.rules.selectors import Pieces, in_any_zone, pieces, selected
 from genfunc.rules.syntax import Node
@@ -27,11 +27,10 @@ from genfunc.rules.words import word_rows
 
 _ComparedSide = tuple[Node, ir.RowLinear | None]
 """A side as written and as compiled. None is an attribute that the picked card lacks."""
-_AllowedCopies = list[tuple[Zones, IntSet, RowSet]]
 
 
 def compile_condition(scope: Scope, node: Node) -> ir.RowCondition:
-    """The condition that the node states."""
+    """The condition that the node states, rebalanced if it is very deep."""
     return ir.shallow(_condition(scope, node))
 
 
@@ -169,7 +168,6 @@ def _compare(left: _ComparedSide, sign: str, right: _ComparedSide) -> ir.RowCond
 
 
 def _is_each(node: Node) -> bool:
-    """Whether the node is `each(...)`."""
     return node.kind == "call" and node.value == "each"
 
 
@@ -178,11 +176,7 @@ def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
     selector, *by = quantities.arguments(scope, call, 1, 2)
     selection = pieces(scope, selected(scope, selector))
     if not by or quantities.by_card(scope, _by(scope, by[0])):
-        parts = _allowed(scope, sign, bound, selection)
-        return ir.RowEach(
-            ir.RowBreaks(part for part in parts if part[1] != intervals.NATURALS),
-            ir.RowGroupBreaks([]),
-        )
+        return ir.RowEach(_allowed(scope, sign, bound, selection), [])
     column = quantities.value_column(scope, _by(scope, by[0]), selection)
     valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
     selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
@@ -192,20 +186,19 @@ def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
 def _by(scope: Scope, node: Node) -> Node:
     """The attribute in `by = ATTRIBUTE`."""
     if node.kind != "compare" or node.operators != ("=",) or node.children[0].value != "by":
-        raise scope.error(
-            node, f"Write {quantities.USAGE['each']}. Join selectors with `and` or `or`."
-        )
+        usage = quantities.USAGE["each"]
+        raise scope.error(node, f"Write {usage}. Join selectors with `and` or `or`.")
     return node.children[1]
 
 
-def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> _AllowedCopies:
+def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> ir.CopyTests:
     """The selected cards by the numbers of copies that pass."""
     attributes, passing = _bound(scope, sign, bound)
     if not attributes:
         fixed = passing({})
         return [(zones, fixed, rows) for zones, rows in selection]
     scope.columns.update(attributes)
-    parts: _AllowedCopies = []
+    parts: ir.CopyTests = []
     for zones, mask in selection:
         results, missing = arithmetic.evaluate(scope, bound, attributes, mask, passing)
         parts += [(zones, allowed, rows) for allowed, rows in results.items()]
@@ -248,7 +241,7 @@ def _bound(
 
 
 def _by_group(
-    scope: Scope, column: CardColumn, selection: Pieces, parts: _AllowedCopies
+    scope: Scope, column: CardColumn, selection: Pieces, parts: ir.CopyTests
 ) -> ir.RowEach:
     """A group's copies must pass the bound of every card in it."""
     shared, alone = quantities.grouped(scope, column, selection)
@@ -261,15 +254,7 @@ def _by_group(
     groups = []
     for value, members in shared.items():
         bounds = {allowed.get(row, intervals.NATURALS) for rows in members.values() for row in rows}
-        groups.append(
-            ir.ValueGroup(value, intervals.intersection(intervals.NATURALS, *bounds), members)
-        )
-    return ir.RowEach(
-        ir.RowBreaks(
-            (z, passing, rows)
-            for (z, passing), rows in singles.items()
-            if passing != intervals.NATURALS
-        ),
-        ir.RowGroupBreaks([group for group in groups if group.allowed != intervals.NATURALS]),
-        column.name,
-    )
+        passing = intervals.intersection(intervals.NATURALS, *bounds)
+        groups.append(ir.ValueGroup(value, passing, members))
+    cards: ir.CopyTests = [(zones, passing, rows) for (zones, passing), rows in singles.items()]
+    return ir.RowEach(cards, groups, column.name)

@@ -217,11 +217,8 @@ def _set_bounds(
             label = numbers.setdefault(CopyBounds(low, most, high is not None), len(numbers))
             for row in part:
                 labels[row] = label
-    inventory.bounds, inventory.bounds_of, inventory.unplayable = (
-        list(numbers),
-        labels,
-        mask_of(unplayable),
-    )
+    inventory.bounds, inventory.bounds_of = list(numbers), labels
+    inventory.unplayable = mask_of(unplayable)
 
 
 def owned_copies(format: Format, card: CardId) -> int | None:

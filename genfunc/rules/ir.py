@@ -17,7 +17,7 @@ from genfunc.model import Number
 from genfunc.problem import traversal
 from genfunc.problem import types as p
 from genfunc.problem.evaluation import COMPARISONS
-from genfunc.problem.intervals import IntSet, contains
+from genfunc.problem.intervals import NATURALS, IntSet, contains
 from genfunc.rules.arithmetic import OPERATIONS
 from genfunc.rules.classes import Partition
 from genfunc.rules.inventory import Inventory
@@ -26,6 +26,8 @@ from genfunc.rules.syntax import Node
 from genfunc.values import whole
 
 _T = TypeVar("_T")
+CopyTests = list[tuple[p.Zones, IntSet, RowSet]]
+"""Sets of rows, each with its zones and the numbers of copies that its cards may have."""
 ZERO = p.Linear(0)
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MAX_HEIGHT = 40
@@ -239,8 +241,6 @@ class RowJunction(RowCondition):
 
 
 class RowNot(RowCondition):
-    """`not`."""
-
     def __init__(self, part: RowCondition) -> None:
         self.parts, self.height = (part,), 1 + part.height
 
@@ -267,9 +267,10 @@ class RowCompare(RowCondition):
 class RowEach(RowCondition):
     """`each`: no card and no group has a number of copies outside its allowed set."""
 
-    def __init__(self, cards: RowBreaks, groups: RowGroupBreaks, attribute: str = "") -> None:
-        self.cards, self.groups, self.attribute = cards, groups, attribute
-        self.quantities = (cards, groups)
+    def __init__(self, cards: CopyTests, groups: list[ValueGroup], attribute: str = "") -> None:
+        self.cards = RowBreaks(test for test in cards if test[1] != NATURALS)
+        self.groups = RowGroupBreaks([group for group in groups if group.allowed != NATURALS])
+        self.quantities, self.attribute = (self.cards, self.groups), attribute
 
     def lower(self, partition: Partition) -> p.Condition:
         if self.cards.needs_any_of(partition.inventory.present & ~partition.live):

@@ -12,7 +12,6 @@ parser for this grammar takes as long again as starting Python and importing gmp
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from genfunc.errors import GenfuncError, InputError, LimitError
 from genfunc.numerals import decimal_number
@@ -65,15 +64,9 @@ _KINDS: dict[int, NodeKind] = {
     _PRODUCT: "product",
 }
 
-
-class Token(NamedTuple):
-    """One word, number, quoted text or sign, written at `text[start:end]`."""
-
-    kind: str
-    """`number`, `word`, `text`, `end`, or the sign or keyword itself."""
-    spelling: str
-    start: int
-    end: int
+Token = tuple[str, str, int, int]
+"""(kind, spelling, start, end). The kind is `number`, `word`, `text`, `end`, or the sign or keyword
+itself. It is a plain tuple because making named ones slows the parser measurably."""
 
 
 def parse(text: str, place: str = "") -> Node:
@@ -145,11 +138,12 @@ def _tokens(text: str) -> list[Token]:
         elif kind == "other":
             advice = _INSTEAD.get(spelling, "If it is part of a name, put the name in quotes.")
             raise _Mistake(f"The sign {spelling!r} has no meaning here. {advice}", start, at)
-        if kind == "in" and tokens and tokens[-1].kind == "not":
-            kind, start = "not in", tokens.pop().start
-        tokens.append(Token(kind, spelling, start, at))
+        if kind == "in" and tokens and tokens[-1][0] == "not":
+            _, _, start, _ = tokens.pop()
+            kind = "not in"
+        tokens.append((kind, spelling, start, at))
     end = len(text.rstrip())
-    return [*tokens, Token("end", "", end, end + 1)]
+    return [*tokens, ("end", "", end, end + 1)]
 
 
 def _marks_as_letters(text: str) -> str:
@@ -180,33 +174,29 @@ class _RuleParser:
 
     def __init__(self, text: str) -> None:
         self.text, self.tokens, self.at = text, _tokens(text), 0
+        self.kinds = [kind for kind, _, _, _ in self.tokens]
         self.depth = 0
 
-    @property
-    def kind(self) -> str:
-        return self.tokens[self.at].kind
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.tokens[self.at].start, self.tokens[self.at].end
+    def span(self, index: int) -> tuple[int, int]:
+        return self.tokens[index][2:]
 
     def whole(self) -> Node:
         if len(self.tokens) == 1:
             raise _Mistake("This is empty. Write a rule such as size = 60.", 0, 1)
         node = self.expression(_IMPLIES)
-        if self.kind != "end":
+        if self.kinds[self.at] != "end":
             raise self.unexpected()
         return node
 
     def expression(self, lowest: int) -> Node:
         """The longest expression whose operators bind at least as tightly as `lowest`."""
         node = self.operand(lowest)
-        while (level := _LEVELS.get(self.kind, 0)) >= lowest:
+        while (level := _LEVELS.get(self.kinds[self.at], 0)) >= lowest:
             children, operators = [node], list[str]()
-            while _LEVELS.get(self.kind) == level:
+            while _LEVELS.get(self.kinds[self.at]) == level:
                 if level == _RANGE and operators:
-                    raise _Mistake("A range has two ends: 40..60.", *self.span)
-                operators.append(self.kind)
+                    raise _Mistake("A range has two ends: 40..60.", *self.span(self.at))
+                operators.append(self.kinds[self.at])
                 self.at += 1
                 children.append(self.expression(level + 1))
             end = children[-1].end
@@ -226,7 +216,7 @@ class _RuleParser:
             return items[0]
         if kind in ("-", "+") or (kind == "not" and lowest <= _NOT):
             self.at += 1
-            levels = 0 if self.kind == "(" else 1  # A parenthesis counts its own level.
+            levels = 0 if self.kinds[self.at] == "(" else 1  # A parenthesis counts its own level.
             self.descend(levels)
             inner = self.expression(_NOT if kind == "not" else _SIGN)
             self.depth -= levels
@@ -238,7 +228,7 @@ class _RuleParser:
         self.at += 1
         if kind == "number":
             return Node("number", start, end, value=spelling, number=decimal_number(spelling))
-        if kind == "word" and self.kind == "(":
+        if kind == "word" and self.kinds[self.at] == "(":
             items, end, _ = self.bracket()
             return Node("call", start, end, items, value=spelling)
         return Node("word" if kind == "word" else "text", start, end, value=spelling)
@@ -246,29 +236,30 @@ class _RuleParser:
     def bracket(self) -> tuple[tuple[Node, ...], int, bool]:
         """The items between parentheses, where these end, and whether a comma stood there."""
         self.descend(1)
-        opening, items, commas = self.span, [], False
+        opening, items, commas = self.at, [], False
         self.at += 1
-        while self.kind not in (")", "end"):
+        while self.kinds[self.at] not in (")", "end"):
             items.append(self.expression(_IMPLIES))
-            if self.kind == ",":
+            if self.kinds[self.at] == ",":
                 self.at, commas = self.at + 1, True
-            elif self.kind not in (")", "end"):
+            elif self.kinds[self.at] not in (")", "end"):
                 raise self.unexpected()
-        if self.kind == "end":
-            raise _Mistake("This parenthesis is never closed.", *opening)
+        if self.kinds[self.at] == "end":
+            raise _Mistake("This parenthesis is never closed.", *self.span(opening))
+        _, _, _, end = self.tokens[self.at]
         self.at += 1
         self.depth -= 1
-        return tuple(items), self.tokens[self.at - 1].end, commas
+        return tuple(items), end, commas
 
     def descend(self, levels: int) -> None:
         self.depth += levels
         if self.depth > MAX_LEVELS:
-            raise _TooDeep(*self.span)
+            raise _TooDeep(*self.span(self.at))
 
     def missing(self) -> _Mistake:
         """The mistake of a sign, a keyword or the end where a name or number should be."""
         kind, _, start, end = self.tokens[self.at]
-        before = self.tokens[self.at - 1].kind if self.at else ""
+        before = self.kinds[self.at - 1] if self.at else ""
         if kind == "end":
             return _Mistake(f"Something is missing after `{before}`.", start, end)
         advice = {
@@ -293,11 +284,11 @@ class _RuleParser:
             advice = "Join conditions with `and`, put a list in parentheses, and write 1000 whole."
             return _Mistake(f"A comma cannot stand here. {advice}", start, end)
         advice = "Put a comparison, `and` or `or` between them."
-        if kind in ("word", "number") and self.tokens[self.at - 1].kind == "word":
+        if kind in ("word", "number") and self.kinds[self.at - 1] == "word":
             first, last = self.at - 1, self.at
-            while self.tokens[last + 1].kind == "word":
+            while self.kinds[last + 1] == "word":
                 last += 1
-            name = printable(self.text[self.tokens[first].start : self.tokens[last].end])
+            name = printable(self.text[self.span(first)[0] : self.span(last)[1]])
             advice += f' A name of several words takes quotes: "{name}".'
         found = printable(self.text[start:end])
         return _Mistake(f"`{found}` cannot follow what stands before it. {advice}", start, end)

@@ -46,11 +46,9 @@ class OptionSet:
 
     @cached_property
     def _starts(self) -> list[int]:
-        inventory = self.inventory
-        return [
-            0,
-            *accumulate(1 if inventory is None else inventory.kinds[row] for row in self.members),
-        ]
+        if self.inventory is None:
+            return list(range(len(self.members) + 1))
+        return [0, *accumulate(self.inventory.kinds[row] for row in self.members)]
 
     @cached_property
     def _places(self) -> dict[int, int]:
@@ -64,12 +62,9 @@ class OptionSet:
     def pick(self, index: int) -> Pick:
         """The one at this position."""
         place = bisect_right(self._starts, index) - 1
-        member = self.members[place]
-        return (
-            member
-            if self.inventory is None
-            else self.inventory.card(member, index - self._starts[place])
-        )
+        if self.inventory is None:
+            return self.members[place]
+        return self.inventory.card(self.members[place], index - self._starts[place])
 
     def index(self, pick: Pick) -> int | None:
         """Its position, if it is one of these."""
@@ -146,10 +141,8 @@ class Block:
         """The picks as people write them, under the choices' own spellings."""
         scope, picks = self.instance.scope, self.picks(index)
         found: dict[str, Number | str] = {}
-        for name, (normalized, choice) in zip(
-            scope.format.choices, scope.choices.items(), strict=True
-        ):
-            pick = picks[normalized]
+        for name, normalized in zip(scope.format.choices, scope.choices, strict=True):
+            pick, choice = picks[normalized], scope.choices[normalized]
             if not isinstance(pick, int):
                 found[name] = scope.inventory.name(pick)
             elif not isinstance(choice, CardChoice):

@@ -24,7 +24,7 @@ from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces, pieces, selected
 from genfunc.rules.syntax import Node, walk
 from genfunc.rules.table import CardColumn
-from genfunc.rules.words import check_hyphens, is_word
+from genfunc.rules.words import check_hyphens, readings_of
 from genfunc.text import listed, nearest
 from genfunc.values import whole
 
@@ -137,7 +137,7 @@ def _word(scope: Scope, node: Node) -> ir.RowLinear | None:
 
 def _addition(scope: Scope, node: Node) -> ir.RowLinear:
     if any(child.kind == "word" and not scope.kind_of(child) for child in node.children):
-        check_hyphens(scope, node, lambda word: is_word(scope.table, word))
+        check_hyphens(scope, node, lambda word: bool(readings_of(scope.table, word)))
     total = ir.RowLinear(0)
     for sign, child in zip(("+", *node.operators), node.children, strict=True):
         part = needed_quantity(scope, child).times(1 if sign == "+" else -1)
@@ -177,9 +177,8 @@ def _product(scope: Scope, node: Node) -> ir.RowLinear:
         elif not other.constant:
             raise arithmetic.by_zero(scope, child)
         elif total.terms:
-            total = ir.RowLinear(
-                0, [(1, ir.RowDivided(total, "//" if sign == "//" else "%", other.constant))]
-            )
+            divided = ir.RowDivided(total, "//" if sign == "//" else "%", other.constant)
+            total = ir.RowLinear(0, [(1, divided)])
         else:
             total = ir.RowLinear(arithmetic.OPERATIONS[sign](total.constant, other.constant))
     return total
@@ -259,11 +258,9 @@ def _values(scope: Scope, node: Node) -> ir.RowQuantity:
     singles: dict[int, dict[Zones, list[int]]] = {}
     for (zones, row), values in alone.items():
         singles.setdefault(values, {}).setdefault(zones, []).append(row)
-    groups = ir.RowGroupBreaks(
-        [ir.ValueGroup(value, intervals.ZERO, members) for value, members in shared.items()]
-    )
+    groups = [ir.ValueGroup(value, intervals.ZERO, members) for value, members in shared.items()]
     tests = [(values, _cards_present(members.items())) for values, members in singles.items()]
-    return ir.RowLinear(0, [(1, groups), *tests])
+    return ir.RowLinear(0, [(1, ir.RowGroupBreaks(groups)), *tests])
 
 
 @quantity_function("max", "max(ATTRIBUTE) or max(ATTRIBUTE, SELECTOR)")

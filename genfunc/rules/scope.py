@@ -281,6 +281,5 @@ class Remarks:
                 self._found[key] = earlier._replace(rows=earlier.rows | rows)
 
     def tell(self) -> None:
-        """Tell them all."""
         for source, node, kind, rows, text in self._found.values():
             tell(kind(text(rows) if node is None else source.point(node, text(rows))))

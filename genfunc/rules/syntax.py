@@ -41,18 +41,6 @@ class Node:
     A chain such as `a or b or c` is one node, so only real nesting makes a tree deep.
     """
 
-    __slots__ = (
-        "bracketed",
-        "children",
-        "divisions",
-        "end",
-        "kind",
-        "number",
-        "operators",
-        "start",
-        "value",
-    )
-
     def __init__(
         self,
         kind: NodeKind,

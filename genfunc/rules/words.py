@@ -23,7 +23,7 @@ def word_rows(scope: Scope, node: Node, word: str, *, may_be_none: bool = False)
     """The rows that a normalized word picks. A word that could be read in two ways is an error."""
     table = scope.table
     if word not in table.words:
-        readings = _readings(table, word)
+        readings = readings_of(table, word)
         if len(set(readings.values())) > 1:
             raise _ambiguous(scope, node, word, readings)
         for attribute, _ in readings.keys() - {("name", False)}:
@@ -57,11 +57,6 @@ def check_hyphens(scope: Scope, node: Node, is_value: Callable[[str], bool]) -> 
             raise scope.error(whole, f"This could be a name or a subtraction. {advice}")
 
 
-def is_word(table: CardTable, word: str) -> bool:
-    """Whether a normalized word picks any card."""
-    return bool(_readings(table, word))
-
-
 def spelt_values(column: CardColumn) -> list[str]:
     """The column's values as they are spelt."""
     return [text for cell in column.cells for text in spellings(cell)]
@@ -73,7 +68,7 @@ def suggestion(word: str, known: list[str]) -> str:
     return f" Did you mean {listed(near, last='or')}?" if near else ""
 
 
-def _readings(table: CardTable, word: str) -> dict[tuple[str, bool], Mask]:
+def readings_of(table: CardTable, word: str) -> dict[tuple[str, bool], Mask]:
     """The rows that the word picks, by the attribute and whether the word is its name."""
     attributes = ["tags", *(name for name, texts in table.texts.items() if word in texts)]
     readings = {("name", False): table.named(word)}

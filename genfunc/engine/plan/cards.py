@@ -69,13 +69,10 @@ class CopyOptions(NamedTuple):
             starts = [(*s, n) for s in starts for n in range(min(cap, most - sum(s)) + 1)]
         for start in starts:
             used = sum(start)
-            for total in intervals.members(
-                intervals.clipped(self.totals, used, used + self.caps[last])
-            ):
+            totals = intervals.clipped(self.totals, used, used + self.caps[last])
+            for total in intervals.members(totals):
                 copies = (*start[:last], total - used, *start[last + 1 :])
-                if all(
-                    intervals.contains(ok, copies_in(copies, zones)) for zones, ok in self.limits
-                ):
+                if all(intervals.contains(ok, copies_in(copies, zs)) for zs, ok in self.limits):
                     yield copies
 
     def weight(self, copies: CardCopies, weighting: Weighting, scale: int) -> int:
@@ -108,9 +105,8 @@ class CardType:
         if open_zones:
             fewest, most = int(totals[0][0]), int(totals[-1][1])
             least, greatest = min(open_zones)[0], max(open_zones)[0]
-            low = max(
-                sum([w * n for w, n in open_zones if w < 0]), min(least * fewest, least * most)
-            )
+            low = sum([w * n for w, n in open_zones if w < 0])
+            low = max(low, min(least * fewest, least * most))
             high = sum([w * n for w, n in open_zones if w > 0])
             high = min(high, max(greatest * fewest, greatest * most))
         for _, _, weight in term.breaks:
@@ -187,9 +183,8 @@ def _options(index: int, bounds: DeckBounds) -> CopyOptions:
     told_apart = problem.weighting not in (Weighting.DECKS, Weighting.ORDERED)
     offered = problem.classes[index].offered if told_apart else None
     most = int(totals[-1][1])
-    return CopyOptions(
-        tuple([min(cap, most) for cap in caps]), totals, tuple(sorted(limits)), offered
-    )
+    caps = [min(cap, most) for cap in caps]
+    return CopyOptions(tuple(caps), totals, tuple(sorted(limits)), offered)
 
 
 def _term(

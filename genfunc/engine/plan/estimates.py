@@ -32,9 +32,8 @@ def values_of(variable: Variable) -> float:
     """How many exponents a variable can ever have."""
     if variable.tally.join is not None:
         return nodes.clamp(min(variable.high + 1, 2 ** min(len(variable.tally.atoms), 400)))
-    return nodes.clamp(
-        sum(variable.cycle) if variable.cycle else variable.gains - variable.losses + 1
-    )
+    plain = variable.gains - variable.losses + 1
+    return nodes.clamp(sum(variable.cycle) if variable.cycle else plain)
 
 
 def operand(node: nodes.PlanNode, variables: tuple[Variable, ...]) -> Operand:
@@ -143,10 +142,8 @@ class Estimator:
 
 def copies_within(node: nodes.PlanNode, variables: Iterable[Variable]) -> float:
     """The most copies that these variables' highest exponents leave room for."""
-    rates = node.rates
-    return nodes.clamp(
-        min([node.spans[v][1] // rates[v] for v in variables if v in rates], default=nodes.HUGE)
-    )
+    fitting = [node.spans[v][1] // node.rates[v] for v in variables if v in node.rates]
+    return nodes.clamp(min(fitting, default=nodes.HUGE))
 
 
 def _narrow_by_copies(node: nodes.PlanNode) -> None:

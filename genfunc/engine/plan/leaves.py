@@ -121,9 +121,8 @@ def series(
     node = SeriesNode(_shares([(cards, cards.kinds) for cards in types]))
     direction, node.marks = line
     node.types, node.direction = types, direction
-    node.first = node.least = sum(
-        [m * c.kinds * int(c.options.totals[0][0]) for c, m in types.items()]
-    )
+    node.least = sum([m * c.kinds * int(c.options.totals[0][0]) for c, m in types.items()])
+    node.first = node.least
     node.last = sum([m * c.kinds * int(c.options.totals[-1][1]) for c, m in types.items()])
     shortest, longest = min(types.values()), max(types.values())
     plain = {}
@@ -131,10 +130,8 @@ def series(
         if weight := direction.get(variable):
             low, high = (axis.low, axis.high) if axis.plain else (variable.losses, variable.gains)
             low, high = (low, high) if weight > 0 else (high, low)
-            node.first, node.last = (
-                max(node.first, -(-low // weight)),
-                min(node.last, high // weight),
-            )
+            node.first = max(node.first, -(-low // weight))
+            node.last = min(node.last, high // weight)
             if axis.plain:
                 plain[variable] = weight
     node.last = int(min(node.last, estimator.most_copies_exactly * longest))

@@ -62,11 +62,9 @@ def plan_of(
     twins, types = twins_among(card_types(bounds, variables))
     scale_bits = _factorial_bits(lengths) if weighting in SCALED else 0.0
     most_copies = bounds.most([(copy, 1) for copy in bounds.caps])
-    planner = _Planner(NodeBuilder(Estimator(most_copies, scale_bits), keep), weighting)
     if len(types) >= ALIKE and most_work < inf:
-        _Planner(NodeBuilder(Estimator(most_copies, scale_bits), keep), weighting).probe(
-            types, most_work
-        )
+        _Planner(Estimator(most_copies, scale_bits), keep, weighting).probe(types, most_work)
+    planner = _Planner(Estimator(most_copies, scale_bits), keep, weighting)
     nodes = planner.classes([[cards] for cards in types])
     for each in twins:
         nodes += planner.equal_groups(each)
@@ -76,8 +74,8 @@ def plan_of(
 
 
 class _Planner:
-    def __init__(self, steps: NodeBuilder, weighting: Weighting) -> None:
-        self.steps, self.weighting = steps, weighting
+    def __init__(self, estimator: Estimator, keep: bool, weighting: Weighting) -> None:
+        self.steps, self.weighting = NodeBuilder(estimator, keep), weighting
         self._widths: dict[Variable, float] = {}
 
     def probe(self, types: list[CardType], most_work: float) -> None:
@@ -112,26 +110,22 @@ class _Planner:
         by_steps: dict[int, dict[CardType, int]] = {}
         for cards, steps in types.items():
             by_steps.setdefault(steps, {})[cards] = 1
-        whole = None
-        if len(by_steps) > 1:
-            whole = self.steps.eliminate(
-                leaves.series(types, line, self.weighting, self.steps.estimator)
-            )
-            if whole.spent < costs.WORTH_PLANNING:
-                return whole
-        apart = orders.combined(
-            self.steps,
-            [
-                self._series_node(alike, ({v: w * steps for v, w in line[0].items()}, line[1]))
-                for steps, alike in by_steps.items()
-            ],
-        )
+        whole = self._recurrence(types, line) if len(by_steps) > 1 else None
+        if whole is not None and whole.spent < costs.WORTH_PLANNING:
+            return whole
+        factors = [
+            self._series_node(alike, ({v: w * steps for v, w in line[0].items()}, line[1]))
+            for steps, alike in by_steps.items()
+        ]
+        apart = orders.combined(self.steps, factors)
         return apart if whole is None or apart.spent < whole.spent else whole
 
+    def _recurrence(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
+        series = leaves.series(types, line, self.weighting, self.steps.estimator)
+        return self.steps.eliminate(series)
+
     def _series_node(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
-        whole = self.steps.eliminate(
-            leaves.series(types, line, self.weighting, self.steps.estimator)
-        )
+        whole = self._recurrence(types, line)
         if whole.spent < costs.WORTH_PLANNING * len(types):
             return whole
         powers = orders.combined(self.steps, [self._power([cards]) for cards in types])
@@ -146,17 +140,14 @@ class _Planner:
         if recurred is not None and recurred.spent < 5 * costs.WORTH_PLANNING:
             return steps.eliminate(recurred)
         squared = steps.power(steps.eliminate(base), cards.kinds)
-        return (
-            squared
-            if recurred is None or squared.spent < recurred.spent
-            else steps.eliminate(recurred)
-        )
+        if recurred is None or squared.spent < recurred.spent:
+            return squared
+        return steps.eliminate(recurred)
 
     def equal_groups(self, twins: Twins) -> list[PlanNode]:
         """The factors for twin groups: the first group's product, used once for each group."""
-        group = orders.combined(
-            self.steps, self.classes([list(each) for each in zip(*twins.groups, strict=True)])
-        )
+        matching = [list(each) for each in zip(*twins.groups, strict=True)]
+        group = orders.combined(self.steps, self.classes(matching))
         if len(twins.groups) <= orders.FEW and not self.steps.keep:
             return [group] * len(twins.groups)
         return [self.steps.power(group, len(twins.groups), of_twins=True)]
@@ -185,9 +176,8 @@ class _Planner:
                 ready = [(width, members, list(open_ones))]
             for width, _, held in ready:
                 if width <= ready[0][0] + 1 and all(name in nodes for name in held):
-                    nodes[next(names)] = orders.combined(
-                        self.steps, [nodes.pop(name) for name in held]
-                    )
+                    taken = [nodes.pop(name) for name in held]
+                    nodes[next(names)] = orders.combined(self.steps, taken)
 
     def _width(self, nodes: list[PlanNode]) -> float:
         """log2 of the exponents that the nodes' variables can have together."""

@@ -13,7 +13,6 @@ from math import log2
 from genfunc.engine.plan import nodes
 from genfunc.engine.plan.estimates import values_of
 from genfunc.engine.plan.planner import EliminationPlan
-from genfunc.engine.plan.variables import Variable
 from genfunc.engine.strategy import BASE_MEMORY, CountsByKey, Offer, PlanStep, Resource
 from genfunc.errors import LimitError
 from genfunc.kernels import costs
@@ -87,9 +86,8 @@ def _steps(plan: EliminationPlan, peaks: dict[nodes.PlanNode, float]) -> tuple[P
     steps = []
     for node, peak in peaks.items():
         names = tuple([variable.tally.label for variable in node.variables])
-        steps.append(
-            PlanStep(_text(node, numbers, plan), names, int(node.terms), int(nodes.clamp(peak)))
-        )
+        text = _text(node, numbers, plan)
+        steps.append(PlanStep(text, names, int(node.terms), int(nodes.clamp(peak))))
     return tuple(steps)
 
 
@@ -129,9 +127,8 @@ def abridged(names: list[str], separator: str, most: int = 4) -> str:
 def given_up(node: nodes.PlanNode) -> LimitError:
     """The refusal of a plan that was not finished, since this part of it is too large already."""
     need = f"{show_bytes(int(nodes.clamp(_held(node))))} of memory"
-    need += (
-        f" and {magnitude(int(nodes.clamp(node.spent)))} units of work" if node.spent >= 10 else ""
-    )
+    if node.spent >= 10:
+        need += f" and {magnitude(int(nodes.clamp(node.spent)))} units of work"
     return LimitError(
         f"A part of this count alone needs an estimated {need}.\n{_cause(node)}\n"
         "--max-memory and --max-work raise the limits."
@@ -140,9 +137,7 @@ def given_up(node: nodes.PlanNode) -> LimitError:
 
 def _cause(node: nodes.PlanNode) -> str:
     """The rules behind a step's variables, those with the most values first."""
-    variables: dict[Variable, None] = {}
-    for each in (node, *node.children):
-        variables.update(dict.fromkeys(each.variables))
+    variables = dict.fromkeys(v for each in (node, *node.children) for v in each.variables)
     ranked = sorted(variables, key=values_of, reverse=True)
     rules = list(dict.fromkeys(text for variable in ranked for text in variable.tally.rules))
     if not rules:

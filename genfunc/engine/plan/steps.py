@@ -224,9 +224,8 @@ def _use_dot_if_cheaper(step: Elimination) -> None:
     if by_lines < work:
         line, work = along, by_lines
         scratch = costs.stored(a.terms + 2 * b.terms, b.bits, rank)
-        scratch += costs.stored(
-            min(lines_a * partners, prod(source.extents(source.variables))), 0, rank
-        )
+        pairs = min(lines_a * partners, prod(source.extents(source.variables)))
+        scratch += costs.stored(pairs, 0, rank)
     work += 2 * costs.STEP
     if work < source.work + step.work:
         step.children, step.dot = source.children, DotProduct(windows, line)

@@ -171,11 +171,10 @@ def variables_of(bounds: DeckBounds, latest: float = inf) -> dict[Tally, Variabl
     for tally, parent in variables.items():
         for (child, weight), ends in zip(tally.children, bounds.child_parts(tally), strict=True):
             low, high = map(int, ends)
-            variables[child.tally].parents.append(
-                ParentLink(parent, child.function, weight, low, high)
-            )
+            variable = variables[child.tally]
+            variable.parents.append(ParentLink(parent, child.function, weight, low, high))
             parent.whole = parent.whole.plus(1, low, high)
             if child.tally.join is not None and tally.rising:
-                top = weight * child.function.at(variables[child.tally].high)
-                variables[child.tally].overflows |= top > tally.allowed[-1][1]
+                top = weight * child.function.at(variable.high)
+                variable.overflows |= top > tally.allowed[-1][1]
     return variables

@@ -18,23 +18,11 @@ from genfunc import progress
 from genfunc.engine.plan import nodes
 from genfunc.engine.plan.cards import CardCopies
 from genfunc.engine.plan.planner import SCALED, EliminationPlan
-from genfunc.kernels import costs
+from genfunc.kernels import costs, poly
 from genfunc.kernels.dot import grid_dot, line_dot
 from genfunc.kernels.integers import divexact, fac, mpq, mpz
 from genfunc.kernels.kronecker import Layout, multiply
-from genfunc.kernels.poly import (
-    Axes,
-    Axis,
-    Big,
-    Exponents,
-    Grid,
-    Poly,
-    Terms,
-    collected,
-    picker,
-    settled,
-    summed_over,
-)
+from genfunc.kernels.poly import Axes, Axis, Big, Exponents, Grid, Poly, Terms, picker
 from genfunc.kernels.recurrence import euler_product, miller, multivariate_miller
 from genfunc.kernels.shift_add import PackedRows, shift_and_add
 from genfunc.problem import intervals
@@ -84,32 +72,31 @@ class PlanRun:
                 sums = _dot(node, node.dot, *_widened(node.source, node.children, operands))
                 return self._unscaled(Poly(rank, sums))
             case nodes.Elimination():
-                return Eliminator(node).poly(operands[0])
+                return Eliminator(node).applied_to(operands[0])
             case nodes.ShiftAddNode():
-                return Poly(
-                    rank, self._shift_and_add(node, _widened(node, node.children, operands))
-                )
+                factors = _widened(node, node.children, operands)
+                return Poly(rank, self._shift_and_add(node, factors))
             case nodes.PowerNode():
                 highs = [axis.high for axis in node.axes]
                 terms = multivariate_miller(operands[0].terms, node.exponent, highs)
             case nodes.CardNode():
                 options = node.cards.options
                 weights = ((c, options.weight(c, self.weighting, self.scale)) for c in options())
-                terms = collected((card_key(node, c), mpz(w)) for c, w in weights if w)
+                terms = poly.collected((card_key(node, c), mpz(w)) for c, w in weights if w)
             case _:
                 terms = {(0,) * rank: mpz(self.scale)}
-        return Poly(rank, settled(terms, node.axes))
+        return Poly(rank, poly.settled(terms, node.axes))
 
-    def _unscaled(self, poly: Poly) -> Poly:
+    def _unscaled(self, scaled: Poly) -> Poly:
         """Divide out the scale once, since a product carries it twice.
 
         The division is exact: each zone's copies are within its length, so what is left, scale × Σ
         1 / ∏ copies!, is a sum of multinomial coefficients.
         """
         if self.scale == 1:
-            return poly
+            return scaled
         scale = mpz(self.scale)
-        return Poly(poly.rank, {key: divexact(value, scale) for key, value in poly.terms.items()})
+        return Poly(scaled.rank, {key: divexact(n, scale) for key, n in scaled.terms.items()})
 
     def _series_node(self, node: nodes.SeriesNode) -> Poly:
         direction = [(node.direction or {}).get(variable, 0) for variable in node.variables]
@@ -117,20 +104,19 @@ class PlanRun:
             cells = [value for _, value in self._series(node)]
             return Poly(1, Grid((node.first,), (len(cells),), cells))
         steps = list(zip(direction, [node.marks.get(v, 0) for v in node.variables], strict=True))
-        terms = collected(
+        terms = poly.collected(
             (tuple([n * weight + (mark if n else 0) for weight, mark in steps]), value)
             for n, value in self._series(node)
             if value
         )
-        return Poly(len(steps), settled(terms, node.axes))
+        return Poly(len(steps), poly.settled(terms, node.axes))
 
     def _series(self, node: nodes.SeriesNode) -> Iterable[tuple[int, Big]]:
         """(steps, ways) for each number of steps that the node keeps."""
         degree, skipped = node.last - node.least, node.first - node.least
         if node.exponents is not None:
-            return enumerate(
-                islice(euler_product(node.exponents, degree), skipped, None), node.first
-            )
+            coefficients = euler_product(node.exponents, degree)
+            return enumerate(islice(coefficients, skipped, None), node.first)
         (cards,) = node.types
         options, kinds = cards.options, cards.kinds
         fewest = int(options.totals[0][0])
@@ -157,9 +143,8 @@ class PlanRun:
                 self.rows[step] = rows
             progress.report(done, len(factors))
         keyed = [axis for place, axis in enumerate(node.axes) if place != node.line]
-        return rows._replace(rows=settled(rows.rows, keyed)).unpacked(
-            *node.spans[node.variables[node.line]]
-        )
+        rows = rows._replace(rows=poly.settled(rows.rows, keyed))
+        return rows.unpacked(*node.spans[node.variables[node.line]])
 
 
 def _layout(node: nodes.ProductNode, a: Poly, b: Poly) -> Layout:
@@ -253,18 +238,18 @@ class Eliminator:
         reduced = None if moved is None else settled_key(moved, self.step.axes)
         return reduced if reduced is not None and self._is_viable(reduced) else None
 
-    def poly(self, source: Poly) -> Poly:
+    def applied_to(self, source: Poly) -> Poly:
         """The polynomial after the elimination."""
-        step = self.step
+        step, rank = self.step, len(self.step.axes)
         if not self._only_sums():
-            return Poly(len(step.axes), self._terms(source.terms))
+            return Poly(rank, self._terms(source.terms))
         if not source.dense:
             keys = map(picker(step.places_in(step.source)), source.terms)
-            return Poly(len(step.axes), collected(zip(keys, source.terms.values(), strict=True)))
+            return Poly(rank, poly.collected(zip(keys, source.terms.values(), strict=True)))
         grid = source.grid
         for place in sorted(map(step.source.variables.index, self._finished), reverse=True):
-            grid = summed_over(grid, place)
-        return Poly(len(step.axes), grid)
+            grid = poly.summed_over(grid, place)
+        return Poly(rank, grid)
 
     def _only_sums(self) -> bool:
         """Whether the source's axes have done all the testing, and no parent needs a value."""
@@ -279,7 +264,7 @@ class Eliminator:
         for key, value in zip(map(self._moved, source), source.values(), strict=True):
             if key is not None:
                 terms[key] = terms[key] + value if key in terms else value
-        terms = settled(terms, self.step.axes)
+        terms = poly.settled(terms, self.step.axes)
         if not self._pruner.useful:
             return terms
         return {key: value for key, value in terms.items() if self._is_viable(key)}

@@ -22,14 +22,8 @@ from typing import NamedTuple
 from genfunc.engine.elimination import kept_run
 from genfunc.engine.plan import nodes
 from genfunc.engine.plan.cards import CardCopies, CardType
-from genfunc.engine.run.evaluate import (
-    Eliminator,
-    PlanRun,
-    card_key,
-    product_key,
-    settled_key,
-    unsettled,
-)
+from genfunc.engine.run import evaluate
+from genfunc.engine.run.evaluate import PlanRun, settled_key
 from genfunc.engine.solve import DEFAULT_LIMITS
 from genfunc.errors import InputError, LimitError
 from genfunc.kernels.poly import Big, Exponents, flat_indexes, picker, strides_of, widener
@@ -39,7 +33,6 @@ from genfunc.problem.types import DeckCopies, Problem
 MOST_CARDS = 1_000_000
 """The most different cards in a deck that is written out."""
 CACHE_BYTES = 200_000_000
-
 
 KeySplit = tuple[Exponents, Exponents, Big, Big]
 """The left factor's key, the right one's, and their coefficients."""
@@ -78,7 +71,7 @@ class Walk:
         self._splitters: dict[nodes.PlanNode, Callable[[Exponents], list[KeySplit]]] = {}
         self._ways: dict[tuple[nodes.PlanNode, Exponents], NumberedSplits] = {}
         self._room = self._full_room = min(CACHE_BYTES, limits.memory // 8)
-        self._eliminator = cache(Eliminator)
+        self._eliminator = cache(evaluate.Eliminator)
         self._starts: dict[CardType, list[int]] = {}
         self._homes: dict[int, tuple[nodes.CardNode, int, int]] = {}
         """For each class: its card node, which of the twins it is in, and its first kind there."""
@@ -186,7 +179,10 @@ class Walk:
             return found[0] if settled_key(found[0].key, node.axes) is not None else None
         key: Exponents | None
         if isinstance(node, nodes.CardNode):
-            key, found = settled_key(card_key(node, copies), node.axes), [PartialDeck(copies, 0)]
+            key, found = (
+                settled_key(evaluate.card_key(node, copies), node.axes),
+                [PartialDeck(copies, 0)],
+            )
         elif isinstance(node, nodes.Elimination):
             key = self._eliminator(node)(found[0].key)
         elif isinstance(node, nodes.ProductNode):
@@ -194,7 +190,7 @@ class Walk:
                 widener(child.places_in(node), len(node.axes))((*part.key, 0))
                 for child, part in zip(node.children, found, strict=True)
             )
-            key = settled_key(product_key(a, b, node.axes), node.axes)
+            key = settled_key(evaluate.product_key(a, b, node.axes), node.axes)
         else:
             return PartialDeck((0,) * len(node.axes), 0)
         if key is None:
@@ -224,11 +220,12 @@ class Walk:
     def _splitter(self, node: nodes.PlanNode) -> Callable[[Exponents], list[KeySplit]]:
         """The function from a key to its splits. Outside a product, their right side is 1."""
         if isinstance(node, nodes.ProductNode):
-            return splitter(node, self._run)
+            run = self._run
+            return _RowSplits(node, run) if node in run.rows else _TermSplits(node, run)
         sources: dict[Exponents | None, list[KeySplit]] = {}
         if isinstance(node, nodes.CardNode):
             for copies in node.cards.options():
-                key = settled_key(card_key(node, copies), node.axes)
+                key = settled_key(evaluate.card_key(node, copies), node.axes)
                 sources.setdefault(key, []).append((copies, (), 1, 1))
         elif isinstance(node, nodes.Elimination):
             eliminator = self._eliminator(node)
@@ -240,11 +237,6 @@ class Walk:
 def _below(node: nodes.PlanNode) -> tuple[nodes.PlanNode, ...]:
     """The children that unranking goes through: a shift-and-add step is its chain of products."""
     return (node.chain[-1],) if isinstance(node, nodes.ShiftAddNode) else node.children
-
-
-def splitter(node: nodes.ProductNode, run: PlanRun) -> Callable[[Exponents], list[KeySplit]]:
-    """A function from a key of the product to its splits, in a fixed order."""
-    return _RowSplits(node, run) if node in run.rows else _TermSplits(node, run)
 
 
 class _TermSplits:
@@ -263,7 +255,7 @@ class _TermSplits:
         self._pairs: dict[Exponents | None, list[tuple[CodedTerms, CodedTerms]]] = {}
         for state_a, left in self._left.items():
             for state_b, right in self._right.items():
-                state = settled_key(product_key(state_a, state_b, self._axes), self._axes)
+                state = settled_key(evaluate.product_key(state_a, state_b, self._axes), self._axes)
                 self._pairs.setdefault(state, []).append((left, right))
 
     def _coded(
@@ -280,7 +272,10 @@ class _TermSplits:
         return groups
 
     def __call__(self, key: Exponents) -> list[KeySplit]:
-        codes = [sum(map(mul, self._added(k), self._strides)) for k in unsettled(self._node, key)]
+        codes = [
+            sum(map(mul, self._added(k), self._strides))
+            for k in evaluate.unsettled(self._node, key)
+        ]
         splits: list[KeySplit] = []
         for code, (left, right) in product(codes, self._pairs.get(self._state(key), ())):
             if len(left) <= len(right):

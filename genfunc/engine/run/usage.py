@@ -1,9 +1,10 @@
 """How much each card is used over all legal decks, by reverse-mode differentiation.
 
 Counting again without each card would take one count for each class. Instead, one pass goes from
-the answer back to the cards, and gives each node an adjoint: for each of its keys (exponents), the
-ways to complete a partial deck with that key to a legal one. At a single card, that is the number
-of legal decks with each number of its copies. Here one card of two is in 6 of the 9 decks:
+the answer back to the cards, and gives each node of the plan an adjoint: for each of its keys
+(exponents), the ways to complete a partial deck with that key to a legal one. At a single card,
+that is the number of legal decks with each number of its copies. Here one card of two is in 6 of
+the 9 decks:
 
 >>> from genfunc.problem.types import CardClass
 >>> found = usage(Problem(("deck",), (CardClass(kinds=2, max=2),), ()))
@@ -17,15 +18,9 @@ from operator import neg, sub
 
 from genfunc import progress
 from genfunc.engine.elimination import kept_run
-from genfunc.engine.plan.nodes import (
-    CardNode,
-    Elimination,
-    PlanNode,
-    ProductNode,
-    ShiftAddNode,
-    in_order,
-)
+from genfunc.engine.plan import nodes
 from genfunc.engine.run import evaluate
+from genfunc.engine.run.evaluate import PlanRun
 from genfunc.engine.solve import DEFAULT_LIMITS
 from genfunc.kernels.integers import divexact
 from genfunc.kernels.kronecker import Implied, multiply
@@ -53,15 +48,15 @@ def usage(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> Usage:
     run = kept_run(problem, limits)
     if run is None:
         return Usage(0, tuple(holding), tuple(copies))
-    order = list(in_order(run.plan.root))[::-1]
-    adjoints: dict[PlanNode, Terms] = {run.plan.root: {(): 1}}
+    order = list(nodes.in_order(run.plan.root))[::-1]
+    adjoints: dict[nodes.PlanNode, Terms] = {run.plan.root: {(): 1}}
     for done, node in enumerate(order, 1):
         adjoint = adjoints.pop(node)
         for child, part in zip(node.children, _passed_down(node, adjoint, run), strict=True):
             total = adjoints.setdefault(child, {})
             for key, value in part.items():
                 total[key] = total.get(key, 0) + value
-        if isinstance(node, CardNode):
+        if isinstance(node, nodes.CardNode):
             decks, played = _card_use(node, adjoint)
             for member in [member for cards in node.twins for member in cards.members]:
                 holding[member], copies[member] = decks, played
@@ -69,7 +64,7 @@ def usage(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> Usage:
     return Usage(int(run.result[()]), tuple(holding), tuple(copies))
 
 
-def _card_use(node: CardNode, adjoint: Terms) -> tuple[int, int]:
+def _card_use(node: nodes.CardNode, adjoint: Terms) -> tuple[int, int]:
     """(Decks, copies) for one card. The adjoint sums over all the node's cards, which are alike."""
     decks = played = 0
     for copies in node.cards.options():
@@ -80,18 +75,18 @@ def _card_use(node: CardNode, adjoint: Terms) -> tuple[int, int]:
     return int(decks // cards), int(played // cards)
 
 
-def _passed_down(node: PlanNode, adjoint: Terms, run: evaluate.PlanRun) -> list[Terms]:
+def _passed_down(node: nodes.PlanNode, adjoint: Terms, run: PlanRun) -> list[Terms]:
     """What the node's adjoint adds to that of each child."""
-    if isinstance(node, Elimination):
+    if isinstance(node, nodes.Elimination):
         eliminator = evaluate.Eliminator(node)
         sources = run.values[node.source].terms
         return [
             {key: adjoint[reduced] for key in sources if (reduced := eliminator(key)) in adjoint}
         ]
-    if isinstance(node, ShiftAddNode):
+    if isinstance(node, nodes.ShiftAddNode):
         shifted = run.rows[node.chain[-1]].correlation(adjoint)
         return [_divided_out(node, factor, shifted, run) for factor in node.children]
-    if isinstance(node, ProductNode):
+    if isinstance(node, nodes.ProductNode):
         left, right = node.children
         adjoint = {
             sums: value for key, value in adjoint.items() for sums in evaluate.unsettled(node, key)
@@ -102,7 +97,11 @@ def _passed_down(node: PlanNode, adjoint: Terms, run: evaluate.PlanRun) -> list[
 
 
 def _correlated(
-    node: ProductNode, adjoint: Terms, own: PlanNode, other: PlanNode, run: evaluate.PlanRun
+    node: nodes.ProductNode,
+    adjoint: Terms,
+    own: nodes.PlanNode,
+    other: nodes.PlanNode,
+    run: PlanRun,
 ) -> Terms:
     """The adjoint of one factor: Σ other[j] × adjoint[k + j], a product with `other` reversed."""
     rank = len(node.axes)
@@ -113,7 +112,7 @@ def _correlated(
     def by_state(terms: Terms) -> dict[Exponents, Terms]:
         return grouped(map(picker(others), terms), map(picker(added), terms), terms.values())
 
-    def wide(child: PlanNode) -> Terms:
+    def wide(child: nodes.PlanNode) -> Terms:
         return run.values[child].widened(child.places_in(node), rank).terms
 
     targets = {state: Poly(len(added), terms) for state, terms in by_state(adjoint).items()}
@@ -131,9 +130,8 @@ def _correlated(
     found: Terms = {}
     for state, terms in by_state(wide(own)).items():
         for other_state, mirror in mirrors.items():
-            joined = evaluate.settled_key(
-                evaluate.product_key(state, other_state, state_axes), state_axes
-            )
+            both = evaluate.product_key(state, other_state, state_axes)
+            joined = evaluate.settled_key(both, state_axes)
             if joined is None or joined not in targets:
                 continue
             target = targets[joined]
@@ -158,7 +156,10 @@ def _looked_up(a: Terms, b: Terms, keys: Terms) -> Terms:
 
 
 def _divided_out(
-    node: ShiftAddNode, factor: PlanNode, shifted: Callable[[Exponents], Big], run: evaluate.PlanRun
+    node: nodes.ShiftAddNode,
+    factor: nodes.PlanNode,
+    shifted: Callable[[Exponents], Big],
+    run: PlanRun,
 ) -> Terms:
     """The adjoint H of one factor f of a shift-and-add step, from the whole product F alone.
 

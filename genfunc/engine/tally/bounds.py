@@ -14,15 +14,7 @@ from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
-from genfunc.engine.tally.network import (
-    Copy,
-    Junction,
-    Network,
-    NoDeck,
-    Tally,
-    TallyCondition,
-    TallyTest,
-)
+from genfunc.engine.tally.network import Copy, Junction, Network, NoDeck, Tally, TallyTest
 from genfunc.problem import intervals
 from genfunc.problem.intervals import Endpoint, Interval, IntSet
 from genfunc.problem.traversal import bits
@@ -207,9 +199,8 @@ class DeckBounds:
                 results = intervals.EVERYTHING
                 for operator, end in ((">=", least), ("<=", most)):
                     if abs(end) < inf:
-                        results = intervals.intersection(
-                            results, intervals.solutions(weight, operator, int(end))
-                        )
+                        solved = intervals.solutions(weight, operator, int(end))
+                        results = intervals.intersection(results, solved)
                 arguments = function.preimage(results)
                 if arguments is not None:
                     self._want(child, arguments)
@@ -267,7 +258,7 @@ class DeckBounds:
         case.wanted, case.reach = dict(self.wanted), {}
         return case
 
-    def _assuming(self, branch: TallyCondition) -> "DeckBounds | None":
+    def _assuming(self, branch: bool | TallyTest | Junction) -> "DeckBounds | None":
         case = self._fork()
         parts = branch.parts if isinstance(branch, Junction) else [branch]
         try:

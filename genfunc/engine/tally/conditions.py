@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from math import inf
 
 from genfunc.engine.tally import network, quantities
+from genfunc.engine.tally.network import Junction, Tally, TallyCondition, TallyTest
 from genfunc.errors import LimitError
 from genfunc.problem import intervals
 from genfunc.problem import types as p
@@ -27,41 +28,39 @@ MOST_OVERLAPS = 1_023
 def network_of(problem: p.Problem) -> network.Network:
     """The problem as tallies. Raises NoDeck if the rules plainly clash."""
     reducer = _Reducer(problem)
-    tallies = reducer.tallies
     parts = [(text, part) for text, condition in problem.rules for part in conjuncts(condition)]
     # Small counts go first: once one is fixed, it is taken out of all that cover it.
     for text, part in sorted(parts, key=lambda rule: _plain_count_length(rule[1])):
         reducer.add_rule(text, part)
     outputs = [reducer.output(text, quantity) for text, quantity in problem.by]
-    return network.Network(problem, tallies.made, reducer.passing, reducer.alternatives, outputs)
+    tallies = reducer.tallies.made
+    return network.Network(problem, tallies, reducer.passing, reducer.alternatives, outputs)
 
 
 def _plain_count_length(condition: p.Condition) -> float:
     """The terms of the count that a condition compares; infinity if it does anything else."""
-    quantity = (
-        quantities.unwrapped(condition.quantity)[0] if isinstance(condition, p.Compare) else None
-    )
+    if not isinstance(condition, p.Compare):
+        return inf
+    quantity, _, _ = quantities.unwrapped(condition.quantity)
     if isinstance(quantity, p.Copies) and len({w for _, _, w in quantity.weights}) == 1:
         return len(quantity.weights)
     return inf
 
 
-def _test(tally: network.Tally, values: IntSet) -> network.TallyCondition:
+def _test(tally: Tally, values: IntSet) -> TallyCondition:
     if intervals.covers(values, *tally.natural):
         return True
-    return network.TallyTest(tally, values) if intervals.clipped(values, *tally.natural) else False
+    return TallyTest(tally, values) if intervals.clipped(values, *tally.natural) else False
 
 
-def _junction(every: bool, parts: Iterable[network.TallyCondition]) -> network.TallyCondition:
+def _junction(every: bool, parts: Iterable[TallyCondition]) -> TallyCondition:
     """All or any of the parts, flattened, with the tests of one tally made one."""
-    tests: dict[network.Tally, IntSet] = {}
-    others: list[network.TallyCondition] = []
+    tests: dict[Tally, IntSet] = {}
+    others: list[TallyCondition] = []
     for outer in parts:
-        flat = (
-            outer.parts if isinstance(outer, network.Junction) and outer.every == every else [outer]
-        )
+        flat = outer.parts if isinstance(outer, Junction) and outer.every == every else [outer]
         for part in flat:
-            if not isinstance(part, network.TallyTest):
+            if not isinstance(part, TallyTest):
                 others.append(part)
             elif (before := tests.get(part.tally)) is None:
                 tests[part.tally] = part.values
@@ -73,22 +72,21 @@ def _junction(every: bool, parts: Iterable[network.TallyCondition]) -> network.T
     if any(part is (not every) for part in merged):
         return not every
     kept = tuple([part for part in merged if part is not every])
-    return network.Junction(every, kept) if len(kept) > 1 else kept[0] if kept else every
+    return Junction(every, kept) if len(kept) > 1 else kept[0] if kept else every
 
 
-def _implied(formula: network.TallyCondition) -> dict[network.Tally, IntSet]:
+def _implied(formula: TallyCondition) -> dict[Tally, IntSet]:
     """What the formula says of single tallies, whichever way it holds."""
     if isinstance(formula, bool):
         return {}
-    if isinstance(formula, network.TallyTest):
+    if isinstance(formula, TallyTest):
         return {formula.tally: formula.values}
     found, *rest = map(_implied, formula.parts)
     for other in rest:
         if formula.every:
             for tally, values in other.items():
-                found[tally] = intervals.intersection(
-                    found.get(tally, intervals.EVERYTHING), values
-                )
+                before = found.get(tally, intervals.EVERYTHING)
+                found[tally] = intervals.intersection(before, values)
         else:
             found = {t: intervals.union(v + other[t]) for t, v in found.items() if t in other}
     return found
@@ -97,7 +95,7 @@ def _implied(formula: network.TallyCondition) -> dict[network.Tally, IntSet]:
 class _Reducer:
     def __init__(self, problem: p.Problem) -> None:
         self.tallies = quantities.TallyBuilder(problem)
-        self.alternatives: list[network.Junction] = []
+        self.alternatives: list[Junction] = []
         everywhere = (1 << len(problem.zones)) - 1
         self.passing: list[dict[p.Zones, IntSet]] = [
             {everywhere: intervals.union([(cards.min, inf if cards.max is None else cards.max)])}
@@ -114,13 +112,12 @@ class _Reducer:
         if not atoms:
             return network.OutputTally(None, 0, constant)
         scale, weights = quantities.primitive(atoms)
-        kept = self.tallies.fresh(
-            {network.Child(self.tallies.tally(weights, text), network.IDENTITY): 1}, text
-        )
+        child = network.Child(self.tallies.tally(weights, text), network.IDENTITY)
+        kept = self.tallies.fresh({child: 1}, text)
         kept.kept = True
         return network.OutputTally(kept, scale, constant)
 
-    def _formula(self, condition: p.Condition, holds: bool) -> network.TallyCondition:
+    def _formula(self, condition: p.Condition, holds: bool) -> TallyCondition:
         """The condition, or its negation if `holds` is false, as tests on tallies."""
         match condition:
             case p.Compare(quantity, operator, bound):
@@ -134,23 +131,21 @@ class _Reducer:
             case p.Separate(selections):
                 return self._separate(selections, holds)
 
-    def _comparison(
-        self, form: quantities.AtomSum, operator: str, bound: Number
-    ) -> network.TallyCondition:
+    def _comparison(self, form: quantities.AtomSum, operator: str, bound: Number) -> TallyCondition:
         constant, atoms = self.tallies.narrowed(form)
         if not atoms:
             return intervals.contains(intervals.solutions(1, operator, bound - constant), 0)
         scale, weights = quantities.primitive(atoms)
         return self._within(weights, intervals.solutions(scale, operator, bound - constant))
 
-    def _within(self, weights: dict[network.Atom, int], values: IntSet) -> network.TallyCondition:
+    def _within(self, weights: dict[network.Atom, int], values: IntSet) -> TallyCondition:
         if len(weights) == 1 and isinstance(only := next(iter(weights)), network.Child):
             arguments = only.function.preimage(values)
             if arguments is not None:
                 return _test(only.tally, arguments)
         return _test(self.tallies.tally(weights, self.tallies.reader), values)
 
-    def _separate(self, selections: tuple[p.Selection, ...], holds: bool) -> network.TallyCondition:
+    def _separate(self, selections: tuple[p.Selection, ...], holds: bool) -> TallyCondition:
         """Hall's theorem: every k of the selectors must together pick at least k copies.
 
         A set whose parts pick no common copy follows from its parts, so it is left out.
@@ -161,9 +156,8 @@ class _Reducer:
         groups = {frozenset([selection]): None for selection in needs}
         pending = list(groups)
         for chosen in pending:
-            copies = quantities.AtomSum(
-                0, {atom: 1 for each in needs if each in chosen for atom in picked[each]}
-            )
+            atoms = (atom for each in needs if each in chosen for atom in picked[each])
+            copies = quantities.AtomSum(0, dict.fromkeys(atoms, 1))
             wanted = sum([needs[each] for each in chosen])
             parts.append(self._comparison(copies, ">=" if holds else "<", wanted))
             for other in needs:
@@ -178,9 +172,9 @@ class _Reducer:
                 )
         return _junction(holds, parts)
 
-    def _as_test(self, formula: network.TallyTest | network.Junction) -> network.TallyCondition:
+    def _as_test(self, formula: TallyTest | Junction) -> TallyCondition:
         """The formula as one test: an `or` counts parts that hold, and an `and` those that fail."""
-        if isinstance(formula, network.TallyTest):
+        if isinstance(formula, TallyTest):
             return formula
         witnesses: dict[network.Atom, int] = {}
         for part in formula.parts:
@@ -189,7 +183,7 @@ class _Reducer:
                 if test != formula.every:
                     return test
                 continue
-            assert isinstance(test, network.TallyTest)
+            assert isinstance(test, TallyTest)
             tally, values = test
             values = intervals.complement(values) if formula.every else values
             if tally.rising and intervals.clipped(values, 0, inf) == intervals.POSITIVE:
@@ -200,11 +194,11 @@ class _Reducer:
             return formula.every
         return self._within(witnesses, intervals.ZERO if formula.every else intervals.POSITIVE)
 
-    def _require(self, formula: network.TallyCondition) -> None:
+    def _require(self, formula: TallyCondition) -> None:
         if isinstance(formula, bool):
             if not formula:
                 raise network.NoDeck
-        elif isinstance(formula, network.TallyTest):
+        elif isinstance(formula, TallyTest):
             self._restrict(*formula)
         elif formula.every:
             for part in formula.parts:
@@ -215,7 +209,7 @@ class _Reducer:
                 self._restrict(tally, values)
             self._require(self._as_test(formula))
 
-    def _restrict(self, tally: network.Tally, values: IntSet) -> None:
+    def _restrict(self, tally: Tally, values: IntSet) -> None:
         """Allow a tally only these values."""
         tally.allowed = intervals.intersection(tally.allowed, values)
         possible = intervals.clipped(tally.allowed, *tally.natural)

@@ -189,18 +189,13 @@ class Child(NamedTuple):
 
 
 Atom = Copy | Break | Child
+Join = Callable[[int, int], int]
 
 
 class Tally:
     """Σ weight × atom. With `join`, it combines the weights of the breaks that occur instead."""
 
-    def __init__(
-        self,
-        index: int,
-        atoms: dict[Atom, int],
-        label: str,
-        join: Callable[[int, int], int] | None = None,
-    ) -> None:
+    def __init__(self, index: int, atoms: dict[Atom, int], label: str, join: Join | None) -> None:
         self.index, self.atoms, self.label, self.join = index, atoms, label, join
         self.copies = [(atom, w) for atom, w in atoms.items() if type(atom) is Copy]
         self.breaks = [(atom, w) for atom, w in atoms.items() if type(atom) is Break]

@@ -9,7 +9,7 @@ such as the highest rank so far, from which a function reads the quantity.
 `size >= 40` share one tally, and so one variable of the polynomial.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -19,6 +19,7 @@ from operator import or_
 from typing import NamedTuple
 
 from genfunc.engine.tally import network
+from genfunc.engine.tally.network import Atom, Break, Child, Copy, Join, Tally
 from genfunc.errors import LimitError
 from genfunc.problem import intervals
 from genfunc.problem import types as p
@@ -36,12 +37,12 @@ class AtomSum(NamedTuple):
     """constant + Σ weight × atom."""
 
     constant: Number
-    atoms: dict[network.Atom, Number]
+    atoms: dict[Atom, Number]
 
 
 def combined(constant: Number, parts: Iterable[tuple[Number, AtomSum]]) -> AtomSum:
     """constant + Σ factor × form."""
-    atoms: dict[network.Atom, Number] = {}
+    atoms: dict[Atom, Number] = {}
     for factor, form in parts:
         constant += factor * form.constant
         for atom, weight in form.atoms.items():
@@ -49,10 +50,10 @@ def combined(constant: Number, parts: Iterable[tuple[Number, AtomSum]]) -> AtomS
     return AtomSum(constant, {atom: weight for atom, weight in atoms.items() if weight})
 
 
-def primitive(atoms: dict[network.Atom, Number]) -> tuple[Number, dict[network.Atom, int]]:
+def primitive(atoms: dict[Atom, Number]) -> tuple[Number, dict[Atom, int]]:
     """Split weights into a scale and coprime whole weights, of which the first is positive.
 
-    >>> primitive({network.Copy(0, 0): -4, network.Copy(1, 0): 6})
+    >>> primitive({Copy(0, 0): -4, Copy(1, 0): 6})
     (-2, {Copy(cards=0, zone=0): 2, Copy(cards=1, zone=0): -3})
     """
     weights = atoms.values()
@@ -67,21 +68,16 @@ class TallyBuilder:
     """Makes the tallies of one problem, and gives the same object for equal ones."""
 
     def __init__(self, problem: p.Problem) -> None:
-        self.made: list[network.Tally] = []
+        self.made: list[Tally] = []
         self.reader = ""
         """The text of the rule that is being turned into tallies, for labels and messages."""
-        self._fixed: dict[network.Atom, dict[network.Tally, int]] = {}
+        self._fixed: dict[Atom, dict[Tally, int]] = {}
         """The plain counts, such as the size, that have one legal value, by their first atom."""
-        self._known: dict[object, network.Tally] = {}
+        self._known: dict[object, Tally] = {}
         self._zones = range(len(problem.zones))
         self.barred = {i for i, cards in enumerate(problem.classes) if cards.max == 0}
 
-    def tally(
-        self,
-        atoms: dict[network.Atom, int],
-        label: str,
-        join: Callable[[int, int], int] | None = None,
-    ) -> network.Tally:
+    def tally(self, atoms: dict[Atom, int], label: str, join: Join | None = None) -> Tally:
         """The tally with these terms."""
         key = (join, frozenset(atoms.items()))
         tally = self._known.get(key)
@@ -90,21 +86,16 @@ class TallyBuilder:
         tally.rules[self.reader] = None
         return tally
 
-    def fresh(
-        self,
-        atoms: dict[network.Atom, int],
-        label: str,
-        join: Callable[[int, int], int] | None = None,
-    ) -> network.Tally:
+    def fresh(self, atoms: dict[Atom, int], label: str, join: Join | None = None) -> Tally:
         """A tally that is shared with nothing."""
-        tally = network.Tally(len(self.made), atoms, label, join)
+        tally = Tally(len(self.made), atoms, label, join)
         if join is not None:
             tally.natural = (0, reduce(join, atoms.values()))
         tally.rules[self.reader] = None
         self.made.append(tally)
         return tally
 
-    def fix(self, tally: network.Tally, value: int) -> None:
+    def fix(self, tally: Tally, value: int) -> None:
         """Record that a rule leaves the tally one value."""
         if len(tally.copies) == len(tally.atoms) and set(tally.atoms.values()) == {1}:
             self._fixed.setdefault(tally.copies[0][0], {})[tally] = value
@@ -130,15 +121,13 @@ class TallyBuilder:
     def selected(self, selection: p.Selection) -> AtomSum:
         """The number of selected copies."""
         zones = self._zones
-        return self.summed(
-            (network.Copy(c, z), 1) for c, zs in selection for z in zones if zs >> z & 1
-        )
+        return self.summed((Copy(c, z), 1) for c, zs in selection for z in zones if zs >> z & 1)
 
-    def summed(self, terms: Iterable[tuple[network.Copy | network.Break, Number]]) -> AtomSum:
+    def summed(self, terms: Iterable[tuple[Copy | Break, Number]]) -> AtomSum:
         """The sum of these atoms, leaving out the copies of cards that can have none."""
-        atoms: dict[network.Atom, Number] = {}
+        atoms: dict[Atom, Number] = {}
         for atom, weight in terms:
-            if atom.cards not in self.barred or type(atom) is network.Break:
+            if atom.cards not in self.barred or type(atom) is Break:
                 atoms[atom] = atoms.get(atom, 0) + weight
         return AtomSum(0, {atom: weight for atom, weight in atoms.items() if weight})
 
@@ -149,18 +138,18 @@ class TallyBuilder:
         if not atoms:
             return AtomSum(int(intervals.contains(breaking, 0)), {})
         group = self.tally(primitive(atoms)[1], f"a group of {self.reader}")
-        return AtomSum(0, {network.Child(group, network.Indicator(breaking)): 1})
+        return AtomSum(0, {Child(group, network.Indicator(breaking)): 1})
 
 
 def form_of(tallies: TallyBuilder, quantity: p.Quantity) -> AtomSum:
     """The quantity as a sum of atoms."""
     match quantity:
         case p.Copies(weights):
-            return tallies.summed((network.Copy(cards, zone), w) for cards, zone, w in weights)
+            return tallies.summed((Copy(cards, zone), w) for cards, zone, w in weights)
         case p.Linear(constant, terms):
             return combined(constant, [(factor, form_of(tallies, q)) for factor, q in terms])
         case p.Breaks(tests):
-            return tallies.summed((network.Break(c, zs, ok), 1) for c, zs, ok in tests)
+            return tallies.summed((Break(c, zs, ok), 1) for c, zs, ok in tests)
         case p.GroupBreaks(groups):
             return combined(0, [(1, tallies.broken(*group)) for group in groups])
         case p.Largest():
@@ -212,8 +201,8 @@ def _divided(tallies: TallyBuilder, quantity: p.Divided) -> AtomSum:
     whole = int(factor * common), int(offset * common), common
     inner = tallies.tally(weights, f"what is divided in {tallies.reader}")
     if floors:
-        return AtomSum(0, {network.Child(inner, network.Floor(*whole)): 1})
-    return AtomSum(0, {network.Child(inner, network.Remainder(*whole)): Fraction(divisor) / common})
+        return AtomSum(0, {Child(inner, network.Floor(*whole)): 1})
+    return AtomSum(0, {Child(inner, network.Remainder(*whole)): Fraction(divisor) / common})
 
 
 def largest(tallies: TallyBuilder, values: Iterable[tuple[int, p.Zones, Number]]) -> AtomSum:
@@ -232,9 +221,7 @@ def largest(tallies: TallyBuilder, values: Iterable[tuple[int, p.Zones, Number]]
 def cover(tallies: TallyBuilder, sets: Iterable[ElementEntry], most: int | None) -> AtomSum:
     """The size of the smallest cover: exact up to `most`, and otherwise some larger number."""
     components = _components([entry for entry in sets if entry[0] not in tallies.barred])
-    return combined(
-        0, [(1, _component_cover(tallies, *component, most)) for component in components]
-    )
+    return combined(0, [(1, _component_cover(tallies, *each, most)) for each in components])
 
 
 def _component_cover(
@@ -331,13 +318,11 @@ def _any_of(tallies: TallyBuilder, sets: list[ElementEntry]) -> AtomSum:
 def _joined(
     tallies: TallyBuilder,
     weighted: list[tuple[int, p.Zones, int]],
-    join: Callable[[int, int], int],
+    join: Join,
     function: network.TallyFunction,
-) -> network.Child:
-    atoms: dict[network.Atom, int] = {}
+) -> Child:
+    atoms: dict[Atom, int] = {}
     for cards, zones, weight in weighted:
-        atom = network.Break(cards, zones, intervals.ZERO)
+        atom = Break(cards, zones, intervals.ZERO)
         atoms[atom] = join(atoms.get(atom, 0), weight)
-    return network.Child(
-        tallies.tally(atoms, f"what is present for {tallies.reader}", join), function
-    )
+    return Child(tallies.tally(atoms, f"what is present for {tallies.reader}", join), function)
