@@ -7,7 +7,7 @@ An error ends a question. A remark (a note or a warning) does not: library code 
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from types import FrameType
 
@@ -84,6 +84,11 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def silenced() -> AbstractContextManager[None]:
+    """Drop the remarks of a block that only repeats, or tries out, work that the user asked for."""
+    return listening(lambda remark: None)
 
 
 def raise_together(errors: Iterable[GenfuncError]) -> None:

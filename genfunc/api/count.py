@@ -19,7 +19,7 @@ from genfunc.api.loading import Amount, FixedOptions, Source, load
 from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
-from genfunc.errors import InputError, LimitError, listening, note, warn
+from genfunc.errors import InputError, LimitError, note, silenced, warn
 from genfunc.kernels.digits import to_text
 from genfunc.limits import Limits, machine_memory
 from genfunc.model import Format
@@ -308,7 +308,7 @@ def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) 
     found = {}
     for setting in (*settings[:: len(settings) // 7], settings[-1]):
         try:
-            with listening(lambda remark: None):
+            with silenced():
                 rules.cases(task.at(names, setting).format, task.by, task.weighting)
         except InputError as error:
             found[str(error)] = error

@@ -66,7 +66,7 @@ def clashing_rules(format: Format, limits: Limits) -> tuple[list[str], bool]:
 
 def note_clash(format: Format, limits: Limits) -> None:
     """Say why a format has no legal deck."""
-    with errors.listening(lambda remark: None), progress.watching(None):
+    with errors.silenced(), progress.watching(None):
         clashing, minimal = clashing_rules(format, limits)
         reason = _blame_rules(format, clashing, minimal) if clashing else _blame_cards(format)
     errors.note(f"No deck is legal. {reason}")

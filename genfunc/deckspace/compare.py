@@ -130,7 +130,7 @@ def _example(
         errors.warn("Finding an example of a difference is past the limits. The counts are exact.")
         return None
     picks = {name: spellings(pick) for name, pick in deck.choices.items()}
-    with errors.listening(lambda remark: None):
+    with errors.silenced():
         try:
             validator = Validator(changed_format(other, counting=(), picks={}))
             return Example(deck, validator.validate(Decklist(deck.zones, picks=picks)).broken)

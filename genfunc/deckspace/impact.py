@@ -27,7 +27,7 @@ def impact_table(format: Format, limits: Limits) -> Table:
         note_clash(format, limits)
     rows = []
     for place in range(len(format.rules)):
-        with progress.part(place + 1, steps), errors.listening(lambda remark: None):
+        with progress.part(place + 1, steps), errors.silenced():
             rows.append(_row(format, place, count, limits))
     caption = f"Each count leaves out one rule. With every rule: {brief_count(count)}."
     if not rows:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from genfunc import rules
 from genfunc.deckspace.findings import NAMED, Inspection, copies_text
 from genfunc.deckspace.results import Broken, Validation
-from genfunc.errors import GenfuncError, InputError, listening, note
+from genfunc.errors import GenfuncError, InputError, note, silenced
 from genfunc.files.names import Names
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
@@ -81,7 +81,7 @@ class Validator:
             name: scope.inventory.card(at) if isinstance(scope.choices[name], CardChoice) else at
             for name, at in scope.picks.items()
         }
-        with listening(lambda remark: None):
+        with silenced():
             return Catalogue(self.format, limits).index(picks, copies)
 
     def _picks(self, decklist: Decklist, broken: list[Broken]) -> dict[str, Pick] | None:

@@ -23,7 +23,7 @@ from genfunc.draws.deck import DrawDeck, Parameters
 from genfunc.draws.options import Setup
 from genfunc.draws.piles import Hand, Pile
 from genfunc.draws.timeline import HAND
-from genfunc.errors import InputError, listening
+from genfunc.errors import InputError, silenced
 from genfunc.model import Number
 from genfunc.problem.types import Copies
 from genfunc.rules.syntax import Node, quote, spell
@@ -236,7 +236,7 @@ def _mentioned(
     for text in {normalize(text): text for text in [*spelt, *setup.bottom]}.values():
         quantity = text if text.lower().startswith("sum(") else f"count({text})"
         try:
-            with listening(lambda remark: None):
+            with silenced():
                 bound = rules.compile_zoned(format, quantities=[rules.ZonedText(quantity, HAND)])
         except InputError:
             continue  # a constant, such as a parameter: there is nothing to count

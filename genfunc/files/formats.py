@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 from genfunc import model, values
 from genfunc.content import InputFile, named_files
-from genfunc.errors import GenfuncError, InputError, listening, raise_together
+from genfunc.errors import GenfuncError, InputError, raise_together, silenced
 from genfunc.files.reading import MAX_TOML, label_of, read_text
 from genfunc.files.toml import KeyPath, key_lines, parse_toml
 from genfunc.model import Card, CardChoice, Cards, Database, Format
@@ -205,7 +205,7 @@ def _rule_errors(format: Format) -> list[GenfuncError]:
         checks = [partial(rules.check_format, format)]
     for check in checks:
         try:
-            with listening(lambda remark: None):
+            with silenced():
                 check()
         except GenfuncError as error:
             errors.append(error)

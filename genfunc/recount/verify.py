@@ -11,7 +11,7 @@ from typing import Literal
 
 from genfunc import progress, rules
 from genfunc.display.result import Result
-from genfunc.errors import Disagreement, listening
+from genfunc.errors import Disagreement, silenced
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format, Number
@@ -68,7 +68,7 @@ def verify(
     >>> verify(gf.load(caps=[1, 2, 2], size=3), 5)
     Verified by enumeration of the decks.
     """
-    with listening(lambda remark: None):
+    with silenced():
         cases = rules.cases(format, tuple(by), weighting)
     problems = list(dict.fromkeys(case.problem for case in cases))
     try:

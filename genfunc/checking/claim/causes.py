@@ -16,7 +16,7 @@ from genfunc import engine, progress, rules
 from genfunc.checking.claim import terms, variants
 from genfunc.checking.claim.claim import Cause, Claim, ClaimCheck
 from genfunc.display.escaping import plain
-from genfunc.errors import InputError, LimitError, UnboundedError, listening
+from genfunc.errors import InputError, LimitError, UnboundedError, silenced
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.problem import types as p
@@ -57,12 +57,12 @@ def check_claim(format: Format, claim: Claim, count: int, limits: Limits) -> Cla
     """Compare a claim with the count, and if it is wrong, try the classic slips."""
     if claim.fits(count):
         return ClaimCheck(True, count, claim.value)
-    with listening(lambda remark: None), progress.watching(None):
+    with silenced(), progress.watching(None):
         search = _CauseSearch(format, claim, count, limits)
         trials = list(search.trials())
     found: list[Cause] = []
     for done, (kinds, trial) in enumerate(trials):
-        with listening(lambda remark: None), progress.part(done, len(trials)):
+        with silenced(), progress.part(done, len(trials)):
             found += search.attempt(kinds, trial)
     causes = [Cause(kind, plain(text)) for kind, text in dict.fromkeys(found)]
     kept = (cause for k in KINDS for cause in [c for c in causes if c.kind == k][:_MOST_OF_A_KIND])

@@ -37,7 +37,7 @@ def polynomial_in_kinds(format: Format, name: str, symbol: Any, limits: Limits) 
     default = format.parameters[name]
     start = max(picks + 2, default if isinstance(default, int) else 0)
     _refuse_named_kinds(format, name)
-    with errors.listening(lambda remark: None):
+    with errors.silenced():
         growth = _growth(format, name, symbol)
         degree = growth * (_most_cards(format, name, start + _PLENTY, limits) + picks)
         if degree > MAX_DEGREE:

@@ -53,7 +53,7 @@ class _NotNested(InputError):
 
 def binomials_in_size(format: Format, symbol: Any, limits: Limits) -> Any:
     """The number of decks of each size, in a format that does not fix it."""
-    with errors.listening(lambda remark: None):
+    with errors.silenced():
         try:
             return _by_groups(rules.cases(format), symbol)
         except _NotNested as reason:
