@@ -26,6 +26,11 @@ def brief_count(count: int) -> str:
     return with_separators(count) if abs(count) < LONG else f"≈ {magnitude(count)}"
 
 
+def in_full(value: Number) -> str:
+    """Every digit of a count, in threes, or of a fraction."""
+    return with_separators(value.numerator) if value.denominator == 1 else fraction_text(value)
+
+
 def exponent(value: Number) -> int:
     """The power of ten of the leading digit of a number other than 0."""
     value = abs(Fraction(value))

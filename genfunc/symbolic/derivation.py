@@ -20,7 +20,15 @@ from genfunc.kernels.digits import to_text, with_separators
 from genfunc.model import Format
 from genfunc.symbolic.function import problems_of
 from genfunc.symbolic.inclusion_exclusion import ExpandedPart, LikeTerms, expand, independent_parts
-from genfunc.symbolic.notation import Latex, Notation, abridged, latex_display, latex_text
+from genfunc.symbolic.notation import (
+    Html,
+    Latex,
+    Notation,
+    abridged,
+    html_display,
+    latex_display,
+    latex_text,
+)
 from genfunc.text import counted
 
 _PAGE = 65
@@ -73,9 +81,10 @@ class Derivation(Result):
 
     def to_html(self) -> str:
         html = ""
-        for words, steps in self._paragraphs(Notation()):
-            lines = html_text("\n".join(map(_plain_step, steps)))
-            html += f"<p>{html_text(words)}</p>" + (f"<pre>{lines}</pre>" if steps else "")
+        for words, steps in self._paragraphs(Html()):
+            html += f"<p>{html_text(words)}</p>"
+            if steps:
+                html += html_display((" = ".join(_chain(step)), step.remark) for step in steps)
         return html
 
     @property

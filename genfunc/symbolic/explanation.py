@@ -12,14 +12,23 @@ from functools import cached_property
 from typing import Any
 
 from genfunc import engine
-from genfunc.display.escaping import plain
+from genfunc.display.escaping import html_text, plain
 from genfunc.display.result import Result
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import to_text, with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.symbolic.function import PICK, ClassProduct, Requirement, problems_of
-from genfunc.symbolic.notation import Latex, Notation, Python, index_name, latex_display, latex_text
+from genfunc.symbolic.notation import (
+    Html,
+    Latex,
+    Notation,
+    Python,
+    html_display,
+    index_name,
+    latex_display,
+    latex_text,
+)
 
 _QUICK = 2_000_000
 """An explanation gives the count too if that takes no more work than this."""
@@ -91,6 +100,12 @@ class Explanation(Result):
             name = "F" if len(self.products) == 1 else f"F{turn}"
             blocks += map("\n".join, _blocks(product, name))
         return "\n\n".join([*blocks, *self._closing()])
+
+    def to_html(self) -> str:
+        blocks: list[str] = []
+        for turn, product in enumerate(self.products):
+            blocks += _html_blocks(product, "F" if len(self.products) == 1 else f"F{turn}")
+        return "".join([*blocks, *(f"<p>{line}</p>" for line in self._closing())])
 
     def _closing(self) -> Iterator[str]:
         if len(self.products) > 1:
@@ -195,6 +210,31 @@ def _instruction(product: ClassProduct, notation: Notation, name: str, math: str
         return f"Take {name} itself, if:"
     term = math.format(_general_term(product, notation))
     return f"Add the coefficients of {term} in {name} for which:"
+
+
+def _html_blocks(product: ClassProduct, name: str) -> Iterator[str]:
+    """The paragraphs of one product, as HTML."""
+
+    def words(text: str) -> str:
+        return html_text(plain(text))
+
+    notation = Html(product.names)
+    name = notation.name(name)
+    if product.picks:
+        yield f"<p>With {words(product.picks)}:</p>"
+    yield html_display(
+        (f"&emsp;× {text}" if turn else f"{name} = {text}", label)
+        for turn, (text, label) in enumerate(_factor_rows(product, notation))
+    )
+    if key := [f"{notation.name(n)} marks {words(m)}." for n, m in product.variables.items()]:
+        yield f"<p>{'<br>'.join([*key, *map(words, _notes(product))])}</p>"
+    yield f"<p>{_instruction(product, notation, name, '{}')}</p>"
+    if asked := _listed_requirements(product):
+        yield html_display((words(each.text), f"for {each.rule}") for each in asked)
+    for heading, rules in ((_FOLDED, product.folded), (_IDLE, product.idle)):
+        if rules:
+            items = "".join(f"<li><code>{words(rule)}</code></li>" for rule in rules)
+            yield f"<p>{heading}</p><ul>{items}</ul>"
 
 
 _IN_LATEX = {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "−": "$-$"}

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from genfunc.display.escaping import html_text, plain
 from genfunc.kernels.digits import to_text, with_separators
 from genfunc.problem.evaluation import copies_in
 from genfunc.problem.intervals import NATURALS, IntSet, contains, copy_ranges
@@ -264,6 +265,32 @@ class Latex(Notation):
 
     def unless(self, condition: str) -> str:
         return rf"[\text{{not }} {condition}]"
+
+
+class Html(Notation):
+    """HTML, with raised powers. Unlike a formula in MathML, a long line wraps on a narrow screen."""
+
+    beside = "&thinsp;"
+
+    def binomial(self, n: str, k: str) -> str:
+        stacked = f'<mfrac linethickness="0"><mn>{n}</mn><mn>{k}</mn></mfrac>'
+        return f'<math displaystyle="true"><mrow><mo>(</mo>{stacked}<mo>)</mo></mrow></math>'
+
+    def name(self, name: str) -> str:
+        index = f"<sub>{name[1:]}</sub>" if len(name) > 1 else ""
+        return f"<var>{name[0]}</var>{index}"
+
+    def power(self, base: str, exponent: str) -> str:
+        return base if exponent == "1" else f"{base}<sup>{exponent}</sup>"
+
+
+def html_display(rows: Iterable[tuple[str, str]]) -> str:
+    """Formulas in `Html` notation, each beside a remark in plain text."""
+    cell = '<td style="text-align:left">'
+    lines = (
+        f"<tr>{cell}{math}</td>{cell}{html_text(plain(words))}</td></tr>" for math, words in rows
+    )
+    return f'<table class="formulas">{"".join(lines)}</table>'
 
 
 class Python(Notation):

@@ -146,3 +146,10 @@ def test_the_plan_has_the_generating_function_too():
 )
 def test_one_coefficient_is_named_only_where_each_rule_fixes_a_power(rules, instruction):
     assert instruction in str(gf.explain(caps="3x2", rules=rules))
+
+
+def test_html_typesets_powers_and_binomials():
+    function = gf.explain(caps=[2, 2], size=2).to_html()
+    assert "(1 + <var>x</var> + <var>x</var><sup>2</sup>)<sup>2</sup>" in function
+    derivation = gf.explain(caps=[6, 4, 4, 5, 5], size=14, inclusion_exclusion=True).to_html()
+    assert "<mn>18</mn><mn>4</mn>" in derivation and "3,060 − 2,750 + 265 = 575" in derivation
