@@ -8,7 +8,7 @@ Rounding is done in integers, since a count may be too large for a float and a c
 
 from fractions import Fraction
 
-from genfunc.kernels.digits import magnitude, to_text, with_separators
+from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
 from genfunc.values import Number, number_text
 
 LONG = 10**15

@@ -268,7 +268,7 @@ class Latex(Notation):
 
 
 class Html(Notation):
-    """HTML, with raised powers. Unlike a formula in MathML, a long line wraps on a narrow screen."""
+    """HTML, with raised powers. Unlike MathML, a long line of it wraps on a narrow screen."""
 
     beside = "&thinsp;"
 
