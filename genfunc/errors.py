@@ -31,6 +31,9 @@ class UnprovenError(UnboundedError):
 class LimitError(GenfuncError):
     """The work or the input is past a stated limit. The command line exits with status 3."""
 
+    can_estimate = False
+    """Whether the same question would be answered with `--estimate`."""
+
 
 class Disagreement(GenfuncError):
     """`--verify` got another answer by its second method. The command line exits with status 1."""

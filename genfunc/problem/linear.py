@@ -22,7 +22,7 @@ from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.traversal import bits, conjuncts
-from genfunc.values import Number
+from genfunc.values import Number, whole
 
 SumWeights = tuple[tuple[int, int, int], ...]
 """Sorted (class, zone, weight). No weight is 0, the first is positive, and their gcd is 1."""
@@ -103,23 +103,31 @@ def _on_one_sum(condition: p.Condition) -> tuple[SumWeights, IntSet] | None:
 
 
 def _compared_sum(comparison: p.Compare) -> tuple[SumWeights, IntSet] | None:
-    """A comparison of a linear quantity, restated in whole weights with no common factor."""
+    found = linear_sum(comparison.quantity)
+    if found is None:
+        return None
+    constant, scale, weights = found
+    return weights, intervals.solutions(scale, comparison.operator, comparison.bound - constant)
+
+
+def linear_sum(quantity: p.Quantity) -> tuple[Number, Number, SumWeights] | None:
+    """(constant, scale, weights), if the quantity is constant + scale × Σ weight × copies."""
     totals: dict[tuple[int, int], Number] = defaultdict(int)
-    bound = comparison.bound
-    waiting: list[tuple[Number, p.Quantity]] = [(1, comparison.quantity)]
-    for factor, quantity in waiting:
-        if isinstance(quantity, p.Linear):
-            bound -= factor * quantity.constant
-            waiting += [(factor * inner, term) for inner, term in quantity.terms]
-        elif isinstance(quantity, p.Copies):
-            for group, zone, weight in quantity.weights:
+    constant: Number = 0
+    waiting: list[tuple[Number, p.Quantity]] = [(1, quantity)]
+    for factor, part in waiting:
+        if isinstance(part, p.Linear):
+            constant += factor * part.constant
+            waiting += [(factor * inner, term) for inner, term in part.terms]
+        elif isinstance(part, p.Copies):
+            for group, zone, weight in part.weights:
                 totals[group, zone] += factor * weight
         else:
             return None
     cells = sorted(item for item in totals.items() if item[1])
-    scale = lcm(*(weight.denominator for _, weight in cells))
-    common = gcd(*(int(weight * scale) for _, weight in cells)) or 1
+    unit = lcm(*(weight.denominator for _, weight in cells))
+    common = gcd(*(int(weight * unit) for _, weight in cells)) or 1
     if cells and cells[0][1] < 0:
         common = -common
-    weights = tuple((group, zone, int(w * scale) // common) for (group, zone), w in cells)
-    return weights, intervals.solutions(Fraction(common, scale), comparison.operator, bound)
+    weights = tuple((group, zone, int(w * unit) // common) for (group, zone), w in cells)
+    return constant, whole(Fraction(common, unit)), weights
