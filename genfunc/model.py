@@ -6,8 +6,9 @@ with `trusted_card`, `changed_card` and `changed_format`.
 """
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
@@ -174,6 +175,10 @@ class CardChoice:
     owned: bool = False
     """With a collection, only a card that it holds can be picked."""
 
+    def selecting(self, selector: str) -> "CardChoice":
+        """The same choice, among other cards."""
+        return replace(self, selector=selector)
+
 
 Choice = tuple[Number | str, ...] | CardChoice
 
@@ -202,8 +207,42 @@ def choice_of(name: str, given: object) -> Choice:
     return tuple(options)
 
 
+def definition_of(name: str, given: object) -> str:
+    """The text that a name is defined as. A number may be given without quotes."""
+    if not re.fullmatch(r"[^\W\d]\w*", name) and not name.isidentifier():
+        raise InputError(f"{shown(name)} cannot be defined: a name is one word, as `two_drop`.")
+    if normalize(name) in ("in", "has", "within"):
+        raise InputError(f"The definition `{name}` is a word of the rules. Rename it.")
+    what = f"The definition `{name}`"
+    return values.word(scalar_text(values.scalar(given, what)), what)
+
+
+class Omission(NamedTuple):
+    """An entry of `unchecked`: a rule of the game that the format does not test."""
+
+    reason: str
+    cards: str = ""
+    """A selector of the cards that it concerns, whether in the deck or picked."""
+    when: str = ""
+    """A condition on the decks that it concerns."""
+
+
+def omission_of(given: object) -> Omission:
+    """An entry of `unchecked`, from its table."""
+    if isinstance(given, Omission):
+        return given
+    keys = set(given) if isinstance(given, Mapping) else set()
+    if not {"reason"} < keys <= set(Omission._fields):
+        raise InputError(
+            'An entry of `unchecked` is { cards = "SELECTOR", reason = "..." }, with '
+            '`when = "CONDITION"` beside `cards` or in its place.'
+        )
+    entry = values.table(given, "An entry of `unchecked`")
+    return Omission(**{k: values.word(v, f"`{k}` in `unchecked`") for k, v in entry.items()})
+
+
 def check_declared(names: Iterable[tuple[str, str]]) -> None:
-    """Refuse (kind, name) pairs of zones, parameters and choices that rules could confuse."""
+    """Refuse (kind, name) pairs of zones, parameters and the like that rules could confuse."""
     taken = dict.fromkeys(("all", "size", "and", "or", "not", "implies"), "a word of the rules")
     errors = []
     for kind, name in names:
@@ -272,6 +311,10 @@ class Format:
     zones: tuple[str, ...]
     parameters: Mapping[str, Number | str] = field(hash=False)
     choices: Mapping[str, Choice] = field(hash=False)
+    define: Mapping[str, str] = field(hash=False)
+    """Names for selectors, quantities and conditions."""
+    unchecked: tuple[Omission, ...]
+    """What the rules leave out, so that `validate` does not judge it."""
     pool: tuple[str | Content, ...]
     """Card files that are still to be read."""
     key: str
@@ -304,6 +347,8 @@ class Format:
         zones: Iterable[str] = ("main",),
         parameters: Mapping[str, object] | None = None,
         choices: Mapping[str, object] | None = None,
+        define: Mapping[str, object] | None = None,
+        unchecked: Iterable[object] = (),
         pool: InputFile | Iterable[InputFile] | None = None,
         key: str = "name",
         name: str = "",
@@ -321,7 +366,8 @@ class Format:
             raise InputError("`zones` must name at least one zone.")
         numbers = {} if parameters is None else values.table(parameters, "`parameters`")
         options = {} if choices is None else values.table(choices, "`choices`")
-        declared = {"zone": zones, "parameter": numbers, "choice": options}
+        texts = {} if define is None else values.table(define, "`define`")
+        declared = {"zone": zones, "parameter": numbers, "choice": options, "definition": texts}
         check_declared((kind, each) for kind, names in declared.items() for each in names)
         vars(self).update(
             {**_INTERNAL_FIELDS, **state},
@@ -330,6 +376,8 @@ class Format:
             zones=zones,
             parameters={n: values.scalar(v, f"The parameter `{n}`") for n, v in numbers.items()},
             choices={n: choice_of(n, given) for n, given in options.items()},
+            define={n: definition_of(n, given) for n, given in texts.items()},
+            unchecked=tuple(map(omission_of, values.listed(unchecked, "`unchecked`"))),
             pool=() if pool is None else files_of(pool, "`pool`"),
             key=key,
             name=values.text(name, "`name`"),
@@ -351,6 +399,7 @@ class Format:
             "zones": [", ".join(self.zones)] if self.zones != ("main",) else [],
             "parameters": [f"{name} = {shown(value)}" for name, value in self.parameters.items()],
             "choices": [f"{name}: {text}" for name, text in options.items()],
+            "define": [f"{name} = {text}" for name, text in self.define.items()],
             "rules": list(self.rules),
         }
         return {heading: lines for heading, lines in facts.items() if lines}
@@ -373,6 +422,13 @@ class Format:
         return f"<table><caption>{escape(self.name or 'Format')}</caption>{rows}</table>"
 
 
+def texts_of(format: Format) -> list[str]:
+    """Every text of the format that may select cards or read their attributes."""
+    selectors = [each.selector for each in format.choices.values() if isinstance(each, CardChoice)]
+    omitted = [text for each in format.unchecked for text in (each.cards, each.when) if text]
+    return [*format.rules, *selectors, *format.define.values(), *omitted]
+
+
 def changed_format(format: Format, **changes: object) -> Format:
     """A copy of a format with some fields replaced, unchecked and so nearly free."""
     copy = object.__new__(Format)
@@ -392,3 +448,5 @@ class Decklist(NamedTuple):
     origin: str = ""
     lines: Mapping[str, int] = {}
     """The first line on which each card name stands."""
+    ignored: Mapping[int, str] = {}
+    """The lines that are no card, pick or heading, by number: titles, comments and the like."""

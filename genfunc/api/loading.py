@@ -30,6 +30,7 @@ class FixedOptions(TypedDict, total=False):
 
     rule: str | Iterable[str]
     rules: str | Iterable[str]
+    define: Mapping[str, object] | None
     pool: InputFile | Iterable[InputFile] | None
     owned: InputFile | Mapping[str, int] | None
     caps: "CapsOption | None"
@@ -54,6 +55,7 @@ def load(
     *,
     rule: str | Iterable[str] = (),
     rules: str | Iterable[str] = (),
+    define: Mapping[str, object] | None = None,
     parameters: Mapping[str, object] | None = None,
     pool: InputFile | Iterable[InputFile] | None = None,
     owned: InputFile | Mapping[str, int] | None = None,
@@ -66,7 +68,7 @@ def load(
     `format` is a `Format`, the path of a format file, or a bundled format's name. In its place,
     `caps` describes a plain one, as `[6, 4, 4]` or `"900x2,5xany"`. `rule` or `rules`, one
     text or several, adds to the format's rules, and `size`, as `60` or `"40..60"`, is short for a
-    rule on the first zone's size.
+    rule on the first zone's size. `define` gives names to selectors, quantities and conditions.
     `parameters` changes parameters and fixes picks. `pool` replaces the format's card files.
     `owned` is a collection: a file, or a mapping from names to copies. Any file may be given
     as a `Content` in place of its path.
@@ -85,6 +87,10 @@ def load(
         from genfunc.files.options import with_settings
 
         format = with_settings(format, settings)
+    if define is not None:
+        from genfunc.files.options import with_definitions
+
+        format = with_definitions(format, values.table(define, "`define`"))
     added = [*_texts(rule, "`rule`"), *_texts(rules, "`rules`")]
     if added or size is not None:
         format = _with_rules(format, added, size)

@@ -51,6 +51,29 @@ def _parse_settings(
     return found
 
 
+def _parse_definitions(
+    context: click.Context, option: click.Parameter, definitions: Iterable[str]
+) -> dict[str, str]:
+    """The texts of `--define "NAME = TEXT"`, as typed."""
+    found: dict[str, str] = {}
+    for definition in definitions:
+        name, equals, text = (part.strip() for part in definition.partition("="))
+        if not (name and equals):
+            example = '--define "starter = Fox or Owl"'
+            raise InputError(f"--define takes NAME = TEXT, as in {example}, not {definition!r}.")
+        if normalize(name) in map(normalize, found):
+            raise InputError(f"--define gives {name} twice. Keep one.")
+        found[name] = text
+    return found
+
+
+define_option = click.option(
+    "--define",
+    multiple=True,
+    metavar='"NAME = TEXT"',
+    callback=_parse_definitions,
+    help="Name a selector, quantity or condition. Repeatable.",
+)
 set_option = click.option(
     "--set",
     "parameters",
@@ -64,6 +87,7 @@ _LOAD_OPTIONS: list[Decorator] = [
     click.option(
         "--rule", "rules", multiple=True, metavar="CONDITION", help="Add a rule. Repeatable."
     ),
+    define_option,
     set_option,
     click.option(
         "--pool",

@@ -13,6 +13,7 @@ from genfunc.problem.evaluation import copies_in, holds, value
 from genfunc.problem.intervals import contains
 from genfunc.problem.traversal import readings
 from genfunc.rules import ir
+from genfunc.rules.definitions import expanded
 from genfunc.rules.instance import Instance
 from genfunc.rules.parser import parse
 from genfunc.rules.syntax import RuleText, printable, walk
@@ -47,10 +48,8 @@ class Inspection:
         text, condition = self.problem.rules[rule]
         if holds(condition, self.problem, self.deck):
             return []
-        found = [
-            *self._against(RuleText(text, ""), self.instance.conditions[rule]),
-            *self._given(text),
-        ]
+        source = expanded(self.instance.scope.format, RuleText(text, ""))
+        found = [*self._against(source, self.instance.conditions[rule]), *self._given(source)]
         return list(dict.fromkeys(found)) or [Finding("no deck can pass it")]
 
     def absent(self, group: int) -> tuple[list[str], int]:
@@ -64,13 +63,13 @@ class Inspection:
         """What a decklist calls a card."""
         return self.partition.inventory.name(self.partition.card(group, kind))
 
-    def _given(self, text: str) -> Iterator[Finding]:
+    def _given(self, source: RuleText) -> Iterator[Finding]:
         """The parameters and picks that a rule reads."""
         scope = self.instance.scope
-        for node in sorted(walk(parse(text)), key=lambda node: node.start):
+        for node in sorted(walk(parse(source.text)), key=lambda node: node.start):
             if (constant := scope.constant(node)) is not None:
                 found = "missing" if constant.value is None else shown(constant.value)
-                yield Finding(f"{RuleText(text, '').written(node)} is {found}")
+                yield Finding(f"{source.written(node)} is {found}")
 
     def _against(self, source: RuleText, condition: ir.RowCondition) -> Iterator[Finding]:
         """The findings of each plain part that has the wrong truth value. `not` flips `wanted`."""
@@ -151,7 +150,7 @@ def _raising_copies(quantity: p.Quantity) -> p.Selection:
         parts = [each for factor, q in quantity.terms if factor > 0 for each in _raising_copies(q)]
     elif isinstance(quantity, p.Copies):
         parts = [(group, 1 << zone) for group, zone, weight in quantity.weights if weight > 0]
-    elif not isinstance(quantity, p.Divided):
+    elif not isinstance(quantity, p.Divided | p.Most):
         parts = [(group, zones) for group, zones, _ in readings(quantity)]
     selected: dict[int, p.Zones] = {}
     for group, zones in parts:

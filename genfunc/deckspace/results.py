@@ -19,6 +19,7 @@ from genfunc.values import Number
 
 MAX_DECKS = 1_000_000
 """The most decks that are held at once, in a sample or in JSON."""
+_NOT_JUDGED = "Not judged: the format leaves out a rule that bears on this deck."
 _LONG_COUNT = 10**30
 _SHOWN = 10
 """The most decks that a notebook shows of a sample."""
@@ -164,9 +165,19 @@ class Broken(NamedTuple):
         return f"{plain(self.rule)}: {plain(self.found)}"
 
 
+class Unchecked(NamedTuple):
+    """A card or a pick whose rule the format does not test. `card` is None for the whole deck."""
+
+    card: str | None
+    reason: str
+
+    def __str__(self) -> str:
+        return plain(self.reason if self.card is None else f"{self.card}: {self.reason}")
+
+
 @dataclass(frozen=True, repr=False)
 class Validation(Result):
-    """Whether a deck is legal. It is true if it is."""
+    """Whether a deck passes the rules that were tested. It is true if it does."""
 
     legal: bool
     broken: tuple[Broken, ...] = ()
@@ -174,20 +185,31 @@ class Validation(Result):
     """The deck's number in the order of `decks`, if it was asked for and there is one."""
     index_asked: bool = field(default=False, compare=False)
     """If so, JSON has `index` even where it is null."""
+    unchecked: tuple[Unchecked, ...] = ()
+    """What the deck holds that the format leaves out. With any, the deck is not judged."""
 
     def __bool__(self) -> bool:
         return self.legal
 
     def to_text(self) -> str:
-        return "\n".join([self._verdict(), *(f"  {broken}" for broken in self.broken)])
+        lines = [_NOT_JUDGED, *(f"  {each}" for each in self.unchecked)] if self.unchecked else []
+        return "\n".join([*lines, self._verdict(), *(f"  {broken}" for broken in self.broken)])
 
     def _verdict(self) -> str:
         if self.broken:
-            return f"Illegal: the deck breaks {counted(len(self.broken), 'rule')}."
-        return "Legal." if self.index is None else f"Legal: deck number {to_text(self.index)}."
+            verdict = f"illegal: the deck breaks {counted(len(self.broken), 'rule')}."
+        else:
+            verdict = (
+                "legal." if self.index is None else f"legal: deck number {to_text(self.index)}."
+            )
+        return f"Under the other rules it is {verdict}" if self.unchecked else verdict.capitalize()
 
     def as_json(self) -> dict[str, object]:
-        fields = {"legal": self.legal, "broken": [each._asdict() for each in self.broken]}
+        fields = {
+            "legal": self.legal,
+            "broken": [each._asdict() for each in self.broken],
+            "unchecked": [each._asdict() for each in self.unchecked],
+        }
         if self.index is not None:
             return {**fields, "index": to_text(self.index)}
         return {**fields, "index": None} if self.index_asked else fields
@@ -198,6 +220,9 @@ class Validation(Result):
             for rule, found, _ in self.broken
         )
         verdict = f"<p>{self._verdict()}</p>"
+        if self.unchecked:
+            omitted = "".join(f"<li>{html_text(str(each))}</li>" for each in self.unchecked)
+            verdict = f"<p>{_NOT_JUDGED}</p><ul>{omitted}</ul>{verdict}"
         return f"{verdict}<ul>{items}</ul>" if items else verdict
 
 

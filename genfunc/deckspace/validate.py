@@ -3,14 +3,17 @@
 The list's names are matched to the format's cards, zones and choices. The rules are then compiled
 for the list's own picks and evaluated on the deck, and `findings` words each failure. Everything
 that is wrong is reported together: unknown cards, picks, rules, each card's `min` and `max`, and
-the collection. Nothing is counted unless the deck's number is asked for.
+the collection. `unchecked` finds what the format does not judge. Nothing is counted unless
+the deck's number is asked for.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from genfunc import rules
 from genfunc.deckspace.findings import NAMED, Inspection, copies_text
 from genfunc.deckspace.results import Broken, Validation
+from genfunc.deckspace.unchecked import CopiesByCard, Omissions
 from genfunc.errors import GenfuncError, InputError, note, silenced
 from genfunc.files.names import Names
 from genfunc.kernels.digits import with_separators
@@ -22,12 +25,10 @@ from genfunc.rules.compile import Compiler, inventory_of
 from genfunc.rules.instance import Instance
 from genfunc.rules.inventory import CardId, owned_copies
 from genfunc.rules.picks import Pick
-from genfunc.rules.scope import Remarks
+from genfunc.rules.scope import Remarks, Scope
 from genfunc.rules.syntax import printable
 from genfunc.rules.table import shown
 from genfunc.text import listed, normalize
-
-_CopiesByCard = dict[CardId, tuple[int, ...]]
 
 
 class Validator:
@@ -42,6 +43,7 @@ class Validator:
             rules.check_format(format)
         self.names = Names(format.cards, format.key, self.inventory.entry_kinds)
         self._last: tuple[dict[str, Pick], Instance | None, list[Broken]] | None = None
+        self._omissions: Omissions | None = None
 
     def validate(self, decklist: Decklist, limits: Limits | None = None) -> Validation:
         """Everything that the deck breaks. With `limits`, a legal deck's number too."""
@@ -64,16 +66,18 @@ class Validator:
         uncounted = [each for each in failed if each.rule in self.format.counting]
         broken += [each for each in failed if each not in uncounted]
         broken = [*refused, *broken, *self._broken_bounds(inspection, copies)]
+        unchecked = () if self._omissions is None else self._omissions.found(copies)
+        result = Validation(not broken, tuple(broken), unchecked=unchecked)
         if broken or limits is None:
-            return Validation(not broken, tuple(broken))
+            return result
         if uncounted:
             note(
                 f"The deck has no number, for only decks that pass this are counted: {uncounted[0]}"
             )
-            return Validation(True)
-        return Validation(True, (), self._index(instance, copies, limits))
+            return result
+        return replace(result, index=self._index(instance, copies, limits))
 
-    def _index(self, instance: Instance, copies: _CopiesByCard, limits: Limits) -> int:
+    def _index(self, instance: Instance, copies: CopiesByCard, limits: Limits) -> int:
         from genfunc.deckspace.catalogue import Catalogue
 
         scope = instance.scope
@@ -116,7 +120,7 @@ class Validator:
             broken.append(Broken("the format's cards", found, (name,)))
         return card
 
-    def _copies(self, decklist: Decklist, broken: list[Broken]) -> _CopiesByCard:
+    def _copies(self, decklist: Decklist, broken: list[Broken]) -> CopiesByCard:
         zones = {normalize(zone): at for at, zone in enumerate(self.format.zones)}
         copies: dict[CardId, list[int]] = {}
         for zone, written in decklist.zones.items():
@@ -148,6 +152,8 @@ class Validator:
         compiler.raise_errors(instance.errors)
         instance.lower(Weighting.DECKS, remarks, trim=False)
         remarks.tell()
+        if self.format.unchecked:
+            self._omissions = Omissions(Scope(self.format, compiler.inventory, rows))
         return instance, refused
 
     def _picked(self, compiler: Compiler, name: str, pick: Pick | None) -> int:
@@ -167,7 +173,7 @@ class Validator:
             raise InputError(f"The list and --set pick differently for {name}. Keep one.")
         return row
 
-    def _broken_bounds(self, inspection: Inspection, copies: _CopiesByCard) -> Iterator[Broken]:
+    def _broken_bounds(self, inspection: Inspection, copies: CopiesByCard) -> Iterator[Broken]:
         """The cards' own `min` and `max`, and the collection."""
         inventory = inspection.partition.inventory
         for card, numbers in copies.items():

@@ -62,7 +62,9 @@ class _Deadlines:
         self._setup = setup
         self.windows: dict[int, str] = {}
 
-    def __call__(self, name: str, constant: Number | None) -> int:
+    def __call__(self, name: str, constant: Number | None, view: int) -> int:
+        if name == "left":
+            raise InputError("left(...) cannot be asked here.")
         window = self._window(name, constant)
         self.windows.setdefault(window, f"{name}({shown(constant)}, ...)")
         return MOVING << (1 + list(self.windows).index(window))

@@ -208,6 +208,8 @@ class PartialEvaluator:
                 return self._call((None, tuple(each for _, _, each in sets)), present)
             case p.Separate(selections):
                 return self._separate(selections)
+            case p.Most():
+                raise NotImplementedError("most(...) has no residual")
 
     def _has(self, selection: Iterable[tuple[int, int]], copies: int) -> PartialValue:
         """Whether the selected copies are this many or more."""

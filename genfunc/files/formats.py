@@ -6,7 +6,7 @@ format is a file that comes with genfunc, under a name such as `summoner-wars/tu
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -24,8 +24,14 @@ _BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "bundled", "
 VERSION = 1
 KEYS = (
     *("version", "name", "description", "source", "cards", "pool", "key", "rules"),
-    *("counting", "zones", "parameters", "choices", "database"),
+    *("counting", "zones", "parameters", "choices", "define", "unchecked", "database"),
 )
+_DECLARING = {
+    "zones": "zone",
+    "parameters": "parameter",
+    "choices": "choice",
+    "define": "definition",
+}
 _MOVE_UP = "It stands under a [heading], so it belongs to that table: move it above the heading."
 _NO_CARDS = Database(source="a CSV, TSV, xlsx or JSON file of cards, or add `cards` to the format")
 
@@ -88,7 +94,10 @@ class _FormatReader:
             self.fail(("zones",), InputError("`zones` must name at least one zone."))
         parameters = self.named("parameters", _parameter)
         choices = self.named("choices", model.choice_of)
-        self.check_names({"zone": zones, "parameter": tuple(parameters), "choice": tuple(choices)})
+        define = self.named("define", model.definition_of)
+        self.check_names(zones=zones, parameters=parameters, choices=choices, define=define)
+        for name, text in define.items():
+            self.places.setdefault(text, self.place(("define", name)))
         for name, choice in choices.items():
             if isinstance(choice, CardChoice):
                 self.places.setdefault(choice.selector, self.place(("choices", name)))
@@ -107,6 +116,8 @@ class _FormatReader:
             zones=zones or ("main",),
             parameters=parameters,
             choices=choices,
+            define=define,
+            unchecked=self.unchecked(),
             key=key,
             origin=self.label,
             places=self.places,
@@ -128,14 +139,15 @@ class _FormatReader:
                 f"genfunc reads format files up to version {VERSION}. Install a newer genfunc."
             )
 
-    def check_names(self, declared: dict[str, tuple[str, ...]]) -> None:
+    def check_names(self, **declared: Iterable[str]) -> None:
         sound: list[tuple[str, str]] = []
-        for kind, names in declared.items():
+        for key, names in declared.items():
+            kind = _DECLARING[key]
             try:
                 model.check_declared([*sound, *((kind, name) for name in names)])
                 sound += [(kind, name) for name in names]
             except InputError as error:
-                self.fail((f"{kind}s",), error)
+                self.fail((key,), error)
 
     def rules(self, key: str) -> tuple[str, ...]:
         texts = []
@@ -144,6 +156,15 @@ class _FormatReader:
                 texts.append(text)
                 self.places.setdefault(text, self.place((key, index)))
         return tuple(texts)
+
+    def unchecked(self) -> tuple[model.Omission, ...]:
+        entries = []
+        for index, given in enumerate(self.top("unchecked", values.listed, ())):
+            if entry := self.attempt(("unchecked", index), model.omission_of, given):
+                entries.append(entry)
+                for text in (entry.cards, entry.when):
+                    self.places.setdefault(text, self.place(("unchecked", index)))
+        return tuple(entries)
 
     def named(self, key: str, check: Callable[[str, object], T]) -> dict[str, T]:
         """The entries of a table such as `[parameters]` that pass `check(name, value)`."""

@@ -1,8 +1,8 @@
-"""The options that stand in for a format file, or change one: `--caps`, `--size` and `--set`.
+"""The options that stand in for a format file, or change one: `--caps`, `--size` and the like.
 
 `--caps 6,4,4` makes a format of three cards with those limits. `--size 60` is short for the rule
-`size = 60`. `--set` changes a parameter, or fixes a choice to one pick. Each takes text as it is
-typed on the command line, or the matching Python value.
+`size = 60`. `--set` changes a parameter, or fixes a choice to one pick. `--define` adds
+definitions. Each takes text as it is typed on the command line, or the matching Python value.
 """
 
 import re
@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from genfunc import values
 from genfunc.errors import GenfuncError, InputError, raise_together
-from genfunc.model import Card, CardChoice, Format, changed_format
+from genfunc.model import Card, CardChoice, Format, changed_format, check_declared, definition_of
 from genfunc.numerals import typed_number
 from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Number, scalar_text, shown
@@ -171,3 +171,19 @@ def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoic
     near = nearest(text, options, 1)
     hint = f"Did you mean {shown(near[0])}?" if near else f"It has {', '.join(options[:30])}."
     raise InputError(f"--set: the choice `{name}` has no option {shown(value)}. {hint}")
+
+
+def with_definitions(format: Format, definitions: Mapping[str, object]) -> Format:
+    """The format with these names defined. One that it defines already is replaced."""
+    added = {name: definition_of(name, given) for name, given in definitions.items()}
+    replaced = set(map(normalize, added))
+    define = {n: text for n, text in format.define.items() if normalize(n) not in replaced} | added
+    declared = {
+        "zone": format.zones,
+        "parameter": format.parameters,
+        "choice": format.choices,
+        "definition": define,
+    }
+    check_declared((kind, name) for kind, names in declared.items() for name in names)
+    places = {**dict.fromkeys(added.values(), "--define"), **format.places}
+    return changed_format(format, define=define, places=places)

@@ -11,7 +11,8 @@ This is the definition of what a problem means, written directly and with no pol
 """
 
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from itertools import product
 from typing import assert_never
 
 from genfunc.problem import types as p
@@ -85,9 +86,20 @@ def _value(quantity: p.Quantity, problem: p.Problem, held: _CopiesByClass) -> Nu
         case p.Divided(inner, sign, divisor):
             number = _value(inner, problem, held)
             total = number // divisor if sign == "//" else number % divisor
+        case p.Most(inner, condition):
+            passing = (each for each in _subsets(held) if _holds(condition, problem, each))
+            total = max((_value(inner, problem, each) for each in passing), default=0)
         case _:
             assert_never(quantity)
     return total
+
+
+def _subsets(held: _CopiesByClass) -> Iterator[_CopiesByClass]:
+    """Every way to keep some of each card's copies in each zone."""
+    cards = [(group, copies) for group, each in held.items() for copies in each]
+    ways = [list(product(*(range(n + 1) for n in copies))) for _, copies in cards]
+    for kept in product(*ways):
+        yield _by_class({(cards[at][0], at): copies for at, copies in enumerate(kept)})
 
 
 def _holds(condition: p.Condition, problem: p.Problem, held: _CopiesByClass) -> bool:

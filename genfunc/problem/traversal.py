@@ -1,7 +1,7 @@
 """Walking and rewriting the tree of a condition or a quantity.
 
-The inner nodes of a tree combine values: `AllOf`, `AnyOf`, `Not`, `Compare`, `Linear` and
-`Divided`. Its leaves read the deck's cards, by class and zone. Code that only needs to find the
+The inner nodes of a tree combine values: `AllOf`, `Not`, `Compare`, `Linear` and the
+like. Its leaves read the deck's cards, by class and zone. Code that only needs to find the
 leaves, or to restate a tree over other classes or zones, uses these functions and so needs no
 change when a new kind of node is added.
 """
@@ -112,6 +112,9 @@ def leaves(tree: Tree) -> Iterator[Leaf]:
         case p.Linear(_, terms):
             for _, quantity in terms:
                 yield from leaves(quantity)
+        case p.Most(quantity, condition):
+            yield from leaves(quantity)
+            yield from leaves(condition)
         case _:
             yield tree
 
@@ -159,6 +162,8 @@ def with_leaves(tree: SomeTree, change: Callable[[Leaf], Tree]) -> SomeTree:
             return p.Divided(with_leaves(quantity, change), division, divisor)
         case p.Linear(constant, terms):
             return p.Linear(constant, tuple((f, with_leaves(each, change)) for f, each in terms))
+        case p.Most(quantity, condition):
+            return p.Most(with_leaves(quantity, change), with_leaves(condition, change))
         case _:
             return cast(SomeTree, change(tree))
 

@@ -98,7 +98,19 @@ class Divided:
     divisor: Number
 
 
-Quantity = Copies | Breaks | GroupBreaks | Largest | Cover | Linear | Divided
+@final
+@dataclass(frozen=True)
+class Most:
+    """The largest value of a quantity among the subsets of the copies that pass a condition.
+
+    It is 0 if none passes. Only questions about draws have it, so it is never counted.
+    """
+
+    quantity: "Quantity"
+    condition: "Condition"
+
+
+Quantity = Copies | Breaks | GroupBreaks | Largest | Cover | Linear | Divided | Most
 
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">="]

@@ -3,7 +3,7 @@
 `cases` compiles a format, `check_format` only reports its errors, and `compile_zoned` compiles the
 texts of a question about draws. The stages, in order:
 
-1. Parse. `parser` turns text into the trees of `syntax`.
+1. Parse. `definitions` writes defined names out, and `parser` makes the trees of `syntax`.
 2. Resolve names. `table` holds the cards as rows, `rowsets` sets of rows, and `inventory` the
    copies that each row may have. `scope` knows the parameters, choices and zones.
 3. Compile to rows. `selectors` finds the rows that a selector picks, by `words`, `comparisons` and
@@ -18,6 +18,7 @@ gathers the picks whose problems are equal.
 
 from genfunc.rules.case import Case, cases, check_format
 from genfunc.rules.compile import CompiledTexts, ZonedText, compile_zoned
+from genfunc.rules.definitions import written_out
 from genfunc.rules.parser import parse
 from genfunc.rules.syntax import quote
 
@@ -30,4 +31,5 @@ __all__ = [
     "compile_zoned",
     "parse",
     "quote",
+    "written_out",
 ]

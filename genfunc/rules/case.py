@@ -16,11 +16,12 @@ from genfunc.model import Format, Number
 from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
 from genfunc.rules.compile import Compiler, names_card
+from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import CardId
 from genfunc.rules.parser import parse
 from genfunc.rules.picks import Block, Pick
 from genfunc.rules.scope import Remarks
-from genfunc.rules.syntax import Node, printable, walk
+from genfunc.rules.syntax import Node, RuleText, printable, walk
 from genfunc.rules.table import CardValue, elements, is_number, shown, spellings
 from genfunc.text import listed, normalize
 
@@ -133,7 +134,8 @@ def cases(
 
 def _note_counting(format: Format, rule: str) -> None:
     """A legal deck may break a `counting` rule, so the result is not of all legal decks."""
-    words = {node.value for node in walk(parse(rule)) if node.kind == "word"}
+    full = expanded(format, RuleText(rule, "")).text
+    words = {node.value for node in walk(parse(full)) if node.kind == "word"}
     parameters = format.parameters.items()
     read = [f"{name} = {shown(value)}" for name, value in parameters if normalize(name) in words]
     given = f", where {listed(read)}" if read else ""

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from genfunc.errors import GenfuncError, InputError
 from genfunc.model import CardChoice, Number
+from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import owned_copies
 from genfunc.rules.rowsets import Mask, mask_of, rows_of
 from genfunc.rules.scope import Scope, compile_text, place_of, standing_faults
@@ -22,7 +23,7 @@ from genfunc.text import listed, normalize
 def source_of(scope: Scope, name: str, choice: CardChoice) -> RuleText:
     """A choice's `from`."""
     place, key = place_of(scope.format, choice.selector), f"`from` of `{name}`"
-    return RuleText(choice.selector, f"{place}, {key}" if place else key)
+    return expanded(scope.format, RuleText(choice.selector, f"{place}, {key}" if place else key))
 
 
 def reads_choices(scope: Scope, node: Node) -> bool:

@@ -10,12 +10,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from genfunc.errors import GenfuncError, InputError, raise_together
-from genfunc.model import Card, CardChoice, Format, Number, changed_format
+from genfunc.model import Card, CardChoice, Format, Number, changed_format, texts_of
 from genfunc.problem import types as p
 from genfunc.rules import ir, picks
 from genfunc.rules.arithmetic import needed_expression
 from genfunc.rules.choices import offered_rows, offers, reads_choices, source_of
 from genfunc.rules.conditions import compile_condition
+from genfunc.rules.definitions import expanded, resolved
 from genfunc.rules.instance import Instance
 from genfunc.rules.inventory import CardAmounts, Inventory, KindRun, build_inventory
 from genfunc.rules.lint import misspelt_keys
@@ -45,8 +46,7 @@ class Compiler:
         """`named` are single kinds, such as `Hireling 2`, that are to have rows of their own."""
         self.format, self.by, self.without = format, by, without
         self.errors: list[GenfuncError] = []
-        selectors = [c.selector for c in format.choices.values() if isinstance(c, CardChoice)]
-        self.texts = [*format.rules, *by, *selectors]
+        self.texts = [*texts_of(format), *by]
         self.inventory = inventory_of(format, [*self.texts, *map(quote, named)], self.errors)
         self.scope = Scope(format, self.inventory, {})
         self.offered = offers(self.scope, self.errors) if format.choices or format.picks else {}
@@ -54,10 +54,10 @@ class Compiler:
         self.fixed = [self._fixed_by(text) for text in by]
         """For each breakdown, its node if it is a choice or an attribute of one."""
         self.dependent = [
-            (name, source_of(self.scope, name, choice))
+            (name, source)
             for name, choice in self.scope.choices.items()
             if isinstance(choice, CardChoice)
-            and (tree := try_parse(choice.selector))
+            and (tree := try_parse((source := source_of(self.scope, name, choice)).text))
             and reads_choices(self.scope, tree)
         ]
         """The choices whose `from` reads other picks, each with that text."""
@@ -65,7 +65,7 @@ class Compiler:
         self._last: Instance | None = None
 
     def _fixed_by(self, text: str) -> Node | None:
-        node = try_parse(text)
+        node = try_parse(expanded(self.format, RuleText(text, "--by")).text)
         return node if node and self.scope.kind_of(node) in ("choice", "parameter") else None
 
     def blocks(self) -> list[Block]:
@@ -156,7 +156,7 @@ def compile_zoned(
     format = changed_format(format, choices={}, picks={})
     errors: list[GenfuncError] = []
     written = [each.text for each in (*conditions, *quantities, *selectors)]
-    inventory = inventory_of(format, written, errors)
+    inventory = inventory_of(format, [*written, *format.define.values()], errors)
     scope = Scope(format, inventory, {})
     scope.zones, scope.looks, parameters = (), looks, scope.parameters
 
@@ -186,6 +186,7 @@ def compile_zoned(
 
 def inventory_of(format: Format, texts: Iterable[str], errors: list[GenfuncError]) -> Inventory:
     """The inventory for compiling these texts. A wrong `kinds`, `min` or `max` adds to `errors`."""
+    resolved(format)  # A faulty definition is reported once, not with each text.
     table = table_of(format.cards)
     computed = [_amounts(format, table, rows[0], errors) for rows in table.amounts.values()]
     return build_inventory(format, computed, texts)
@@ -218,8 +219,8 @@ def _place(format: Format, card: Card, key: str) -> str:
 def _computed(format: Format, card: Card, key: str, text: str) -> int:
     """The whole number that a text computes from the parameters."""
     scope = Scope(format, Inventory(CardTable((), ()), format.key), {})
-    scope.source = RuleText(text, _place(format, card, key))
-    tree = parse(text, scope.source.place)
+    scope.source = expanded(format, RuleText(text, _place(format, card, key)))
+    tree = parse(scope.source.text, scope.source.place)
     for node in walk(tree):
         if node.kind in ("word", "text", "call") and scope.kind_of(node) != "parameter":
             known = list(format.parameters)

@@ -34,6 +34,14 @@ def compile_condition(scope: Scope, node: Node) -> ir.RowCondition:
     return ir.shallow(_condition(scope, node))
 
 
+@quantities.quantity_function("most", "most(QUANTITY, CONDITION)")
+def _most(scope: Scope, node: Node) -> ir.RowQuantity:
+    amount, condition = quantities.arguments(scope, node, 2, 2)
+    return ir.RowMost(
+        quantities.needed_quantity(scope, amount), compile_condition(scope, condition)
+    )
+
+
 def _condition(scope: Scope, node: Node) -> ir.RowCondition:
     if node.kind in ("and", "or", "implies"):
         return _joined(scope, node)

@@ -43,7 +43,7 @@ class Instance:
             condition = compile_text(scope, source, compile_condition, errors)
             if index in without:
                 del scope.faults[faults:], scope.remarks[remarks:]
-            if condition is None and calls(text, "only"):
+            if condition is None and calls(scope.source.text, "only"):
                 playable_known = False
             self.conditions.append(ir.TRUE if condition is None or index in without else condition)
         self.breakdowns = [

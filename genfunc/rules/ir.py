@@ -184,6 +184,20 @@ class RowDivided(RowQuantity):
         return p.Divided(inner, self.sign, self.divisor)
 
 
+class RowMost(RowQuantity):
+    """`most`: the largest value of a quantity among the subsets that pass a condition."""
+
+    def __init__(self, amount: RowLinear, condition: "RowCondition") -> None:
+        self.amount, self.condition = amount, condition
+
+    def split(self, partition: Partition) -> None:
+        self.amount.split(partition)
+        self.condition.split(partition)
+
+    def lower(self, partition: Partition) -> p.Quantity:
+        return p.Most(self.amount.lower(partition), self.condition.lower(partition))
+
+
 def linear(constant: Number, terms: list[tuple[Number, p.Quantity]]) -> p.Quantity:
     """The sum in its plainest form: no sum inside a sum, and no wrapper around a single term."""
     flat: list[tuple[Number, p.Quantity]] = []

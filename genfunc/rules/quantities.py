@@ -40,6 +40,8 @@ LOOKS = {
     "aside": "aside(CONDITION)",
 }
 """The functions that choose a moment of the game. Only questions about draws have them."""
+_OF_DRAWS = ("most", "left")
+"""The quantities that only questions about draws have."""
 USAGE = CONDITIONS | LOOKS
 """How each function is written, for messages. `quantity_function` adds to it."""
 
@@ -58,6 +60,11 @@ def quantity_function(name: str, usage: str) -> Callable[[_Compile], _Compile]:
     return register
 
 
+def _functions(scope: Scope) -> list[str]:
+    """The functions that give a quantity in this kind of question."""
+    return [name for name in _FUNCTIONS if scope.looks is not None or name not in _OF_DRAWS]
+
+
 def compile_quantity(scope: Scope, node: Node) -> ir.RowLinear | None:
     """The number that the node stands for. None is an attribute that a picked card lacks."""
     if node.kind == "number":
@@ -70,7 +77,7 @@ def compile_quantity(scope: Scope, node: Node) -> ir.RowLinear | None:
         return _product(scope, node)
     if node.kind == "negative":
         return needed_quantity(scope, node.children[0]).times(-1)
-    if node.kind == "call" and node.value in _FUNCTIONS:
+    if node.kind == "call" and node.value in _functions(scope):
         return ir.RowLinear(0, [(1, _FUNCTIONS[node.value](scope, node))])
     if node.kind == "call" and node.value in LOOKS and scope.looks is not None:
         with looking(scope, node) as inner:
@@ -106,16 +113,17 @@ def arguments(scope: Scope, node: Node, fewest: int, most: int) -> tuple[Node, .
 
 @contextmanager
 def looking(scope: Scope, node: Node) -> Iterator[Node]:
-    """Yield the last argument of `after`, `turn` or `aside`, with the scope viewing its zones."""
+    """Yield the last argument of a call such as `after`, with the scope viewing its zones."""
     assert scope.looks is not None
-    takes = 1 if node.value == "aside" else 2
+    takes = 1 if node.value in ("aside", "left") else 2
     *when, inner = arguments(scope, node, takes, takes)
     moment = needed_quantity(scope, when[0]) if when else None
     if moment is not None and moment.terms:
         raise scope.error(when[0], f"This must be a constant: {LOOKS[node.value]}.")
     outer = scope.view
     try:
-        scope.view = scope.looks(node.value, None if moment is None else whole(moment.constant))
+        constant = None if moment is None else whole(moment.constant)
+        scope.view = scope.looks(node.value, constant, outer)
     except InputError as error:
         raise scope.error(node, str(error)) from None
     try:
@@ -187,6 +195,12 @@ def _product(scope: Scope, node: Node) -> ir.RowLinear:
 @quantity_function("count", "count(SELECTOR)")
 def _count(scope: Scope, node: Node) -> ir.RowQuantity:
     return copies_of(scope, *arguments(scope, node, 1, 1))
+
+
+@quantity_function("left", "left(SELECTOR)")
+def _left(scope: Scope, node: Node) -> ir.RowQuantity:
+    with looking(scope, node) as selector:
+        return copies_of(scope, selector)
 
 
 @quantity_function("distinct", "distinct(SELECTOR)")
@@ -305,10 +319,10 @@ def _no_quantity(scope: Scope, node: Node) -> InputError:
         message = f"{name}(...) is a condition, so it cannot be compared or computed with."
     elif name == "first" and scope.looks is not None:
         message = "first(...) can only be the whole of a --by."
-    elif name in LOOKS or name == "first":
+    elif name in (*LOOKS, *_OF_DRAWS, "first"):
         message = f"{name}(...) belongs in a question about draws, not in a format."
     else:
-        known = [*_FUNCTIONS, *CONDITIONS, *(LOOKS if scope.looks else ())]
+        known = [*_functions(scope), *CONDITIONS, *(LOOKS if scope.looks else ())]
         near = nearest(name, known, 1)
         advice = f"Did you mean {near[0]}(...)?" if near else f"There are {listed(known)}."
         message = f"There is no function `{name}`. {advice}"

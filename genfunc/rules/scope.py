@@ -18,6 +18,7 @@ from typing import NamedTuple, TypeVar
 from genfunc.errors import GenfuncError, GenfuncNote, GenfuncWarning, InputError, LimitError, tell
 from genfunc.model import CardChoice, Doubt, Format, Number
 from genfunc.problem.types import Zones
+from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import Inventory
 from genfunc.rules.parser import MAX_LEVELS, parse
 from genfunc.rules.rowsets import Mask, first_row
@@ -25,8 +26,8 @@ from genfunc.rules.syntax import Node, RuleText, printable, spell
 from genfunc.rules.table import CardColumn, CardValue, shown, spellings
 from genfunc.text import attribute_name, listed, nearest, normalize
 
-Looks = Callable[[str, Number | None], Zones]
-"""The zones at which `after(K, ...)`, `turn(T, ...)` and `aside(...)` look."""
+Looks = Callable[[str, Number | None, Zones], Zones]
+"""The zones at which `after`, `turn`, `aside` or `left` looks, given those around the call."""
 
 _T = TypeVar("_T")
 
@@ -243,6 +244,7 @@ def compile_text(
     """
     scope.source, before = source, len(scope.faults)
     try:
+        scope.source = source = expanded(scope.format, source)
         return compile_tree(scope, parse(source.text, source.place))
     except UnreadableError as error:
         errors.append(InputError(str(error)))

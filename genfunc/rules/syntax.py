@@ -31,6 +31,8 @@ NodeKind = Literal[
 ]
 
 KEYWORDS = frozenset({"and", "or", "not", "implies", "in", "has", "within"})
+_FUNCTION_KEYWORDS = {"each": ("by", 2), "distinct": ("copies", 2), "values": ("copies", 3)}
+"""By function: its own word, and the number of arguments from which the last one has it."""
 _SHOWN = 76
 """The most characters of a rule that a message quotes."""
 
@@ -83,6 +85,22 @@ def walk(node: Node) -> Iterator[Node]:
         waiting.extend(node.children)
 
 
+def keyword_nodes(call: Node) -> list[Node]:
+    """The words in a call's last argument that belong to the function, and so name nothing.
+
+    They are `by` in `each(all, by = rank)`, and `copies` in `distinct(all, copies = 2)`.
+    """
+    keyword, fewest = _FUNCTION_KEYWORDS.get(call.value, ("", 0))
+    if call.kind != "call" or not keyword or len(call.children) < fewest:
+        return []
+    comparisons = (node for node in walk(call.children[-1]) if node.kind == "compare")
+    found = (
+        [side for side in each.children if side.kind == "word" and side.value == keyword]
+        for each in comparisons
+    )
+    return [sides[0] for sides in found if sides]
+
+
 def quote(text: str) -> str:
     """The text in quotes, as a rule spells it."""
     if '"' in text and "'" not in text and "\\" not in text:
@@ -122,6 +140,8 @@ class RuleText(NamedTuple):
 
     text: str
     place: str
+    names: tuple[tuple[tuple[int, int], str], ...] = ()
+    """The spans at which a definition has been written out, each with its name."""
 
     def point(self, node: Node, message: str) -> str:
         """The message, over the text with carets under the node."""
@@ -132,6 +152,11 @@ class RuleText(NamedTuple):
         return InputError(self.point(node, message))
 
     def written(self, node: Node) -> str:
-        """The node as it was typed, without the parentheses around it."""
+        """The node as it was typed, with the names of definitions, and without outer brackets."""
         text = self.text[node.start : node.end]
+        for (start, end), name in reversed(self.names if node.children else ()):
+            if (start, end) == (node.start, node.end):
+                return name
+            if node.start <= start and end <= node.end:
+                text = text[: start - node.start] + name + text[end - node.start :]
         return printable(text[1:-1].strip() if node.bracketed else text)

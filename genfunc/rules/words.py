@@ -122,7 +122,8 @@ def _picks_none(scope: Scope, node: Node, word: str) -> InputError:
         )
     else:
         words = [w for texts in table.texts.values() if len(texts) < _FEW_VALUES for w in texts]
-        declared = [*scope.format.parameters, *scope.format.choices, *scope.zones, "all", "size"]
+        declared = [*scope.format.parameters, *scope.format.choices, *scope.format.define]
+        declared += [*scope.zones, "all", "size"]
         flags = [name for name, texts in table.texts.items() if not texts]
         spelt = [*spelt_values(table.column("tags")), *spelt_values(table.column("name"))]
         advice = suggestion(word, [*words, *flags, *declared, *spelt])

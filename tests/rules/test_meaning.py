@@ -263,7 +263,7 @@ def test_classes_follow_what_rules_finally_tell_apart():
 
 
 def test_zoned_texts_compile_several_views_over_one_partition():
-    def looks(name, moment):
+    def looks(name, moment, view):
         if moment == 9:
             raise gf.InputError("Too late.")
         return {"after": 2, "aside": 4}[name]

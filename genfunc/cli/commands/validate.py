@@ -24,7 +24,8 @@ Examples:
 def command(as_json: bool, paths: tuple[str, ...] = (), **options: Any) -> int:
     """Name each rule of FORMAT that DECKLIST breaks. `-` reads the list from standard input.
 
-    The exit status is 1 if the deck is illegal.
+    The exit status is 1 if the deck breaks a rule. A deck that holds a card whose rule the format
+    leaves out is "Not judged", and its status follows the other rules.
     """
     if len(paths) != 2 and not (len(paths) == 1 and options.keys() & {"caps", "pool"}):
         raise click.UsageError("Give a format and then a decklist.", click.get_current_context())

@@ -158,6 +158,8 @@ def form_of(tallies: TallyBuilder, quantity: p.Quantity) -> AtomSum:
             return cover(tallies, quantity.sets, None)
         case p.Divided():
             return _divided(tallies, quantity)
+        case p.Most():
+            raise AssertionError("only questions about draws have `most`, and they deal it by hand")
 
 
 def compared_form(tallies: TallyBuilder, quantity: p.Quantity, bound: Number) -> AtomSum:
