@@ -7,13 +7,12 @@ processes. Under `verify`, `recount` makes each count again by a second method.
 A plain count needs no table and no recount, so those are imported late.
 """
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
-from genfunc import rules, values
+from genfunc import rules, values, workers
 from genfunc.api import sweeping
 from genfunc.api.loading import Amount, FixedOptions, Source, load
 from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
@@ -168,7 +167,7 @@ def count(
 
     `physical` tells the copies of a card apart, and `ordered` counts sequences. `verify` recounts
     by a second method. A range or a list among `parameters` is swept, and the result is then a
-    `Table`; `jobs` processes, or any `concurrent.futures` executor, share its rows.
+    `Table`; `jobs` processes, or any `concurrent.futures` executor, share the work.
 
     >>> count(caps="13x4", size=5, physical=True)
     2598960
@@ -235,9 +234,10 @@ def answer(
     if needs_table and not (by or swept):
         raise InputError("--plot needs a table: add --by QUANTITY, or sweep with --set NAME=A..B.")
     task = _CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
-    if swept:
-        return CountResult(_sweep(task, swept, jobs, executor), format.name)
-    counts = task.counts()
+    with workers.sharing(jobs, executor):
+        if swept:
+            return CountResult(_sweep(task, swept, executor is None), format.name)
+        counts = task.counts()
     verification = task.recount(counts) if verify else None
     if not any(counts.values()):
         from genfunc.deckspace.clash import note_clash
@@ -273,9 +273,7 @@ def _breakdown(task: _CountTask, counts: BreakdownCounts) -> "Table":
     return Table.of(task.by, counts, measure, breakdown=len(task.by), summary=summary)
 
 
-def _sweep(
-    task: _CountTask, swept: sweeping.Swept, jobs: int, executor: "Executor | None"
-) -> "Table":
+def _sweep(task: _CountTask, swept: sweeping.Swept, on_this_machine: bool) -> "Table":
     """A table over all settings. An input error that every setting gives alike is raised."""
     from genfunc import sweep
     from genfunc.display import COUNT, Row, Table
@@ -283,11 +281,11 @@ def _sweep(
     settings = sweeping.grid(swept)
     if len(settings) > _PROBED:
         _probe(task, tuple(swept), settings)
-    jobs = min(jobs, len(settings), 2 * (os.cpu_count() or 1))
+    jobs = min(workers.available(), len(settings)) if on_this_machine else 1
     if jobs > 1 and (room := machine_memory()) is not None:
         limits = task.limits._replace(memory=min(task.limits.memory, room // jobs))
         task = task._replace(limits=limits)
-    answers = sweep.run(partial(_counts_at, task, tuple(swept)), settings, jobs, executor)
+    answers = sweep.run(partial(_counts_at, task, tuple(swept)), settings)
     first = answers[0]
     if isinstance(first, InputError) and all(
         isinstance(each, InputError) and str(each) == str(first) for each in answers
