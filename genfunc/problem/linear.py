@@ -37,7 +37,7 @@ class BoundedSum(NamedTuple):
     """The first rule that bounds this sum."""
 
 
-class LinearForm(NamedTuple):
+class LinearRules(NamedTuple):
     """A deck is legal exactly when it passes `copies`, `sums` and `others`."""
 
     copies: tuple[dict[p.Zones, IntSet], ...]
@@ -49,7 +49,7 @@ class LinearForm(NamedTuple):
     """The parts of rules, split at `and`, that are not linear."""
 
 
-def linear_form(problem: p.Problem) -> LinearForm:
+def linear_form(problem: p.Problem) -> LinearRules:
     """The problem's rules, sorted into the three kinds. `by` and the weighting play no part."""
     everywhere = (1 << len(problem.zones)) - 1
     copies = tuple({everywhere: intervals.copies_between(c.min, c.max)} for c in problem.classes)
@@ -75,7 +75,7 @@ def linear_form(problem: p.Problem) -> LinearForm:
                     bound(*found, text)
                 case _:
                     others.append(p.Rule(text, part))
-    return LinearForm(copies, tuple(sums.values()), tuple(others))
+    return LinearRules(copies, tuple(sums.values()), tuple(others))
 
 
 def _forbids_any(comparison: p.Compare) -> bool:
