@@ -162,7 +162,7 @@ def test_a_claim_of_thousands_of_digits():
     assert "rule-ignored" in dict(result.causes) and len(repr(result)) < 3000
 
 
-@pytest.mark.parametrize("claim", ["", "many", "-5", -5, 5.5, True, "3.060", "1,23", "50%", "1+1"])
+@pytest.mark.parametrize("claim", ["", "many", "-5", -5, 5.5, True, "3.060", "1,23", "50%", "1/2"])
 def test_what_is_no_claim(claim):
     with pytest.raises(gf.InputError, match="--claim takes"):
         gf.check(claim=claim, **PLAIN)

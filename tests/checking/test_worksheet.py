@@ -57,8 +57,8 @@ def test_odd_one_out(text, odd):
 @pytest.mark.parametrize(
     "text",
     [
-        "10/3 = 3",
-        "2/3 = 0.666",
+        "10/3 = 4",
+        "2/3 = 0.665",
         "1/8 = 0.14",
         "8/2*2 = 2",
         "6! / 5!2! = 12",

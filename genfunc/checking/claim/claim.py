@@ -1,7 +1,8 @@
 """A count that someone claims, and the result of checking it.
 
-`read_claim` takes the number as people write it. A rounded one, such as `5.3e9`, is right if the
-count rounds to it. `ClaimCheck` gives the verdict, with the causes that `causes` found.
+`read_claim` takes a number or a formula, as people write it. A rounded one, such as `5.3e9`, is
+right if the count rounds to it. `ClaimCheck` gives the verdict, with the causes that `causes`
+found.
 """
 
 import math
@@ -10,13 +11,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.checking.worksheet import numerals
-from genfunc.checking.worksheet.arithmetic import rounded_from
+from genfunc.checking.worksheet.agreement import stands_for
 from genfunc.checking.worksheet.report import clipped
+from genfunc.checking.worksheet.values import computed
 from genfunc.display.escaping import html_text
 from genfunc.display.numbers import LONG, percent, rounded
 from genfunc.display.result import Result
 from genfunc.errors import InputError, LimitError
+from genfunc.expressions.numerals import MAX_DIGITS
+from genfunc.expressions.reading import parse
+from genfunc.expressions.tokens import HEDGES, TextToken
+from genfunc.expressions.trees import TOO_LARGE, Unreadable
 from genfunc.kernels.digits import magnitude, to_text, with_separators
 from genfunc.values import shown
 
@@ -34,30 +39,39 @@ class Claim(NamedTuple):
 
 
 def read_claim(given: object) -> Claim:
-    """The claim in a whole number, or in text with any separators.
+    """The claim in a whole number, or in text: a number with any separators, or a formula.
 
     >>> read_claim("5 267 694 456").value, read_claim("2.8e3").fits(2830)
     (5267694456, True)
+    >>> read_claim("C(52, 5) - 10^6").value
+    1598960
     """
     if isinstance(given, int) and not isinstance(given, bool) and given >= 0:
         return Claim(given, given, given)
-    text = " ".join(given.split()) if isinstance(given, str) else ""
-    text = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "_", text).replace("{,}", ",")
-    text = re.sub(r" ?[×x*·] ?10(?:\^|\*\*)(?=\d+$)", "e", text.removeprefix("≈").strip())
-    match = re.fullmatch(numerals.PATTERN, text)
-    numeral = numerals.read(match) if match else None
-    if match and numeral is None and (match["exponent"] or len(text) > numerals.MAX_DIGITS):
-        raise LimitError(f"--claim takes at most {numerals.MAX_DIGITS:,} digits.")
-    if numeral is None or numeral.percent or not (numeral.whole or numeral.step >= 1):
-        raise InputError(
-            "--claim takes a number of decks, such as 575, 5,267,694,456 or 2.8e18, "
-            f"not {shown(given)}."
-        )
-    value = numeral.value.numerator
-    if numeral.whole:
-        return Claim(value, value, value)
-    low, high = rounded_from(numeral, numeral.step)
-    return Claim(value, math.ceil(low), math.floor(high))
+    text = given.strip() if isinstance(given, str) else ""
+    text, hedges = re.subn(rf"^(?:≈|~|\\approx|(?:{HEDGES})\b)", "", text)
+    try:
+        tree = parse(text.removeprefix("="))
+        value = computed(tree)
+    except Unreadable as error:
+        if str(error) == TOO_LARGE:
+            raise LimitError(
+                f"--claim is {TOO_LARGE}. It may have at most {MAX_DIGITS:,} digits."
+            ) from None
+        raise _no_claim(given, f": {error}" if re.search(r"\d", text) else "") from None
+    numeral = tree.numeral if isinstance(tree, TextToken) else None
+    is_count = value.low == value.high and value.low >= 0 and value.low.denominator == 1
+    if not is_count or (numeral and (numeral.percent or numeral.step < 1)):
+        raise _no_claim(given, "" if numeral or value.low < 0 else ": it is no whole number")
+    low, high = stands_for(tree, roughly=bool(hedges)) or value
+    return Claim(value.low.numerator, math.ceil(low), math.floor(high))
+
+
+def _no_claim(given: object, reason: str) -> InputError:
+    return InputError(
+        "--claim takes a number of decks, such as 575, 5,267,694,456, 2.8e18 or C(52, 5), "
+        f"not {shown(given)}{reason}."
+    )
 
 
 class Cause(NamedTuple):

@@ -1,21 +1,19 @@
 """Whether the two sides of a sign agree: exactly, or because one is the other rounded.
 
-`values` computes a side under each of its readings, and `fit` compares one reading of each side.
-`1/3 = 0.33` holds, since 0.33 stands for everything that rounds to it, and `1/3 = 0.34` fails.
-Between the two lies "possible", such as a formula that fits only if its own decimals were rounded.
-`verdicts` skips such a sign.
+`fit` compares one reading of each side. `1/3 = 0.33` holds, since 0.33 stands for everything that
+rounds to it, and `1/3 = 0.34` fails. Between the two lie "loose", for a number that is right though
+the sign is not, and "possible", such as a formula that fits only if its own decimals were rounded.
+`verdicts` counts the first as tested, and skips the second.
 """
 
 from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
-from typing import NamedTuple
 
-from genfunc.checking.worksheet import parsing
-from genfunc.checking.worksheet.arithmetic import Evaluator, Range, rounded_from
-from genfunc.checking.worksheet.parsing import MathTree, Operation, Unreadable, is_operation
-from genfunc.checking.worksheet.sides import SignSide, TokenRun
-from genfunc.checking.worksheet.tokens import TextToken, flattened
+from genfunc.checking.worksheet.values import SideValue, computed
+from genfunc.expressions.arithmetic import Range, rounded_from
+from genfunc.expressions.tokens import TextToken
+from genfunc.expressions.trees import MathTree, Operation, Unreadable, is_operation, subtrees
 
 _NEAR, _FAR = Fraction(1, 50), Fraction(1, 4)
 """Between two formulas, `≈` holds within the first share and fails beyond the second."""
@@ -26,52 +24,50 @@ class Fit(IntEnum):
 
     FAILS = 0
     POSSIBLE = 1
-    HOLDS = 2
-
-
-class SideValue(NamedTuple):
-    """What one side comes to under one reading."""
-
-    exact: Range
-    run: TokenRun
-    tree: MathTree
-    ordinary: bool = True
-    """See `sides.Extent`."""
-    settled: bool = False
-    """An earlier link has fixed its value, so it may not pass for a rounding of something else."""
-
-
-class SideValues(NamedTuple):
-    """A side's value under each reading that has one, and why the others have none."""
-
-    found: list[SideValue]
-    trouble: str = ""
-
-
-def values(side: SignSide) -> SideValues:
-    """The side's value for each place where it may end, and each way to parse it."""
-    found: list[SideValue] = []
-    troubles: list[str] = []
-    for extent in side.extents:
-        try:
-            trees = parsing.readings(extent.run)
-        except Unreadable as error:
-            troubles.append(str(error))
-            continue
-        for tree in trees:
-            try:
-                found.append(SideValue(Evaluator().value(tree), extent.run, tree, extent.ordinary))
-            except Unreadable as error:
-                troubles.append(str(error))
-    if parsing.TOO_LARGE in troubles:
-        return SideValues(found, parsing.TOO_LARGE)
-    return SideValues(found, "" if found else troubles[0])
+    LOOSE = 2
+    HOLDS = 3
 
 
 def fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     """How well `left = right` holds, or with `roughly`, `left ≈ right`."""
     best = _fit(left, right, roughly)
+    is_loose = (
+        (left.looseness or right.looseness) if best is Fit.HOLDS else _loose_number(left, right)
+    )
+    if is_loose:
+        best = Fit.LOOSE
     return best if left.ordinary and right.ordinary else min(best, Fit.POSSIBLE)
+
+
+def looseness(left: SideValue, right: SideValue) -> str:
+    """How a sign whose fit is `LOOSE` was written loosely."""
+    return left.looseness or right.looseness or _loose_number(left, right)
+
+
+def _loose_number(formula: SideValue, result: SideValue) -> str:
+    """How a lone number is the formula's value loosely written; empty if it is not."""
+    numeral = result.tree.numeral if isinstance(result.tree, TextToken) else None
+    if numeral is None or not numeral.value or result.names:
+        return ""
+    value = formula.exact.low
+    numerals = [t.numeral for t in subtrees(formula.tree) if isinstance(t, TextToken) and t.numeral]
+    # A sum of whole numbers has no further digits to leave off.
+    is_inexact = not numeral.whole or value.denominator > 1
+    if is_inexact and not (
+        numeral.whole and isinstance(formula.tree, TextToken) and not formula.settled
+    ):
+        if numeral.value <= value < numeral.value + numeral.step:
+            return "the value is cut short"
+        if numeral.whole and numeral.value - Fraction(1, 2) <= value < numeral.value:
+            return "the value is rounded to a whole number"
+    scaled = None
+    if numeral.percent and (value > 1 or _scales_by_100(formula)):
+        scaled = value / 100
+    elif not numeral.percent and numeral.value > 1 and any(each.percent for each in numerals):
+        scaled = value * 100
+    if scaled is not None and -numeral.step / 2 <= scaled - numeral.value < numeral.step:
+        return "the percentage is already scaled by 100"
+    return ""
 
 
 def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
@@ -79,11 +75,6 @@ def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     target = stated or right.exact
     if left.exact.meets(target) or (given and not left.settled and given.meets(right.exact)):
         return Fit.HOLDS
-    if _is_percentage(right.tree) and left.exact.meets(Range(target.low * 100, target.high * 100)):
-        if _scales_by_100(left):
-            return Fit.HOLDS
-        if is_operation(left.tree, "+") and left.exact.low > 1:
-            return Fit.POSSIBLE
     if not roughly and (one_in := _one_in(right)):
         return Fit.HOLDS if left.exact.meets(one_in) else Fit.FAILS
     if stated is None and _is_inside(left.exact, _widened(right, 1 if roughly else 2)):
@@ -112,11 +103,13 @@ def stands_for(tree: MathTree, roughly: bool) -> Range | None:
         if numeral.whole and not roughly:
             return Range.at(numeral.value)
         return rounded_from(numeral, numeral.coarse_step if roughly else numeral.step)
+    if not isinstance(tree, Operation) or not tree.operands:
+        return None
     first = tree.operands[0]
     if tree.name == "-" and (inner := stands_for(first, roughly)):
         return Range(-inner.high, -inner.low)
     if tree.name == "*" and len(tree.operands) == 2 and _is_power_of_ten(tree.operands[1]):
-        scale = Evaluator().value(tree.operands[1]).low
+        scale = computed(tree.operands[1]).low
         is_estimate = not Fraction(1, 10**6) < scale < 10**6
         if isinstance(first, TextToken) and first.numeral:
             digits = stands_for(first, roughly or (is_estimate and first.numeral.figures == 1))
@@ -133,21 +126,18 @@ def _is_written(tree: MathTree, *texts: str) -> bool:
     return isinstance(tree, TextToken) and tree.text in texts
 
 
-def _is_percentage(tree: MathTree) -> bool:
-    return isinstance(tree, TextToken) and tree.numeral is not None and tree.numeral.percent
-
-
 def _scales_by_100(value: SideValue) -> bool:
     """Whether a formula multiplies by 100, as one does to get a percentage."""
-    tree = value.tree
-    return is_operation(tree, "*") and any(_is_written(each, "100") for each in tree.operands)
+    products = (tree for tree in subtrees(value.tree) if is_operation(tree, "*"))
+    return any(_is_written(each, "100") for tree in products for each in tree.operands)
 
 
 def _widened(value: SideValue, figures: int) -> Range | None:
     """What a formula could come to if its decimals of so many figures are rounded."""
-    if any(token.numeral and not token.numeral.whole for token in flattened(value.run)):
+    numerals = (tree.numeral for tree in subtrees(value.tree) if isinstance(tree, TextToken))
+    if any(numeral and not numeral.whole for numeral in numerals):
         with suppress(Unreadable):
-            return Evaluator(rounded_figures=figures).value(value.tree)
+            return computed(value.tree, figures)
     return None
 
 

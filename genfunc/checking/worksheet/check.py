@@ -4,6 +4,8 @@ The verdicts are gathered into chains, so that one mistake is reported once. In 
 both signs fail, but the report has one slip, and names 43 as the odd one out.
 """
 
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,13 +13,24 @@ from fractions import Fraction
 
 from genfunc import progress
 from genfunc.checking.worksheet import markup
-from genfunc.checking.worksheet.agreement import Fit, SideValue, fit
+from genfunc.checking.worksheet.agreement import Fit, fit
+from genfunc.checking.worksheet.named import NamedValues
 from genfunc.checking.worksheet.repairs import Repair, repairs
-from genfunc.checking.worksheet.report import Skipped, Slip, WorksheetCheck, clipped
+from genfunc.checking.worksheet.report import (
+    MarkedSign,
+    NotedSign,
+    Slip,
+    WorksheetCheck,
+    clipped,
+    shown,
+)
 from genfunc.checking.worksheet.statements import statements
-from genfunc.checking.worksheet.tokens import Role, nested, spelt, tokens
+from genfunc.checking.worksheet.tables import table_verdicts
+from genfunc.checking.worksheet.values import SideValue
 from genfunc.checking.worksheet.verdicts import Verdict, verdicts
 from genfunc.errors import InputError, LimitError
+from genfunc.expressions.tokens import Role, TextToken, nested, spelt, tokens
+from genfunc.kernels.digits import fraction_text
 
 MAX_CHARACTERS = 5_000_000
 MAX_SIGNS = 100_000
@@ -26,7 +39,7 @@ _MOST_REPAIRS = 200
 
 
 def check_text(text: str, origin: str) -> WorksheetCheck:
-    """Test every `=` and `≈` of a derivation. It is an error if none can be tested.
+    """Test every sign and table of a derivation. It is an error if none can be tested.
 
     >>> print(check_text("So C(18, 4) = 3,600 decks.", "notes.md"))
     line 1: C(18, 4) = 3,600
@@ -46,18 +59,23 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
         raise LimitError(f"{origin} has more than the {MAX_SIGNS:,} signs that check tests.")
     seen = Counter(token.numeral.value for token in every if token.numeral)
     judged: list[Verdict] = []
+    named = NamedValues()
     for statement in statements(every):
-        if any(token.role is Role.SIGN for token in statement):
-            judged += verdicts(nested(statement))
+        if any(token.role in (Role.SIGN, Role.NUMBER) for token in statement):
+            judged += verdicts(nested(statement), named)
             progress.report(statement[-1].line, every[-1].line)
-    slips: list[Slip] = []
+    judged += table_verdicts(every)
+    slips: dict[TextToken, Slip] = {}
     for chain in _chains(judged):
-        slips += _slips(chain, seen if len(slips) < _MOST_REPAIRS else None)
+        slips.update(_slips(chain, seen if len(slips) < _MOST_REPAIRS else None))
     result = WorksheetCheck(
         origin,
         checked=sum(verdict.pair is not None for verdict in judged),
-        slips=tuple(sorted(slips, key=lambda slip: slip.line)),
-        skipped=_skipped(judged),
+        slips=tuple(sorted(slips.values(), key=lambda slip: slip.line)),
+        skipped=_noted(verdict for verdict in judged if verdict.pair is None),
+        loose=_noted(verdict for verdict in judged if verdict.holds and verdict.reason),
+        signs=_marked(text, judged, slips),
+        text=text,
     )
     if not result.checked:
         raise InputError(_nothing_checked(result))
@@ -75,9 +93,32 @@ def _nothing_checked(result: WorksheetCheck) -> str:
     return "\n".join(lines)
 
 
-def _skipped(judged: Iterable[Verdict]) -> tuple[Skipped, ...]:
-    found = (Skipped(v.sign.line, clipped(v.text), v.reason) for v in judged if v.pair is None)
+def _noted(judged: Iterable[Verdict]) -> tuple[NotedSign, ...]:
+    found = (NotedSign(each.sign.line, clipped(each.text), each.reason) for each in judged)
     return tuple(sorted(found, key=lambda each: each.line))
+
+
+def _marked(
+    text: str, judged: Iterable[Verdict], slips: dict[TextToken, Slip]
+) -> tuple[MarkedSign, ...]:
+    """Each sign at its place in the original text, in the order of that text."""
+    line_starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
+    signs = []
+    for verdict in judged:
+        start, end = verdict.sign.span
+        written = text[start:end]
+        start, end = end - len(written.lstrip()), start + len(written.rstrip())
+        line = bisect_right(line_starts, start)
+        place = line, start - line_starts[line - 1] + 1, start, max(start, end)
+        if verdict.pair is None:
+            signs.append(MarkedSign(*place, "skipped", verdict.reason))
+        elif verdict.holds:
+            signs.append(MarkedSign(*place, "loose" if verdict.reason else "holds", verdict.reason))
+        else:
+            left, right = (shown(side.exact.low) for side in verdict.pair)
+            repair = slips[verdict.sign].repair if verdict.sign in slips else None
+            signs.append(MarkedSign(*place, "slip", f"{left} against {right}", repair))
+    return tuple(sorted(signs, key=lambda sign: sign.start))
 
 
 def _chains(judged: Iterable[Verdict]) -> Iterator[list[Verdict]]:
@@ -93,7 +134,9 @@ def _chains(judged: Iterable[Verdict]) -> Iterator[list[Verdict]]:
         yield chain
 
 
-def _slips(chain: list[Verdict], seen: Counter[Fraction] | None) -> Iterator[Slip]:
+def _slips(
+    chain: list[Verdict], seen: Counter[Fraction] | None
+) -> Iterator[tuple[TextToken, Slip]]:
     """One slip for each break in a chain; a wrong link between two that agree makes only one."""
     pairs = [verdict.pair for verdict in chain if verdict.pair]
     links = [pairs[0][0], *(right for _, right in pairs)]
@@ -108,7 +151,7 @@ def _slips(chain: list[Verdict], seen: Counter[Fraction] | None) -> Iterator[Sli
         # The links that agree with each side, nearest first.
         before = [left, *reversed(links[start:at])]
         after = links[at + 1 : end + 1]
-        is_detour = end < len(chain) and fit(left, links[end + 1], chain[end].roughly) is Fit.HOLDS
+        is_detour = end < len(chain) and fit(left, links[end + 1], chain[end].roughly) >= Fit.LOOSE
         if is_detour:
             excused = end
         odd = None
@@ -118,14 +161,20 @@ def _slips(chain: list[Verdict], seen: Counter[Fraction] | None) -> Iterator[Sli
             odd = left
         near = slice(max(at - 20, 0), at + 20)
         slip = _slip(chain[at], links[near], chain[near], odd)
-        if seen is not None:
+        if difference := chain[at].difference:
+            right_one = difference.left if difference.expanded_is_right else difference.right
+            repair = fraction_text(right_one) + (
+                "" if difference.term.endswith("^0") else f" {difference.term}"
+            )
+            slip = replace(slip, term=difference.term, repair=repair)
+        elif seen is not None:
             found: list[Repair] = []
-            if odd is not left:
+            if odd is not left and not chain[at].blames_left:
                 found += repairs(after[:5], left, chain[at].roughly, seen)
             if odd is not right and not is_detour:
                 found += repairs(before[:5], right, chain[at].roughly, seen)
             slip = replace(slip, repair=clipped(min(found).text, 300) if found else None)
-        yield slip
+        yield chain[at].sign, slip
 
 
 def _slip(

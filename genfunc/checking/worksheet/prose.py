@@ -7,12 +7,19 @@ use the word lists to judge whether the prose may change a formula's meaning, as
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
-from genfunc.checking.worksheet.tokens import Role, TextToken, flattened, word_set
+from genfunc.expressions.tokens import (
+    ENDS,
+    NAME,
+    STARTS,
+    Role,
+    TextToken,
+    at_every_depth,
+    flattened,
+    word_set,
+)
+from genfunc.expressions.words import is_aside, with_operators
 
-ENDS = (Role.NUMBER, Role.GROUP, Role.POSTFIX)
-STARTS = (Role.NUMBER, Role.GROUP, Role.FUNCTION)
 _LONGEST_UNIT = 6
 _IN_UNITS = ("of", "per", "the", "from", "more", "to")
 
@@ -52,6 +59,9 @@ CONNECTIVES = word_set(
 )
 """They lead into a statement: a number after one is no label, and none is part of a unit."""
 
+PREPOSITIONS = word_set("of by to from in into on with than per over between among under for at")
+"""After one, a formula or a name is only part of what the sentence is about."""
+
 LABELS = word_set(
     "step part case table figure fig line turn round example exercise problem question section "
     "chapter deck option no page level day game equation eq item row column rule method attempt "
@@ -60,21 +70,12 @@ LABELS = word_set(
 """A number after one of these names something."""
 
 
-def is_aside(token: TextToken) -> bool:
-    """Whether brackets hold a remark or a label such as `(a)`, rather than a factor."""
-    if token.role is not Role.GROUP or token.text not in "([":
-        return False
-    inside = token.inside
-    if len(inside) == 1 and inside[0].text.isalpha():
-        return not token.in_math or inside[0].role is Role.WORD
-    if inside and inside[0].text == "mod":
-        return False
-    return any(each.role in (Role.WORD, Role.SIGN) for each in islice(flattened(inside[:50]), 50))
-
-
 def with_words_resolved(run: Sequence[TextToken]) -> list[TextToken]:
     """The run with its operator words made operators, and its units joined to their numbers."""
-    return _with_units(_with_operators(_with_bracketed_signs(run)))
+    return at_every_depth(
+        lambda each: _with_units(with_operators(_with_coefficients(_with_bracketed_signs(each)))),
+        run,
+    )
 
 
 def _with_bracketed_signs(run: Sequence[TextToken]) -> list[TextToken]:
@@ -84,57 +85,24 @@ def _with_bracketed_signs(run: Sequence[TextToken]) -> list[TextToken]:
         first = token.inside[0] if token.inside else token
         if first is not token and first.role is Role.SIGN and result and result[-1].role in ENDS:
             stop = TextToken(Role.STOP, "", token.line)
-            result += [replace(first, loose=True, gap=1), *token.inside[1:], stop]
+            result += [replace(first, tentative=True, gap=1), *token.inside[1:], stop]
         else:
             result.append(token)
     return result
 
 
-def _with_operators(run: Sequence[TextToken]) -> list[TextToken]:
-    result: list[TextToken] = []
-    for at, token in enumerate(run):
-        after = run[at + 1] if at + 1 < len(run) else None
-        if result and result[-1].role in ENDS and not is_aside(result[-1]):
-            token = _as_operator(token, result, after)
-        elif _ends_sentence(token, result[-1].role if result else None):
-            token = replace(token, role=Role.STOP)
-        result.append(token)
-    return result
-
-
-def _ends_sentence(token: TextToken, before: Role | None) -> bool:
-    """Whether dots or an exclamation mark that follow no number are only punctuation."""
-    if token.meaning == "dots":
-        return before is Role.WORD
-    return token.role is Role.POSTFIX and before is not Role.SYMBOL
-
-
-def _as_operator(token: TextToken, before: list[TextToken], after: TextToken | None) -> TextToken:
-    """The token as an operator, if it is a word that can be one after a number."""
-    is_call = after is not None and any(each.text in ",;" for each in after.inside)
-    if token.role is Role.FUNCTION and token.text == "choose" and not is_call:
-        return replace(token, role=Role.OPERATOR, meaning="choose")
-    if token.role is not Role.WORD or not token.meaning:
-        return token
-    if token.meaning in ("!", "squared", "cubed"):
-        return replace(token, role=Role.POSTFIX)
-    if after is None or is_aside(after):
-        return token
-    if after.role not in STARTS:
-        is_formula = after.role is Role.SYMBOL and token.meaning not in ("in", "of")
-        return replace(token, role=Role.OPERATOR) if is_formula else token
-    if token.meaning == "of":
-        return replace(token, role=Role.OPERATOR, meaning="*") if is_share(before) else token
-    if token.meaning == "in" and not (before[-1].numeral and after.numeral):
-        return token
-    return replace(token, role=Role.OPERATOR)
-
-
-def is_share(run: Sequence[TextToken]) -> bool:
-    """Whether a run ends in a percentage or a fraction, of which `of` takes a part."""
-    numeral = run[-1].numeral
-    is_fraction = len(run) > 2 and run[-2].meaning == "/" and not run[-1].gap
-    return numeral is not None and (numeral.percent or numeral.value < 1 or is_fraction)
+def _with_coefficients(run: list[TextToken]) -> list[TextToken]:
+    """`coefficient of x^5 in` as `[x^5]`."""
+    for at in reversed(range(len(run) - 4)):
+        if run[at].text.lower() == "coefficient" and run[at + 1].text in ("of", "on"):
+            ends = (end for end in range(at + 3, len(run)) if run[end].role is Role.WORD)
+            end = next(ends, at)
+            if run[end].text == "in" and run[at + 2].meaning == NAME:
+                words = [token.text for token in run[end + 1 : end + 4]]
+                after = end + (4 if words == ["the", "expansion", "of"] else 1)
+                inside = tuple(run[at + 2 : end])
+                run[at:after] = [replace(run[at], role=Role.GROUP, text="[", inside=inside)]
+    return run
 
 
 def _with_units(run: list[TextToken]) -> list[TextToken]:

@@ -11,10 +11,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.checking.worksheet.agreement import SideValue, stands_for
-from genfunc.checking.worksheet.arithmetic import Evaluator, Range, bits
-from genfunc.checking.worksheet.parsing import MathTree, Operation, Unreadable
-from genfunc.checking.worksheet.tokens import TextToken, flattened, spelt
+from genfunc.checking.worksheet.agreement import stands_for
+from genfunc.checking.worksheet.values import SideValue, tried
+from genfunc.expressions.arithmetic import Range, bits
+from genfunc.expressions.tokens import Role, TextToken, flattened, spelt
+from genfunc.expressions.trees import MathTree, Operation
 from genfunc.kernels.digits import to_text, with_separators
 
 _MOST_NUMBERS, _REACH, _MAX_BITS = 40, 30, 4000
@@ -45,7 +46,10 @@ def repairs(
     if len(numbers) > _MOST_NUMBERS or max(bits(goal.low), bits(link.exact.low)) > _MAX_BITS:
         return []
     found = []
-    written = set(flattened(link.run))
+    # A number in a name's value or in the limits of a sum is not spelt by its own token.
+    every = list(flattened(link.run))
+    limits = {t for each in every if each.role is Role.FUNCTION for t in flattened(each.inside)}
+    written = set(every) - limits
     for token, is_argument in numbers:
         new = _solved(link.tree, token, goal, target.exact.low) if token in written else None
         if new is None:
@@ -98,15 +102,10 @@ def _numbers(tree: MathTree, is_argument: bool = False) -> Iterator[tuple[TextTo
         inside = is_argument or tree.name not in ("+", "-", "*", "/")
         for operand in tree.operands:
             yield from _numbers(operand, inside)
-    elif tree.numeral and tree.numeral.whole and bits(tree.numeral.value) <= _MAX_BITS:
-        yield tree, is_argument
-
-
-def _value_with(tree: MathTree, changes: dict[TextToken, Fraction]) -> Range | None:
-    try:
-        return Evaluator(changes=changes, max_bits=2 * _MAX_BITS).value(tree)
-    except Unreadable:
-        return None
+    elif isinstance(tree, TextToken):
+        assert tree.numeral is not None
+        if tree.numeral.whole and bits(tree.numeral.value) <= _MAX_BITS:
+            yield tree, is_argument
 
 
 def _solved(tree: MathTree, token: TextToken, goal: Range, centre: Fraction) -> int | None:
@@ -115,7 +114,7 @@ def _solved(tree: MathTree, token: TextToken, goal: Range, centre: Fraction) -> 
     old = token.numeral.value.numerator
     near = (old + sign * step for step in range(1, _REACH + 1) for sign in (1, -1))
     for new in (*_linear_guesses(tree, token, old, centre), *near, old // 10, old * 10):
-        value = _value_with(tree, {token: Fraction(new)}) if new >= 0 else None
+        value = tried(tree, {token: Fraction(new)}) if new >= 0 else None
         if value and value.meets(goal):
             return new
     return None
@@ -123,7 +122,7 @@ def _solved(tree: MathTree, token: TextToken, goal: Range, centre: Fraction) -> 
 
 def _linear_guesses(tree: MathTree, token: TextToken, old: int, goal: Fraction) -> Iterator[int]:
     """The solution if the value, or its reciprocal, is linear in the token."""
-    here, there = (_value_with(tree, {token: Fraction(old + step)}) for step in (0, 1))
+    here, there = (tried(tree, {token: Fraction(old + step)}) for step in (0, 1))
     if here and there and here.low != there.low:
         yield old + round((goal - here.low) / (there.low - here.low))
         if goal and here.low and there.low:
@@ -134,7 +133,7 @@ def _mends(link: SideValue, old: Fraction, new: int, goal: Range) -> bool:
     """Whether the same change brings another link to the goal too."""
     numbers = [token for token, _ in _numbers(link.tree)][:_MOST_NUMBERS]
     same = (token for token in numbers if token.numeral and token.numeral.value == old)
-    return any((v := _value_with(link.tree, {t: Fraction(new)})) and v.meets(goal) for t in same)
+    return any((v := tried(link.tree, {t: Fraction(new)})) and v.meets(goal) for t in same)
 
 
 def _written_like(token: TextToken, number: int) -> str:

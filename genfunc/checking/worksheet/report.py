@@ -1,16 +1,24 @@
-"""The result of checking a derivation, as text and as JSON.
+"""The result of checking a derivation, as text, HTML and JSON.
 
-A `WorksheetCheck` counts the signs that were tested, and lists each `Slip` and each sign that was
-`Skipped`. Long formulas and numbers lose their middles in the text; JSON has every value whole.
+A `WorksheetCheck` counts the signs that were tested, and lists each `Slip` and each sign that is
+loose or was skipped. Its `signs` give every sign's verdict and place, from which the HTML marks up
+the original text. Long formulas and numbers lose their middles; JSON has every value whole.
 """
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
+from html import escape
+from typing import Literal
 
+from genfunc.display.escaping import html_text, plain
 from genfunc.display.result import Result
 from genfunc.kernels.digits import fraction_text, magnitude, to_text, with_separators
 from genfunc.text import counted
 
+_NOTEBOOK_STYLE = (
+    "<style>.worksheet .holds{background:#2a44}.worksheet .loose{background:#eb05}"
+    ".worksheet .slip{background:#e336}.worksheet .skipped{background:#8884}</style>"
+)
 _LONGEST = 60
 
 
@@ -62,7 +70,9 @@ class Slip(Result):
     odd: str | None = None
     """The link that disagrees with the rest of its chain, if one does."""
     repair: str | None = None
-    """One side with a number changed so that it would fit."""
+    """One side with a number changed so that it would fit. For polynomials, the one term."""
+    term: str | None = None
+    """Where two polynomials first differ, such as `x^2`. The values are its coefficients."""
 
     def to_text(self) -> str:
         lines = [f"line {self.line}: {self.text}"]
@@ -71,7 +81,10 @@ class Slip(Result):
             ("right:", self.right, self.right_value),
         ):
             is_itself = link.replace(",", "") == shown(value).replace(",", "")
-            lines.append(f"  {side} {link}" + ("" if is_itself else f" is {shown(value)}"))
+            said = "" if is_itself else f" is {shown(value)}"
+            if self.term is not None:
+                said = f" has {shown(value)} as its coefficient of {self.term}"
+            lines.append(f"  {side} {link}{said}")
         if self.odd is not None:
             lines.append(f"  The odd one out is {self.odd}.")
         if self.repair is not None:
@@ -89,12 +102,13 @@ class Slip(Result):
             "right_value": fraction_text(self.right_value),
             "odd": self.odd,
             "repair": self.repair,
+            "term": self.term,
         }
 
 
 @dataclass(frozen=True)
-class Skipped:
-    """A sign that was not tested."""
+class NotedSign:
+    """A sign that was skipped or is loose, and why."""
 
     line: int
     text: str
@@ -108,6 +122,20 @@ class Skipped:
         return {"line": self.line, "text": self.text, "reason": self.reason}
 
 
+@dataclass(frozen=True)
+class MarkedSign:
+    """A sign, the words that stand for one, or a table's cell, at its place in the text."""
+
+    line: int
+    column: int
+    start: int
+    end: int
+    """It is `text[start:end]` of the text that was checked. Lines and columns count from 1."""
+    verdict: Literal["holds", "loose", "slip", "skipped"]
+    reason: str = ""
+    repair: str | None = None
+
+
 @dataclass(frozen=True, repr=False)
 class WorksheetCheck(Result):
     """The check of a derivation: how many signs were tested, which fail, and which were not."""
@@ -115,7 +143,11 @@ class WorksheetCheck(Result):
     origin: str
     checked: int
     slips: tuple[Slip, ...]
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[NotedSign, ...]
+    loose: tuple[NotedSign, ...] = ()
+    signs: tuple[MarkedSign, ...] = ()
+    text: str = ""
+    """The text that was checked."""
 
     @property
     def ok(self) -> bool:
@@ -127,12 +159,52 @@ class WorksheetCheck(Result):
 
     def to_text(self) -> str:
         parts = [str(slip) for slip in self.slips]
-        if self.skipped:
-            parts.append("\n  ".join(["Skipped, not tested:", *map(str, self.skipped)]))
+        for heading, signs in (
+            ("Loose, but right:", self.loose),
+            ("Skipped, not tested:", self.skipped),
+        ):
+            if signs:
+                parts.append("\n  ".join([heading, *map(str, signs)]))
+        return "\n\n".join([*parts, self._summary()])
+
+    def _summary(self) -> str:
         slips = counted(len(self.slips), "slip") if self.slips else "No slip"
-        summary = f"{slips} in {counted(self.checked, 'sign')} tested"
-        parts.append(summary + (f"; {len(self.skipped):,} skipped." if self.skipped else "."))
-        return "\n\n".join(parts)
+        loose = f", {len(self.loose):,} of them loose" if self.loose else ""
+        skipped = f"; {len(self.skipped):,} skipped" if self.skipped else ""
+        return f"{slips} in {counted(self.checked, 'sign')} tested{loose}{skipped}."
+
+    def to_html(self) -> str:
+        """The text with each sign in a `mark` of its verdict's class, and then the slips."""
+        slips = "".join(slip.to_html() for slip in self.slips)
+        return (
+            f'<div class="worksheet"><p>{self._summary()}</p>'
+            f'<pre style="white-space:pre-wrap">{self._marked_text()}</pre>{slips}</div>'
+        )
+
+    def _marked_text(self) -> str:
+        """A slip's repair follows at the end of its line, where it breaks up no formula."""
+        parts, done = [], 0
+        repairs: list[str] = []
+        for sign in (*self.signs, None):
+            if sign is not None and sign.start < done:
+                continue
+            between = self.text[done : sign.start if sign else None]
+            line, newline, rest = between.partition("\n")
+            parts.append(_escaped(line))
+            if newline or sign is None:
+                parts += [f'<ins class="repair">  ← {_escaped(r)} would fit</ins>' for r in repairs]
+                repairs.clear()
+            parts.append(_escaped(newline + rest))
+            if sign is not None:
+                title = escape(f"{sign.verdict}: {sign.reason}" if sign.reason else sign.verdict)
+                written = _escaped(self.text[sign.start : sign.end])
+                parts.append(f'<mark class="{sign.verdict}" title="{title}">{written}</mark>')
+                repairs += [sign.repair] if sign.repair else []
+                done = sign.end
+        return "".join(parts)
+
+    def _repr_html_(self) -> str:
+        return _NOTEBOOK_STYLE + self.to_html()
 
     def as_json(self) -> dict[str, object]:
         """The check as JSON data."""
@@ -141,4 +213,12 @@ class WorksheetCheck(Result):
             "checked": self.checked,
             "slips": [slip.as_json() for slip in self.slips],
             "skipped": [each.as_json() for each in self.skipped],
+            "loose": [each.as_json() for each in self.loose],
+            "signs": [asdict(each) for each in self.signs],
         }
+
+
+def _escaped(text: str) -> str:
+    return html_text(
+        plain(text.replace("\r\n", "\n").removesuffix("\r").replace("\r", "\n"), keep="\n\t")
+    )

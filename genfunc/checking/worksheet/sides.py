@@ -10,18 +10,27 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose
-from genfunc.checking.worksheet.markup import OUTPUT
-from genfunc.checking.worksheet.prose import ENDS, STARTS, is_aside, is_share
-from genfunc.checking.worksheet.tokens import Role, TextToken
+from genfunc.expressions.notation import OUTPUT
+from genfunc.expressions.tokens import (
+    ENDS,
+    STARTS,
+    Role,
+    TextToken,
+    is_digit_group,
+    is_mixed_number,
+)
+from genfunc.expressions.words import is_aside, is_share
 
 TokenRun = tuple[TextToken, ...]
 _STOPS = (Role.STOP, Role.OPEN, Role.CLOSE, Role.SIGN)
 _LONG_DASHES = ("—", "--", "---")
 _MOST_CUTS = 6
+_CONTEXT = 8
 _LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
 A_SHARE = "it is a share of something"
 WORDS_AROUND = "the words around it may change its meaning"
+IN_PART = "only part of a side could be read"
 
 
 class Extent(NamedTuple):
@@ -40,6 +49,10 @@ class SignSide(NamedTuple):
     """Why a disagreement would prove no slip."""
     fills: bool = False
     """It takes up all the room up to the next sign."""
+    before: Sequence[TextToken] = ()
+    """The last few tokens before a left side."""
+    after: Sequence[TextToken] = ()
+    """The first few tokens after a right side."""
 
     @property
     def run(self) -> TokenRun:
@@ -50,21 +63,6 @@ class SignSide(NamedTuple):
 def is_lone(run: Sequence[TextToken]) -> bool:
     """Whether a run is one number and nothing else."""
     return len(run) == 1 and run[0].role is Role.NUMBER
-
-
-def is_digit_group(before: TextToken, token: TextToken) -> bool:
-    """Whether two numbers may be one, with a space between its thousands."""
-    is_head = before.text.isdigit() and len(before.text) <= 3
-    is_group = token.text[:3].isdigit() and len(token.text) > 2 and not token.text[3:4].isdigit()
-    return is_head and is_group and token.gap == 1 and token.line == before.line
-
-
-def is_mixed_number(run: Sequence[TextToken], at: int) -> bool:
-    """Whether `1 1/2` starts at this place."""
-    part = run[at : at + 4]
-    if len(part) < 4 or part[2].text != "/" or [token.gap for token in part[1:]] != [1, 0, 0]:
-        return False
-    return all(token.text.isdigit() for token in (part[0], part[1], part[3]))
 
 
 def _is_boundary(run: Sequence[TextToken], at: int) -> bool:
@@ -129,7 +127,7 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
         start -= 1
         while start and not _is_boundary(run, start):
             start -= 1
-    side, before = tuple(run[start:sign]), run[max(start - 5, 0) : start]
+    side, before = tuple(run[start:sign]), run[max(start - _CONTEXT, 0) : start]
     between_signs = bool(before) and before[-1].role is Role.SIGN
     extents = [Extent(side)]
     for at in _possible_cuts(side)[:_MOST_CUTS]:
@@ -138,12 +136,13 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
         rest = side[at + 1 :] if is_operator else side[at:]
         if is_ordinary is not None and rest:
             extents.append(Extent(rest, is_ordinary))
-            if is_operator and side[at].loose:
+            if is_operator and side[at].tentative:
                 extents.append(Extent(side[at:]))
     doubt = _left_doubt(side, before) if side else ""
-    if run[sign].text == OUTPUT and any(token.role is not Role.STOP for token in before[-1:]):
+    is_output = sign < len(run) and run[sign].text == OUTPUT
+    if is_output and any(token.role is not Role.STOP for token in before[-1:]):
         doubt = _NOT_THE_INPUT
-    return SignSide(tuple(extents), doubt, between_signs)
+    return SignSide(tuple(extents), doubt, between_signs, before)
 
 
 def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
@@ -153,21 +152,22 @@ def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
         end += 1
         while end < len(run) and not _is_boundary(run, end):
             end += 1
-    side, after = tuple(run[sign + 1 : end]), run[end : end + 5]
+    side, after = tuple(run[sign + 1 : end]), run[end : end + _CONTEXT]
     between_signs = bool(after) and after[0].role is Role.SIGN
     extents = [Extent(side)]
     for at in _possible_cuts(side)[-_MOST_CUTS:]:
         is_ordinary = _may_drop_tail(side, at, after, between_signs) if at else None
         if is_ordinary is not None:
             extents.append(Extent(side[:at], is_ordinary))
-    if side and side[0].loose and side[0].role is Role.OPERATOR:
+    if side and side[0].tentative and side[0].role is Role.OPERATOR:
         extents.append(Extent(side[1:]))
     extents += _without_end_marks(side, between_signs)
     if run[sign].text == OUTPUT and after and after[0].role is Role.NUMBER:
         return SignSide((Extent((*side, after[0])),))
     if after and run[sign].text == after[0].text == OUTPUT:
         return SignSide(tuple(extents), _NOT_THE_INPUT)
-    return SignSide(tuple(extents), _right_doubt(side, after) if side else "", between_signs)
+    doubt = _right_doubt(side, after) if side else ""
+    return SignSide(tuple(extents), doubt, between_signs, after=after)
 
 
 def _without_end_marks(side: TokenRun, between_signs: bool) -> Iterator[Extent]:
@@ -186,7 +186,7 @@ def _possible_cuts(side: TokenRun) -> list[int]:
 
 def _is_possible_cut(side: TokenRun, at: int) -> bool:
     token = side[at]
-    if token.loose or token.meaning == "in" or (at and side[at - 1].unit):
+    if token.tentative or token.meaning == "in" or (at and side[at - 1].unit):
         return True
     if not at or side[at - 1].role not in ENDS:
         return False
@@ -202,8 +202,8 @@ def _may_drop_head(
 ) -> bool | None:
     """Whether starting the side at `at` is ordinary (True), far-fetched (False) or wrong (None)."""
     token, head = side[at], side[:at]
-    if token.loose or not head:
-        return True if token.loose else None
+    if token.tentative or not head:
+        return True if token.tentative else None
     if head[-1].unit or token.meaning == "in" or token.text.startswith("0"):
         return True if token.text == "-" and _is_label(head, before) else None
     if _is_label(head, before):
@@ -219,7 +219,7 @@ def _may_drop_head(
     if between:
         return True
     is_in_prose = bool(before) and before[-1].role is Role.WORD
-    is_section = "." in head[0].text and all(each.role is Role.STOP for each in before)
+    is_section = "." in head[0].text and all(each.role is Role.STOP for each in before[-5:])
     return False if is_lone(head) and (is_in_prose or is_section) else None
 
 
@@ -243,7 +243,7 @@ def _may_drop_tail(
     """Whether ending the side at `at` is ordinary (True), far-fetched (False) or wrong (None)."""
     token = side[at]
     is_prose = bool(after) and after[0].role is Role.WORD
-    if token.loose or token.meaning == "in":
+    if token.tentative or token.meaning == "in":
         return True
     if side[at - 1].unit:
         return None if between else is_prose
@@ -278,6 +278,8 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
         is_term = len(before) > 2 and before[-3].role in (Role.OPERATOR, Role.SIGN)
         is_minus = is_term or is_lone(side) or (len(words) > 1 and words[-2] in prose.QUANTITIES)
         return "the dash before it may be a minus" if last.text == "-" and is_minus else ""
+    if _goes_on_past_words(before[::-1]) or (last.text == "!" and not side[0].gap):
+        return IN_PART
     if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
         return "a bracket before it is never closed"
     if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
@@ -290,6 +292,25 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
     return ""
 
 
+def _goes_on_past_words(outward: Sequence[TextToken]) -> bool:
+    """Whether only words lie between a side and an operator: `12 commons + her 3 rares`."""
+    for at, token in enumerate(outward):
+        if token.role is Role.OPERATOR:
+            beyond = outward[at + 1 : at + 2]
+            is_spaced = token.gap > 0 and at > 0 and outward[at - 1].gap > 0
+            is_sum = token.meaning in ("+", "*") and token.text not in "•·"
+            has_number = any(each.role is Role.NUMBER for each in outward[at + 1 :])
+            return (
+                bool(beyond)
+                and at > 0
+                and (is_sum or (is_spaced and has_number and token.meaning != "-"))
+            )
+        is_plain = token.role is Role.WORD and token.text.lower() not in prose.CONNECTIVES
+        if not is_plain:
+            break
+    return False
+
+
 def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
     """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
     last = before[-1]
@@ -297,7 +318,7 @@ def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
     if last.meaning == "relation" or last.text == "&" or last.text.lower() in prose.LABELS:
         return True
     is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
-    if is_listed and all(token.role is not Role.SIGN for token in before):
+    if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
         return True
     is_small = number.numeral.whole and (number.numeral.value < 100 or _is_year(number))
     is_abbreviation = (
@@ -328,6 +349,8 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
         return "the fraction after it may belong to it"
     if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
         return "a bracket after it is never closed"
+    if _goes_on_past_words(after) and not any(token.role is Role.SIGN for token in after):
+        return IN_PART
     if word == "of" and is_share(side):
         return (
             f"{A_SHARE} named before" if following in ("that", "this", "it", "which") else A_SHARE

@@ -2,15 +2,15 @@
 
 A line goes on from the last if, say, it starts with `=`, or the last ended in `+` or inside a
 bracket. Where that is only possible, as when a dash may be a minus or a list's bullet, the token
-at the join is marked `loose`, and `sides` tries it both ways. A column of figures with its total
-underneath becomes a sum.
+at the join is marked `tentative`, and `sides` tries it both ways. A column of figures with its
+total underneath becomes a sum.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from genfunc.checking.worksheet.tokens import Role, TextToken
+from genfunc.expressions.tokens import Role, TextToken
 
 _ENDS = (Role.NUMBER, Role.CLOSE, Role.POSTFIX, Role.SYMBOL)
 _STARTS = (Role.NUMBER, Role.OPEN, Role.FUNCTION, Role.SYMBOL)
@@ -36,8 +36,8 @@ def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
         elif statement and body[0].role is Role.SIGN and body[0].text != "~":
             _drop_remark(statement, above[0].line)
             statement += [replace(body[0], gap=1), *body[1:]]
-        elif statement and (loose := _goes_on(above, line, empty_lines)) is not None:
-            statement += [replace(body[0], gap=1, loose=loose), *body[1:]]
+        elif statement and (tentative := _goes_on(above, line, empty_lines)) is not None:
+            statement += [replace(body[0], gap=1, tentative=tentative), *body[1:]]
         else:
             yield statement
             statement = _without_bullet(body) if bulleted else body
@@ -91,9 +91,9 @@ def _ended(line: list[TextToken], end: TextToken) -> list[TextToken]:
 
 
 def _without_bullet(body: list[TextToken]) -> list[TextToken]:
-    """A list item without its bullet. A dash before a number stays, loose: it may be a minus."""
+    """A list item without its bullet. A dash before a number stays: it may be a minus."""
     if body[0].meaning == "-" and len(body) > 1 and body[1].role in _STARTS:
-        return [replace(body[0], loose=True), *body[1:]]
+        return [replace(body[0], tentative=True), *body[1:]]
     return body[1:]
 
 
@@ -103,7 +103,7 @@ def _across_cells(line: list[TextToken]) -> list[TextToken]:
     for at, token in enumerate(line):
         near = [line[i].role for i in (at - 1, at + 1) if 0 <= i < len(line)]
         if token.role is Role.SIGN and Role.CELL in near:
-            joined.append(replace(token, loose=True))
+            joined.append(replace(token, tentative=True))
         elif token.role is not Role.CELL:
             joined.append(token)
         elif Role.SIGN not in near:

@@ -1,4 +1,4 @@
-"""The verdict on each `=` and `≈` of a statement: it holds, it fails, or it is skipped.
+"""The verdict on each sign of a statement: it holds, it is loose, it fails, or it is skipped.
 
 Every reading of the left side is compared with every reading of the right. The sign holds if some
 pair agrees. It is skipped if a side has no value, or if a difference may have an innocent cause,
@@ -12,17 +12,32 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from genfunc.checking.worksheet import sides
-from genfunc.checking.worksheet.agreement import Fit, SideValue, SideValues, fit, values
-from genfunc.checking.worksheet.arithmetic import Range, bits
-from genfunc.checking.worksheet.markup import OUTPUT
-from genfunc.checking.worksheet.parsing import TOO_LARGE
-from genfunc.checking.worksheet.prose import MEASURES, with_words_resolved
+from genfunc.checking.worksheet import identities, sides, worded
+from genfunc.checking.worksheet.agreement import Fit, fit, looseness
+from genfunc.checking.worksheet.doubts import doubt
+from genfunc.checking.worksheet.identities import TermDifference
+from genfunc.checking.worksheet.named import NamedValues, lone_name, starts_list, starts_phrase
+from genfunc.checking.worksheet.prose import with_words_resolved
 from genfunc.checking.worksheet.report import shown
-from genfunc.checking.worksheet.sides import A_SHARE, WORDS_AROUND, Extent, SignSide, is_lone
-from genfunc.checking.worksheet.tokens import Role, TextToken, flattened, spelt
+from genfunc.checking.worksheet.sides import (
+    A_SHARE,
+    IN_PART,
+    WORDS_AROUND,
+    Extent,
+    SignSide,
+    is_lone,
+)
+from genfunc.checking.worksheet.values import SideValue, SideValues, value_of, values
+from genfunc.expressions.arithmetic import Range, bits
+from genfunc.expressions.names import with_names
+from genfunc.expressions.notation import OUTPUT
+from genfunc.expressions.tokens import Role, TextToken, spelt
+from genfunc.expressions.trees import HAS_LETTERS, TOO_LARGE, MathTree, Unreadable
 
+_RUNS_ON = "the chain runs on from this result"
 _MOST_CARRIED = 12
+_LONGEST_RESULT = 3
+"""The most tokens in a result that a chain runs on from: it is a number or a fraction."""
 
 
 class Verdict(NamedTuple):
@@ -35,9 +50,13 @@ class Verdict(NamedTuple):
     """If it was tested, the readings of its sides that agree, or else that come closest."""
     holds: bool = False
     reason: str = ""
-    """Why it was skipped."""
+    """Why it was skipped, or how it is loose if it holds."""
     chained: bool = False
     """Its left side is the right side of the last sign tested."""
+    difference: TermDifference | None = None
+    """Where two polynomials differ. The values of `pair` are then that term's coefficients."""
+    blames_left: bool = False
+    """Something else confirms its right side, so only the left is to be repaired."""
 
     @property
     def roughly(self) -> bool:
@@ -45,15 +64,21 @@ class Verdict(NamedTuple):
         return self.sign.meaning == "≈"
 
 
-def verdicts(statement: Sequence[TextToken]) -> Iterator[Verdict]:
+def verdicts(statement: Sequence[TextToken], named: NamedValues) -> Iterator[Verdict]:
     """The verdicts on a statement's own signs in order, then on those inside its brackets."""
-    pending = [statement]
+    named.reach(statement[0].line)
+    whole = with_words_resolved(with_names(statement, named))
+    pending: list[Sequence[TextToken]] = [whole]
     while pending:
-        run = _split_annotated_sum(with_words_resolved(pending.pop()))
-        yield from _verdicts_in_order(run)
+        written = pending.pop()
+        run = _split_annotated_sum(worded.with_worded_signs(written))
+        # The `X = 2` of `P(X = 2)` defines nothing.
+        yield from _verdicts_in_order(run, named, may_define=written is whole)
+        for number, text in worded.unstated_claims(run) if written is whole else ():
+            yield Verdict(number, text, reason="no sign joins the formula to the number")
         for at, token in enumerate(run):
-            # The `k=0` under a sum is no claim.
-            if token.inside and not (at and run[at - 1].text == "_"):
+            # A subscript such as `k=0` is no claim.
+            if token.role is Role.GROUP and not (at and run[at - 1].text == "_"):
                 pending.append(token.inside)
 
 
@@ -77,26 +102,80 @@ def _comes_to(side: SignSide, number: TextToken) -> bool:
     return any(each.exact == Range.at(number.numeral.value) for each in values(side).found)
 
 
-def _verdicts_in_order(run: list[TextToken]) -> Iterator[Verdict]:
+class _Chain:
+    """The links of one chain, as far as it has been read, and the names among them."""
+
+    def __init__(self, before: Sequence[TextToken]) -> None:
+        self.before = before
+        self.names: list[TextToken] = []
+        self.links: list[SideValue | MathTree] = []
+        self.is_sure = True
+        """Whether its last link is surely a value of its names."""
+
+    def add(self, side: SignSide, found: SideValues, chosen: SideValue | None) -> None:
+        name = lone_name(side.run)
+        is_doubtful = bool(side.doubt) or starts_list(side.after)
+        if name is not None and not found.found:
+            self.names.append(name)
+            is_phrase = name.role is Role.WORD and any(t.role is Role.WORD for t in side.after[:1])
+            self.is_sure = self.is_sure and starts_phrase(name, side.before) and not is_phrase
+            return
+        link = chosen or next(iter(found.found), found.formula)
+        is_partial = isinstance(link, SideValue) and link.run != side.run and chosen is None
+        if link is None or is_partial or is_doubtful:
+            self.links.clear()
+        else:
+            self.links.append(link)
+
+    def define_names(self, named: NamedValues) -> None:
+        numbers = [link for link in self.links if isinstance(link, SideValue)]
+        for name in self.names:
+            named.define(name, (numbers or self.links) if self.is_sure else [], self.before)
+
+
+def _verdicts_in_order(
+    run: list[TextToken], named: NamedValues, may_define: bool
+) -> Iterator[Verdict]:
     carried: list[SideValue] = []
+    chain: _Chain | None = None
     for at, sign in enumerate(run):
         if sign.role is not Role.SIGN:
             continue
         left, right = sides.left_side(run, at), sides.right_side(run, at)
         if sign.text == "~" and (is_lone(left.run) or not left.run):
-            carried = []
+            carried, chain = [], None
             continue
-        lefts, rights = values(left), values(right)
+        lefts, rights = _values(left, right, named), _values(right, left, named)
+        own = lefts
         chained = bool(carried) and left.fills
         if chained:
             # Shorter extents stand for a line on which a new chain starts here.
             fresh = [value for value in lefts.found if len(value.run) < len(left.run)]
             lefts = SideValues(carried + fresh)
-        end = at + 1 + len(right.run)
-        after = run[end : end + 1]
-        verdict = _judged(sign, left, right, lefts, rights, after, chained)
+        verdict = _judged(sign, left, right, lefts, rights, chained, named)
         yield verdict
         carried = _carried(verdict, right, lefts, rights) if right.fills else []
+        if chain is None:
+            chain = _Chain(left.before)
+            chain.add(left, own, verdict.pair[0] if verdict.pair and own.found else None)
+        if verdict.reason == _RUNS_ON:
+            chain.links.clear()
+        chain.add(right, rights, verdict.pair[1] if verdict.pair and rights.found else None)
+        if not right.fills:
+            if may_define:
+                chain.define_names(named)
+            chain = None
+
+
+def _values(side: SignSide, other: SignSide, named: NamedValues) -> SideValues:
+    """The side's values. A name on its own has none: it is being given one."""
+    name = lone_name(side.run)
+    is_worked_out = name is not None and named.awaits_number(name) and is_lone(other.run)
+    if name is not None and not (is_worked_out and not other.fills):
+        return SideValues([], HAS_LETTERS)
+    found = values(side, named.ways)
+    named.note_unknowns(found)
+    return found
 
 
 def _carried(
@@ -104,15 +183,18 @@ def _carried(
 ) -> list[SideValue]:
     """The values that the next sign is tested against, so that a chain is read in one way."""
     whole = [value for value in rights.found if len(value.run) == len(right.run)]
+    if verdict.reason == _RUNS_ON:
+        return []
     if verdict.holds:
-        pairs = [
-            (a, b) for a in lefts.found for b in whole if fit(a, b, verdict.roughly) is Fit.HOLDS
-        ]
-        own = list({b.exact: b._replace(settled=True) for _, b in pairs}.values())
+        least = Fit.LOOSE if verdict.reason else Fit.HOLDS
+        pairs = [(a, b) for a in lefts.found for b in whole if fit(a, b, verdict.roughly) >= least]
+        own = list({b.exact: b._replace(settled=True, looseness="") for _, b in pairs}.values())
         # After a rounding, a later link may follow from the value before it was rounded.
-        earlier = {a.exact: a._replace(settled=True) for a, b in pairs if a.exact != b.exact}
+        earlier = {
+            a.exact: a._replace(settled=True, looseness="") for a, b in pairs if a.exact != b.exact
+        }
         return [*own, *earlier.values()][:_MOST_CARRIED]
-    if not rights.found and _is_one_formula(right) and not verdict.sign.loose:
+    if not rights.found and _is_one_formula(right) and not verdict.sign.tentative:
         if not lefts.found or verdict.roughly:
             return []
         return lefts.found if verdict.chained or not is_lone(lefts.found[0].run) else []
@@ -134,41 +216,78 @@ def _judged(
     right: SignSide,
     lefts: SideValues,
     rights: SideValues,
-    after: Sequence[TextToken],
     chained: bool,
+    named: NamedValues,
 ) -> Verdict:
     text = f"{spelt(left.run)} {sign.meaning} {spelt(right.run)}".strip()
     skipped = Verdict(sign, text, chained=chained)
     if not lefts.found or not rights.found:
         troubles = [each.trouble for each in (lefts, rights) if not each.found]
-        return skipped._replace(reason=TOO_LARGE if TOO_LARGE in troubles else troubles[0])
+        skipped = skipped._replace(reason=TOO_LARGE if TOO_LARGE in troubles else troubles[0])
+        may_be_identity = len(troubles) == 2 and not (lone_name(left.run) or lone_name(right.run))
+        return _as_identity(skipped, left, right, named) if may_be_identity else skipped
     roughly = sign.meaning == "≈"
     fits = [(fit(a, b, roughly), a, b) for a in lefts.found for b in rights.found]
     best, a, b = max(fits, key=lambda each: each[0])
-    doubt = left.doubt or right.doubt
+    unsure = left.doubt or right.doubt
     if is_lone(left.run) and left.run[0].unit and not chained:
         return skipped._replace(reason="it equates different things, not numbers")
-    if best is Fit.HOLDS:
+    if best >= Fit.LOOSE:
         is_empty = is_lone(left.run) and is_lone(right.run) and a.exact == b.exact
-        if doubt and (is_empty or WORDS_AROUND in (left.doubt, right.doubt)):
-            return skipped._replace(reason=doubt)
+        if unsure and (
+            is_empty or not {WORDS_AROUND, IN_PART}.isdisjoint((left.doubt, right.doubt))
+        ):
+            return skipped._replace(reason=unsure)
         goes_on = chained and (a.settled or len(a.run) >= len(left.run))
-        return skipped._replace(pair=(a, b), holds=True, chained=goes_on)
+        reason = looseness(a, b) if best is Fit.LOOSE else ""
+        return skipped._replace(pair=(a, b), holds=True, reason=reason, chained=goes_on)
+    if right.fills and (pair := _running_on(lefts, right, roughly)):
+        return skipped._replace(pair=pair, holds=True, reason=_RUNS_ON)
     if best is Fit.POSSIBLE:
-        reason = "it holds only if read with goodwill, as rounded or in part"
-        return skipped._replace(reason=reason)
+        return skipped._replace(reason="it holds only if read with goodwill, as rounded or in part")
     a, b = min(((a, b) for _, a, b in fits), key=lambda pair: _distance(*pair))
     if sign.text == OUTPUT and _is_float_of(a.exact.low, b.exact.low):
         return skipped._replace(pair=(a, b), holds=True)
     if TOO_LARGE in (lefts.trouble, rights.trouble) and _distance(a, b)[1] > Fraction(9, 10):
         return skipped._replace(reason=TOO_LARGE)
-    if doubt == A_SHARE and 0 < a.exact.low < 1:
+    if unsure == A_SHARE and 0 < a.exact.low < 1:
         # In `1 - 0.6 = 40% of games` both sides are shares.
-        doubt = ""
-    if doubt := doubt or _doubt(sign, a, b, after, chained):
+        unsure = ""
+    if worded.is_worded(sign):
+        unsure = unsure or worded.worded_doubt(sign, left, right)
+    if unsure := unsure or doubt(sign, left, right, a, b, chained):
         figures = f"{shown(a.exact.low)} against {shown(b.exact.low)}"
-        return skipped._replace(reason=f"{doubt} (as numbers alone, {figures})")
+        return skipped._replace(reason=f"{unsure} (as numbers alone, {figures})")
     return skipped._replace(pair=(a, b))
+
+
+def _as_identity(skipped: Verdict, left: SignSide, right: SignSide, named: NamedValues) -> Verdict:
+    """The verdict on a sign between two formulas with unknowns; `skipped` if they are none."""
+    if skipped.roughly or left.doubt or right.doubt:
+        return skipped
+    try:
+        difference = identities.difference(left, right, named.ways)
+    except Unreadable as error:
+        is_telling = str(error) in (TOO_LARGE, identities.EQUATION)
+        return skipped._replace(reason=str(error)) if is_telling else skipped
+    numbers = (difference.left, difference.right) if difference else (Fraction(0), Fraction(0))
+    a, b = (
+        SideValue(Range.at(n), side.run, n) for n, side in zip(numbers, (left, right), strict=True)
+    )
+    return Verdict(skipped.sign, skipped.text, (a, b), not difference, difference=difference)
+
+
+def _running_on(
+    lefts: SideValues, right: SignSide, roughly: bool
+) -> tuple[SideValue, SideValue] | None:
+    """The left side and its result, if the right side starts with that: `6 - 2 = 4 + 1 = 5`."""
+    for end in range(1, min(len(right.run), _LONGEST_RESULT + 1)):
+        result = value_of(right.run[:end]) if right.run[end].role is Role.OPERATOR else None
+        is_number = end == 1 or right.run[1].meaning in ("/", "") or right.run[0].meaning == "frac"
+        for value in lefts.found if result and is_number else ():
+            if result and fit(value, result, roughly) >= Fit.LOOSE:
+                return value, result
+    return None
 
 
 def _is_float_of(value: Fraction, printed: Fraction) -> bool:
@@ -180,63 +299,7 @@ def _is_float_of(value: Fraction, printed: Fraction) -> bool:
 def _distance(a: SideValue, b: SideValue) -> tuple[bool, Fraction]:
     """How far apart two values are, as a share of the larger; ordinary readings come first."""
     x, y = a.exact.low, b.exact.low
-    is_far_fetched = not (a.ordinary and b.ordinary)
+    is_far_fetched = not (a.ordinary and b.ordinary) or bool(a.looseness or b.looseness)
     if max(bits(x), bits(y)) > 20_000:
         return is_far_fetched, Fraction(1 if abs(bits(x) - bits(y)) > 3 else 0)
     return is_far_fetched, abs(x - y) / max(abs(x), abs(y), Fraction(1, 10**99))
-
-
-def _doubt(
-    sign: TextToken, a: SideValue, b: SideValue, after: Sequence[TextToken], chained: bool
-) -> str:
-    """Why two values that differ may be no slip."""
-    word = after[0].text if after and after[0].role is Role.WORD else ""
-    if _has_mixed_units(a, b, word):
-        return "its numbers count different things"
-    numerals = [t.numeral for v in (a, b) if not is_lone(v.run) for t in flattened(v.run)]
-    if any(numeral and numeral.doubtful for numeral in numerals):
-        return "a comma in it may part two numbers"
-    first = a.run[0].numeral if is_lone(a.run) else None
-    second = b.run[0].numeral if is_lone(b.run) else None
-    is_count = first is not None and first.whole
-    is_chance = second is not None and not second.whole and second.value <= 1
-    is_small_count = first is not None and first.whole and first.value < 1000
-    if sign.loose and (is_small_count or (is_chance and a.exact.low > 1)):
-        return "what follows the sign may be another quantity"
-    if is_count and not chained and second and (is_chance or (word and second.whole)):
-        return "the number on its left may be a label"
-    if first and second and word.lower().rstrip("s") in MEASURES and first.value > 2 * second.value:
-        return "its numbers count different things"
-    is_percent = second is not None and second.percent
-    if _is_pair(a.run) and (is_percent or (is_chance and a.exact.low < 0)):
-        return "the dash on its left may give a range or a score"
-    if _is_pair(b.run) and b.run[2].text == "1" and 0 < a.exact.low < 1:
-        return "the dash on its right may give odds"
-    if a.run[0].meaning == "P" and len(a.run) == 2 and 0 < b.exact.low < 1:
-        return "P may be a probability here"
-    return ""
-
-
-def _is_pair(run: Sequence[TextToken]) -> bool:
-    """Whether a run is two whole numbers with a dash between them, as in `2-4 lands`."""
-    ends = [token.numeral for token in run[::2]]
-    return len(run) == 3 and run[1].meaning == "-" and all(end and end.whole for end in ends)
-
-
-def _has_mixed_units(a: SideValue, b: SideValue, word: str) -> bool:
-    """Whether units may explain a difference: `2 decks + 5 cards = 125 cards`."""
-    for value in (a, b):
-        units = [token.unit for token in flattened(value.run) if token.unit]
-        if not units:
-            continue
-        operators = {token.meaning for token in value.run if token.role is Role.OPERATOR}
-        operands = 1 + sum(token.role is Role.OPERATOR for token in value.run)
-        if operators == {"*"} and len(units) >= (operands - 1 if value is b else operands):
-            continue
-        *nouns, result = (noun.lower().split(" ")[0].rstrip("s") for noun in (*units, word))
-        is_mixed = len({*nouns, result} - {""}) > 1
-        if is_mixed and (value is b or result in nouns or not MEASURES.isdisjoint(nouns)):
-            return True
-        if is_lone(value.run) and value is a:
-            return True
-    return False

@@ -1,21 +1,28 @@
-"""Splitting plain notation into tokens, which remember their line and the space before them.
+"""Splitting plain notation into tokens, which remember their place and the space before them.
 
 Prose and formulas are tokenized alike, and later steps tell them apart by each token's `Role` and
 spacing. `nested` gathers each pair of brackets into one token, `flattened` goes through them all
 again, and `spelt` writes tokens back as text. A *run* is any sequence of tokens.
 
->>> [token.role.name for token in nested(list(tokens("So C(5, 2) = 10")))]
+>>> [token.role.name for token in nested(list(tokens(TracedText.of("So C(5, 2) = 10"))))]
 ['WORD', 'FUNCTION', 'GROUP', 'SIGN', 'NUMBER']
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from genfunc.checking.worksheet import numerals
-from genfunc.checking.worksheet.markup import BULLET, CELL, MATH_OFF, MATH_ON, OUTPUT, STOP
-from genfunc.checking.worksheet.numerals import Numeral
+from genfunc.expressions import numerals
+from genfunc.expressions.functions import function_of
+from genfunc.expressions.notation import BULLET, CELL, MATH_OFF, MATH_ON, OUTPUT, STOP
+from genfunc.expressions.numerals import Numeral
+from genfunc.expressions.traced import TracedText
+
+MAX_DEPTH = 40
+"""The deepest brackets that are read."""
+NAME = "name"
+"""The meaning of a symbol that `names` has found to be a name."""
 
 
 class Role(Enum):
@@ -30,7 +37,7 @@ class Role(Enum):
     GROUP = auto()
     SIGN = auto()
     SYMBOL = auto()
-    """Mathematics that has no value here: a letter, `log`, `…`."""
+    """A name, `…`, or mathematics that is not read, such as `mod`."""
     WORD = auto()
     STOP = auto()
     NEWLINE = auto()
@@ -54,25 +61,21 @@ class TextToken:
     inside: tuple["TextToken", ...] = ()
     unit: str = ""
     """The words after it that say what it counts."""
-    loose: bool = False
+    tentative: bool = False
     """It starts a line that may or may not go on from the last, or is a sign at a cell's edge."""
+    span: tuple[int, int] = (0, 0)
+    """Its start and end in the original text."""
+
+
+ENDS = (Role.NUMBER, Role.GROUP, Role.POSTFIX)
+STARTS = (Role.NUMBER, Role.GROUP, Role.FUNCTION)
+"""The roles in which a formula with no names can end, and start."""
 
 
 def word_set(text: str) -> frozenset[str]:
-    """The words of a text, for the lists here and in `prose`."""
+    """The words of a text, for writing a long list briefly."""
     return frozenset(text.split())
 
-
-_FUNCTIONS = {
-    **dict.fromkeys(word_set("C c choose binom binomial comb combin combinations ncr nck"), "C"),
-    **dict.fromkeys(word_set("nchoosek \\binom"), "C"),
-    **dict.fromkeys(word_set("perm permut permutations npr npk"), "perm"),
-    **dict.fromkeys(word_set("factorial fact"), "!"),
-    **dict.fromkeys(word_set("sqrt \\sqrt √"), "sqrt"),
-    **{"P": "P", "\\frac": "frac", "floor": "floor", "ceil": "ceil", "ceiling": "ceil"},
-    **dict.fromkeys(word_set("multichoose \\multiset"), "multiset"),
-    **{"pow": "^", "power": "^"},
-}
 
 _OPERATOR_WORDS = {
     **{"times": "*", "multiplied by": "*", "plus": "+", "minus": "-", "divided by": "/"},
@@ -87,9 +90,10 @@ _MATH_WORDS = word_set("mod modulo log ln lg exp sin cos tan sqrt gcd lcm pi doz
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _OPERATORS = {"×": "*", "·": "*", "•": "*", "÷": "/", "**": "^", "—": "-", "--": "-", "---": "-"}
-_HEDGE = r"(?:~|(?i:about|approximately|approx\.?|roughly|around|nearly|almost|circa|ca\.) )"
+HEDGES = r"about|approximately|approx\.?|roughly|around|nearly|almost|circa|ca\."
+_HEDGE = rf"(?:~|(?i:{HEDGES}) )"
 _PIECES = {
-    "space": r"[ \u202f]+|&(?= *(?:[=≈+×·-]|\n|\\\\))|(?<=[=≈\n])&|(?<=[=≈] )&",
+    "space": r"[ \t\u202f]+|&(?= *(?:[=≈+×·-]|\n|\\\\))|(?<=[=≈\n])&|(?<=[=≈] )&",
     "mode": f"[{MATH_ON}{MATH_OFF}]",
     "NEWLINE": r"\n|\\\\",
     "BULLET": BULLET,
@@ -99,8 +103,10 @@ _PIECES = {
     "relation": r"={3,}>?|<=+>?|>=|=+>|=<|=/=|(?<![\d)\]}])!=|(?<=\s)/=|[:+*-]=|-+>|<-|[<>≤≥≠≡]",
     "SIGN": rf"{OUTPUT}|(?:==?|≈) *{_HEDGE}|~=|==?|≈|(?<= )~(?= )",
     "dots": r"\.{2,}|…",
+    "truth": r"(?:lower\.tail ?= ?)(?:TRUE|FALSE|T|F)\b|(?:TRUE|FALSE|[Tt]rue|[Ff]alse)(?= ?\))",
+    "dotted": r"(?i:hypgeom\.dist|binom\.dist|hypergeom\.(?:pmf|cdf|sf))",
     "spelt": r"(?i:divided by|multiplied by|out of|to the power of|to the power)\b",
-    "name": r"\\[a-zA-Z]+|[^\W\d_]+(?:['’][^\W\d_]+)*|√",
+    "name": r"[ΣΠ]|\\[a-zA-Z]+|[^\W\d_]+(?:['’][^\W\d_]+)*|√",
     "OPERATOR": r"\*\*|//|-{1,3}|[+*/^×·•÷—]",
     "POSTFIX": "!",
     "OPEN": r"[(\[{⌊⌈]",
@@ -112,15 +118,13 @@ _PIECES = {
     "SYMBOL": r"[^\n]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PIECES.items()))
-_CALL = re.compile(r"(?<![^\W\d_])([A-Za-z]+) ?[(\[]((?:[^()\[\]\n]|\([^()\n]*\)){1,500})[)\]]")
 
 
-def tokens(text: str) -> Iterator[TextToken]:
-    """The tokens of a text that `markup.plain` has been over."""
-    text = _CALL.sub(_part_arguments, text)
-    decimal_commas = numerals.uses_decimal_commas(text)
+def tokens(text: TracedText) -> Iterator[TextToken]:
+    """The tokens of a text in plain notation."""
+    decimal_commas = numerals.uses_decimal_commas(text.text)
     line, gap, in_math = 1, 0, False
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(text.text):
         piece = match.lastgroup or ""
         if piece == "space":
             gap += len(match[0])
@@ -132,28 +136,14 @@ def tokens(text: str) -> Iterator[TextToken]:
             if role is Role.NUMBER and numeral is None:
                 is_huge = match["exponent"] or len(match[0]) > numerals.MAX_DIGITS
                 role, meaning = Role.SYMBOL, "huge" if is_huge else ""
-            yield TextToken(role, match[0], line, gap, in_math, meaning, numeral)
+            span = text.span(*match.span())
+            yield TextToken(role, match[0], line, gap, in_math, meaning, numeral, span=span)
             line, gap = line + match[0].count("\n"), 0
-
-
-def _part_arguments(call: re.Match[str]) -> str:
-    """Put a space after the comma that parts two arguments: `C(120,100)`, `C(1,000,3)`."""
-    if _function(call[1]) is None or re.search(r", |;", call[2]):
-        return call[0]
-    commas = [match.start() for match in re.finditer(",", call[0])]
-    certain = [at for at in commas if not re.match(r",\d{3}(?!\d)", call[0][at:])]
-    possible = [at for at in commas if call[0][at + 1] != "0"]
-    parted = certain or possible[-1:]
-    return "".join(f"{char} " if at in parted else char for at, char in enumerate(call[0]))
-
-
-def _function(name: str) -> str | None:
-    return _FUNCTIONS.get(name if len(name) == 1 else name.lower())
 
 
 def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Role, str]:
     text = match[0]
-    if piece in ("name", "spelt"):
+    if piece in ("name", "dotted", "spelt"):
         return _name(text, match.string[match.end() : match.end() + 3], in_math)
     if piece == "SIGN":
         return Role.SIGN, "=" if text in ("=", "==", OUTPUT) else "≈"
@@ -161,14 +151,22 @@ def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Role, st
         return Role.OPERATOR, _OPERATORS.get(text, text)
     if piece == "relation":
         return Role.STOP, "" if re.fullmatch(r"[=-]+>|={3,}|<-", text) else "relation"
+    if piece == "truth":
+        return Role.SYMBOL, "true" if text.rpartition("=")[2].strip()[0] in "Tt" else "false"
     if piece in ("dots", "tied", "huge"):
         return Role.SYMBOL, piece
     return Role[piece], text if piece == "POSTFIX" else ""
 
 
 def _name(name: str, following: str, in_math: bool) -> tuple[Role, str]:
-    function, word = _function(name), name.lower()
-    if function and (name == "√" or following.lstrip(" ")[:1] in ("(", "[", "{")):
+    function, word = function_of(name), name.lower()
+    # In prose, "the sum (of both)" and "5 min (or so)" are no calls.
+    is_prose = function in ("+", "*", "min", "max") and following[:1] == " " and name[0] != "\\"
+    if (
+        function
+        and not is_prose
+        and (name == "√" or following.lstrip(f" {MATH_ON}")[:1] in ("(", "[", "{"))
+    ):
         return Role.FUNCTION, function
     if word in ("\\choose", "\\over"):
         return Role.OPERATOR, word[1:]
@@ -200,6 +198,38 @@ def flattened(run: Sequence[TextToken]) -> Iterator[TextToken]:
         token = pending.pop()
         yield token
         pending.extend(reversed(token.inside))
+
+
+def at_every_depth(
+    change: Callable[[Sequence[TextToken]], list[TextToken]],
+    run: Sequence[TextToken],
+    depth: int = 0,
+) -> list[TextToken]:
+    """The run with a change made inside each of its brackets, and then to the run itself."""
+    if depth > MAX_DEPTH:
+        return list(run)
+    inner = [
+        replace(each, inside=tuple(at_every_depth(change, each.inside, depth + 1)))
+        if each.inside
+        else each
+        for each in run
+    ]
+    return change(inner)
+
+
+def is_digit_group(before: TextToken, token: TextToken) -> bool:
+    """Whether two numbers may be one, with a space between its thousands."""
+    is_head = before.text.isdigit() and len(before.text) <= 3
+    is_group = token.text[:3].isdigit() and len(token.text) > 2 and not token.text[3:4].isdigit()
+    return is_head and is_group and token.gap == 1 and token.line == before.line
+
+
+def is_mixed_number(run: Sequence[TextToken], at: int) -> bool:
+    """Whether `1 1/2` starts at this place."""
+    part = run[at : at + 4]
+    if len(part) < 4 or part[2].text != "/" or [token.gap for token in part[1:]] != [1, 0, 0]:
+        return False
+    return all(token.text.isdigit() for token in (part[0], part[1], part[3]))
 
 
 def spelt(

@@ -1,23 +1,22 @@
-"""The exact value of a parsed side, by interval arithmetic on fractions.
+"""Exact arithmetic on the numbers of a formula, as intervals of fractions.
 
-A value is a `Range`. It is one number unless the side has an irrational root, or its decimals are
-taken as rounded, so that 0.33 is anything from 0.325 to 0.335. The size of each result is bounded
-before it is computed: `9^9^9` raises `Unreadable` at once, and its sign is skipped.
+A value is a `Range`. It is one number unless the formula has an irrational root, or its decimals
+are taken as rounded, so that 0.33 is anything from 0.325 to 0.335. The size of each result is
+bounded before it is computed: `9^9^9` raises `Unreadable` at once.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.checking.worksheet.numerals import MAX_DIGITS, Numeral
-from genfunc.checking.worksheet.parsing import TOO_LARGE, MathTree, Operation, Unreadable
-from genfunc.checking.worksheet.tokens import TextToken
+from genfunc.expressions.numerals import MAX_DIGITS, Numeral
+from genfunc.expressions.trees import TOO_LARGE, Unreadable
 from genfunc.kernels import integers
 
 MAX_BITS = MAX_DIGITS * 10 // 3
-_SIDE_WORK = 4 * MAX_BITS**2
-"""Python's division and gcd are quadratic, so a side's work is the sum of its sizes squared."""
+_MOST_WORK = 4 * MAX_BITS**2
+"""Python's division and gcd are quadratic, so a formula's work is the sum of its sizes squared."""
 _ROOT_BITS = 400
 
 
@@ -53,61 +52,24 @@ def bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-class Evaluator:
-    """Computes trees within a bound on work."""
+class IntervalArithmetic:
+    """The operations on numbers, within one bound on their work in all."""
 
-    def __init__(
-        self,
-        rounded_figures: int | None = None,
-        changes: Mapping[TextToken, Fraction] | None = None,
-        max_bits: int = MAX_BITS,
-    ) -> None:
-        """Decimals of at least `rounded_figures` figures stand for all that rounds to them.
-
-        `changes` gives other values to some of the tree's numbers, for trying a repair.
-        """
-        self.rounded_figures, self.changes, self.max_bits = rounded_figures, changes or {}, max_bits
-        self.work = 0
-
-    def value(self, tree: MathTree) -> Range:
-        """The tree's value."""
-        if not isinstance(tree, Operation):
-            return self._number(tree)
-        if tree.name == "other":
-            token = tree.operands[0]
-            assert isinstance(token, TextToken) and token.numeral and token.numeral.other
-            return Range.at(token.numeral.other)
-        if tree.name in ("+", "*"):
-            total = self.value(tree.operands[0])
-            for operand in tree.operands[1:]:
-                total = self._combined(tree.name, total, self.value(operand))
-            return total
-        result = self._applied(tree.name, *map(self.value, tree.operands))
-        self._spend(bits(result.high) // 8)
-        return result
-
-    def _number(self, token: TextToken) -> Range:
-        if token in self.changes:
-            return Range.at(self.changes[token])
-        numeral = token.numeral
-        assert numeral is not None
-        least = self.rounded_figures
-        is_round_percent = numeral.percent and numeral.coarse_step > Fraction(1, 100)
-        if numeral.whole or is_round_percent or least is None or numeral.figures < least:
-            return Range.at(numeral.value)
-        return rounded_from(numeral, numeral.step)
+    def __init__(self, max_bits: int = MAX_BITS) -> None:
+        self.max_bits, self.work = max_bits, 0
 
     def _spend(self, size: float) -> None:
         self.work += int(min(size, 2 * MAX_BITS)) ** 2
         self._fits(size)
-        if self.work > _SIDE_WORK:
+        if self.work > _MOST_WORK:
             raise Unreadable(TOO_LARGE)
 
     def _fits(self, size: float) -> None:
         if size > self.max_bits:
             raise Unreadable(TOO_LARGE)
 
-    def _combined(self, operation: str, a: Range, b: Range) -> Range:
+    def combined(self, operation: str, a: Range, b: Range) -> Range:
+        """The sum, for `+`, or else the product."""
         sizes = bits(a.high), bits(b.high)
         are_whole = a.high.denominator == b.high.denominator == 1
         self._spend(math.sqrt(sizes[0] * sizes[1]) / (100 if are_whole else 1))
@@ -121,16 +83,39 @@ class Evaluator:
         self._fits(bits(result.high))
         return result
 
-    def _applied(self, operation: str, a: Range, b: Range | None = None) -> Range:
-        if b is not None:
-            if operation == "^":
-                return self._power(a, b)
-            return Range.at(self._ways(operation, _whole(a), _whole(b)))
-        if operation in ("squared", "cubed"):
-            return self._power(a, Range.at(2 if operation == "squared" else 3))
-        if operation in ("!", "!!"):
-            return Range.at(self._factorial(_whole(a), double=operation == "!!"))
-        return _UNARY[operation](a)
+    def applied(self, function: str, arguments: Sequence[Range]) -> Range:
+        """A function's value."""
+        result = self._applied(function, arguments)
+        self._spend(bits(result.high) // 8)
+        return result
+
+    def _applied(self, function: str, arguments: Sequence[Range]) -> Range:
+        if function in _UNARY:
+            return _UNARY[function](*arguments)
+        if function == "^":
+            return self._power(*arguments)
+        if function in ("min", "max"):
+            choose = min if function == "min" else max
+            return Range(choose(a.low for a in arguments), choose(a.high for a in arguments))
+        if function in ("exp", "log", "∞"):
+            raise Unreadable("it has no exact value", function)
+        first, *rest = map(whole_number, arguments)
+        if function in ("!", "!!"):
+            return Range.at(self._factorial(first, double=function == "!!"))
+        if function == "multinomial":
+            return self._multinomial([first, *rest])
+        if len(rest) == 1:
+            return Range.at(self._ways(function, first, rest[0]))
+        if sum(rest) != first:
+            raise Unreadable("the parts of its multinomial do not add up to the whole")
+        return self._multinomial(rest)
+
+    def _multinomial(self, parts: Sequence[int]) -> Range:
+        ways, total = Range.at(1), 0
+        for part in parts:
+            total += part
+            ways = self.combined("*", ways, Range.at(self._ways("C", total, part)))
+        return ways
 
     def _factorial(self, n: int, double: bool) -> int:
         if n < 0:
@@ -160,7 +145,7 @@ class Evaluator:
     def _power(self, base: Range, exponent: Range) -> Range:
         if exponent == Range.at(Fraction(1, 2)):
             return _root(base)
-        power = _whole(exponent)
+        power = whole_number(exponent)
         if power < 0:
             base, power = _reciprocal(base), -power
         if base.low == base.high and base.low in (-1, 0, 1):
@@ -173,7 +158,15 @@ class Evaluator:
         return Range(min(ends), max(ends))
 
 
-def _whole(value: Range) -> int:
+def exactly(value: Range) -> Fraction:
+    """The one number of a range that must have only one."""
+    if value.low != value.high:
+        raise Unreadable("it has an irrational number where only fractions are read")
+    return value.low
+
+
+def whole_number(value: Range) -> int:
+    """The one number of a range that must be a whole number."""
     if value.low != value.high or value.low.denominator != 1:
         raise Unreadable("it has a fraction where only whole numbers are read")
     return value.low.numerator
@@ -202,7 +195,6 @@ def _root(value: Range) -> Range:
 _UNARY: dict[str, Callable[[Range], Range]] = {
     "-": lambda a: Range(-a.high, -a.low),
     "/": _reciprocal,
-    "%": lambda a: Range(a.low / 100, a.high / 100),
     "sqrt": _root,
     "floor": lambda a: Range(Fraction(math.floor(a.low)), Fraction(math.floor(a.high))),
     "ceil": lambda a: Range(Fraction(math.ceil(a.low)), Fraction(math.ceil(a.high))),

@@ -51,6 +51,8 @@ class Numeral(NamedTuple):
     """Its value if `1.234` is a thousand and more, or if `1,234` is less than two."""
     doubtful: bool = False
     """`2,5` may be a decimal, or two numbers."""
+    lettered: bool = False
+    """`3K` may be 3,000, or three times a K."""
 
 
 def uses_decimal_commas(text: str) -> bool:
@@ -90,4 +92,11 @@ def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
         other=from_text(whole + decimals) * unit if ambiguous else None,
         doubtful=bool(re.fullmatch(r"[1-9]\d*,\d+", digits) and decimals and not percent)
         and not decimal_commas,
+        lettered=match[0][-1:] == match["scale"],
     )
+
+
+def read_whole(text: str) -> Numeral | None:
+    """The number that is all of the text, if it is one."""
+    match = re.fullmatch(PATTERN, text)
+    return read(match) if match else None

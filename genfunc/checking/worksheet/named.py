@@ -1,0 +1,130 @@
+"""The names that a text gives values: `Let n = 11`, `A = C(11, 5) = 462`, `F(x) = (1 + x)^6`.
+
+A name that is a whole link of a chain is defined by that chain. It is then taken both as the chain
+ends and as it begins, so that a wrong value is a slip only where it arises, whichever of the two
+the later lines go on with.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from genfunc.checking.worksheet import prose
+from genfunc.checking.worksheet.sides import is_lone
+from genfunc.checking.worksheet.values import NamedTrees, SideValue, SideValues
+from genfunc.expressions.tokens import MAX_DEPTH, NAME, Role, TextToken, word_set
+from genfunc.expressions.trees import MathTree, free_names, number_at, subtrees
+
+_PASSING_LINES = 5
+"""How long a value lasts that was only supposed, or that solved an equation."""
+_LARGEST_FORMULA = 10 * MAX_DEPTH
+_SUPPOSING = word_set("if when for at try say unless case")
+_LISTING = word_set(", or and to through /")
+
+
+class _NamedValue(NamedTuple):
+    first: MathTree
+    last: MathTree
+    line: int
+    is_passing: bool
+    is_worked_out: bool
+    """Its chain ends in a number, and not in a formula."""
+
+
+class NamedValues:
+    """The values that names have at the place that the check has reached."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, _NamedValue] = {}
+        self._unknowns: set[str] = set()
+        """The names that have stood in an equation without a value."""
+        self._passing: set[str] = set()
+        self._firsts: dict[str, MathTree] = {}
+        self._lasts: dict[str, MathTree] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._values
+
+    @property
+    def ways(self) -> tuple[NamedTrees, NamedTrees]:
+        """Each name as its chain ended, and each as it began."""
+        return self._lasts, self._firsts
+
+    def reach(self, line: int) -> None:
+        """Forget the values that do not last until this line."""
+        for name in [n for n in self._passing if self._values[n].line + _PASSING_LINES < line]:
+            self.forget(name)
+
+    def forget(self, name: str) -> None:
+        self._passing.discard(name)
+        for each in (self._values, self._firsts, self._lasts):
+            each.pop(name, None)
+
+    def note_unknowns(self, side: SideValues) -> None:
+        """Remember the names that a side had no value for."""
+        if side.formula is not None:
+            self._unknowns |= free_names(side.formula)
+
+    def awaits_number(self, name: TextToken) -> bool:
+        """Whether the name has just been given a formula, which `name = 12` may now work out."""
+        value = self._values.get(name.text)
+        return value is not None and not value.is_worked_out and name.line - value.line in (1, 2)
+
+    def define(
+        self, name: TextToken, links: Sequence[SideValue | MathTree], before: Sequence[TextToken]
+    ) -> None:
+        """Give a name the value of its chain's other links. `before` leads up to the chain."""
+        trees = [tree for tree in map(_stored, links) if tree is not None]
+        earlier = self._values.get(name.text)
+        self.forget(name.text)
+        # `x = 2 or x = 3` gives x no one value.
+        is_rival = earlier is not None and earlier.line == name.line and _ends_in(before, "or")
+        if not trees or is_rival or any(name.text in free_names(tree) for tree in trees):
+            return
+        is_supposed = any(token.text.lower() in _SUPPOSING for token in before)
+        is_passing = is_supposed or name.text in self._unknowns
+        is_worked_out = isinstance(links[-1], SideValue) and is_lone(links[-1].run)
+        self._values[name.text] = _NamedValue(
+            trees[0], trees[-1], name.line, is_passing, is_worked_out
+        )
+        self._firsts[name.text], self._lasts[name.text] = trees[0], trees[-1]
+        if is_passing:
+            self._passing.add(name.text)
+
+
+def _ends_in(run: Sequence[TextToken], word: str) -> bool:
+    return bool(run) and run[-1].text.lower() == word
+
+
+def _stored(link: SideValue | MathTree) -> MathTree | None:
+    """A link as a small tree. A written number stays as it is, since it may have been rounded."""
+    if not isinstance(link, SideValue):
+        is_large = next(islice(subtrees(link), _LARGEST_FORMULA, None), None) is not None
+        return None if is_large else link
+    if number_at(link.tree) is not None:
+        return link.tree
+    return link.exact.low if link.exact.low == link.exact.high else None
+
+
+def lone_name(run: Sequence[TextToken]) -> TextToken | None:
+    """The name or word that is all of a side."""
+    if len(run) == 1 and (run[0].meaning == NAME or run[0].text.isalpha()):
+        return run[0]
+    return None
+
+
+def starts_phrase(name: TextToken, before: Sequence[TextToken]) -> bool:
+    """Whether a name stands for itself, and is not the end of `unit cost` or `the speed of A`."""
+    if not before or before[-1].role is not Role.WORD:
+        return True
+    word = before[-1].text.lower()
+    if word in prose.CONNECTIVES or word in _SUPPOSING or word in ("let", "suppose", "with", "the"):
+        return True
+    is_word = len(name.text) > 1 and name.text.isalpha()
+    return not is_word and word not in prose.PREPOSITIONS
+
+
+def starts_list(after: Sequence[TextToken]) -> bool:
+    """Whether a value is only the first of several: `n = 1, 2, 3`, `n = 2 or 3`."""
+    is_listed = len(after) > 1 and after[0].text in _LISTING and after[1].role is Role.NUMBER
+    return is_listed and not (after[2:] and after[2].role in (Role.OPERATOR, Role.SIGN))
