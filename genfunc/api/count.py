@@ -8,12 +8,14 @@ A plain count needs no table and no recount, so those are imported late.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
 from genfunc import rules, values, workers
 from genfunc.api import sweeping
+from genfunc.api.estimating import EstimateTask, Precision, Seed, offering_estimate, requested
 from genfunc.api.loading import Amount, FixedOptions, Source, load
 from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
 from genfunc.display.numbers import show_count
@@ -27,6 +29,7 @@ from genfunc.problem.types import Weighting
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from genfunc.deckspace.approximate.results import Estimate
     from genfunc.display import Key, Table
     from genfunc.recount.verify import Verification
 
@@ -93,12 +96,20 @@ class _CountTask(NamedTuple):
 
 
 class CountResult(Result):
-    """What the command `count` prints: a count or a table, and what a recount found."""
+    """What the command `count` prints: a count, estimate or table, and what a recount found."""
 
     def __init__(
-        self, value: "int | Table", title: str, verification: "Verification | None" = None
+        self,
+        value: "int | Estimate | Table",
+        title: str,
+        verification: "Verification | None" = None,
     ) -> None:
         self.value, self.title, self.verification = value, title, verification
+
+    @property
+    def table(self) -> "Table | None":
+        """The table of a breakdown or a sweep."""
+        return self.value if isinstance(self.value, Mapping) else None
 
     @property
     def verified(self) -> bool:
@@ -150,6 +161,16 @@ def count(
     parameters: Mapping[str, SingleValue | Iterable[SingleValue]],
     **options: Unpack[CountOptions],
 ) -> "int | Table": ...
+@overload
+def count(
+    format: Source = None,
+    *,
+    estimate: bool,
+    seed: Seed = None,
+    precision: Precision = None,
+    parameters: Mapping[str, SingleValue | Iterable[SingleValue]] | None = None,
+    **options: Unpack[CountOptions],
+) -> "int | Estimate | Table": ...
 def count(
     format: Source = None,
     *,
@@ -162,12 +183,13 @@ def count(
     max_memory: Amount = None,
     max_work: Amount = None,
     **options: Any,
-) -> "int | Table":
+) -> "int | Estimate | Table":
     """The number of legal decks. `format` and the other options are those of `load`.
 
     `physical` tells the copies of a card apart, and `ordered` counts sequences. `verify` recounts
     by a second method. A range or a list among `parameters` is swept, and the result is then a
-    `Table`; `jobs` processes, or any `concurrent.futures` executor, share the work.
+    `Table`; `jobs` processes, or any `concurrent.futures` executor, share the work. With
+    `estimate=True`, this is the function `estimate`.
 
     >>> count(caps="13x4", size=5, physical=True)
     2598960
@@ -206,8 +228,8 @@ def count_by(
     how = physical, ordered, verify, jobs, executor, max_memory, max_work
     result = answer(format, by, False, parameters, *how, **options)
     result.tell_verification()
-    assert not isinstance(result.value, int)
-    return result.value
+    assert result.table is not None
+    return result.table
 
 
 def answer(
@@ -223,6 +245,9 @@ def answer(
     executor: "Executor | None" = None,
     max_memory: Amount = None,
     max_work: Amount = None,
+    estimate: bool = False,
+    seed: Seed = None,
+    precision: Precision = None,
     **options: Any,
 ) -> CountResult:
     """One count, a breakdown or a sweep. `needs_table` refuses the first, before any counting."""
@@ -230,14 +255,23 @@ def answer(
     if not all(isinstance(flag, bool) for flag in (physical, ordered, verify)):
         raise InputError("`physical`, `ordered` and `verify` are True or False.")
     _check_workers(jobs, executor)
+    request = requested(estimate, seed, precision)
+    if request and verify:
+        raise InputError("--verify checks an exact count, so it does not go with --estimate.")
+    if request and by:
+        raise InputError("--by does not go with --estimate. Sweep a rule or a choice with --set.")
     format, swept = sweeping.load_swept(source, parameters, options)
     if needs_table and not (by or swept):
         raise InputError("--plot needs a table: add --by QUANTITY, or sweep with --set NAME=A..B.")
     task = _CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
     with workers.sharing(jobs, executor):
+        if request:
+            approximate = EstimateTask(format, task.weighting, limits, request)
+            return CountResult(approximate.sweep(swept) if swept else approximate.at(), format.name)
         if swept:
             return CountResult(_sweep(task, swept, executor is None), format.name)
-        counts = task.counts()
+        with nullcontext() if by else offering_estimate(format, limits, task.weighting):
+            counts = task.counts()
     verification = task.recount(counts) if verify else None
     if not any(counts.values()):
         from genfunc.deckspace.clash import note_clash

@@ -5,7 +5,7 @@ all decks together. A card may be in a different class under each pick, so this 
 totals over all the cases, card by card, and divides by the format's count.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from genfunc import engine, rules
@@ -16,6 +16,7 @@ from genfunc.display.numbers import brief_count
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
+from genfunc.problem.types import Problem
 from genfunc.rules.inventory import Inventory
 from genfunc.rules.picks import Block
 
@@ -36,6 +37,16 @@ def usage_table(format: Format, limits: Limits) -> Table:
     count = sum(case.weight * answers[case.problem].count for case in cases)
     if not count:
         raise no_deck(format, limits, "to take shares of")
+    rows = tuple(map(_marked, usage_rows(cases, answers)))
+    caption = (
+        f"Over all {brief_count(count)} legal decks." if count > 1 else "Over the 1 legal deck."
+    )
+    return Table(("card",), rows, MEASURES, summary={"count": count}, caption=caption)
+
+
+def usage_rows(cases: Sequence[rules.Case], answers: Mapping[Problem, "engine.Usage"]) -> list[Row]:
+    """Each card's share and mean, from the totals of all legal decks or of a sample of them."""
+    count = sum(case.weight * answers[case.problem].count for case in cases)
     inventory = cases[0].inventory
     check_names(inventory)
     # Cards that have been in the same classes so far share a label, and so one running total.
@@ -49,15 +60,11 @@ def usage_table(format: Format, limits: Limits) -> Table:
             labels = [pairs.setdefault(at, len(pairs)) for at in zip(labels, places, strict=True)]
             totals = [(totals[a][0] + gains[b][0], totals[a][1] + gains[b][1]) for a, b in pairs]
     figures = [(Fraction(holding, count), Fraction(copies, count)) for holding, copies in totals]
-    rows = [
+    return [
         row
         for entry in range(len(inventory.entry_kinds))
         for row in _rows(inventory, entry, labels, figures)
     ]
-    caption = (
-        f"Over all {brief_count(count)} legal decks." if count > 1 else "Over the 1 legal deck."
-    )
-    return Table(("card",), tuple(rows), MEASURES, summary={"count": count}, caption=caption)
 
 
 def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Totals]]:
@@ -87,21 +94,21 @@ def _rows(
     kinds, apart = inventory.entry_kinds[entry], inventory.rows_apart.get(entry, {})
     if kinds <= MAX_KINDS_LISTED:
         for kind in range(kinds):
-            yield _row(inventory.name((entry, kind)), figures[labels[apart.get(kind, entry)]])
+            yield Row((inventory.name((entry, kind)),), figures[labels[apart.get(kind, entry)]])
         return
     usual = figures[labels[entry]] if inventory.kinds[entry] else None
     unusual = {kind: own for kind, row in apart.items() if (own := figures[labels[row]]) != usual}
     if usual is not None:
         noun = "other kinds" if unusual else "kinds"
         others = f"each of {with_separators(kinds - len(unusual))} {noun}"
-        yield _row(inventory.entry_name(entry), usual, others)
-    yield from (_row(inventory.name((entry, kind)), own) for kind, own in unusual.items())
+        yield Row((inventory.entry_name(entry),), usual, others)
+    yield from (Row((inventory.name((entry, kind)),), own) for kind, own in unusual.items())
 
 
-def _row(name: str, figures: _Figures, scope: str = "") -> Row:
-    share, mark = figures[0], ""
+def _marked(row: Row) -> Row:
+    share, mark = row.values[0], ""
     if share == 1:
         mark = "forced"
     elif share == 0:
         mark = "never played"
-    return Row((name,), figures, "; ".join(filter(None, (mark, scope))))
+    return row._replace(note="; ".join(filter(None, (mark, row.note))))

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from genfunc.api.count import answer
+from genfunc.cli.estimating import estimate_options
 from genfunc.cli.options import format_options, limit_options, single, table_options
 from genfunc.cli.output import Output, finish_table, print_result
 from genfunc.cli.terminal import data
@@ -29,6 +30,7 @@ Examples:
 @click.option("--physical", is_flag=True, help="Tell the copies of a card apart.")
 @click.option("--ordered", is_flag=True, help="Count sequences of cards.")
 @click.option("--verify", is_flag=True, help="Recount by a second method.")
+@estimate_options("Give an approximate count with an interval, if an exact one is out of reach.")
 @single("--jobs", type=click.INT, metavar="N", help="Share a sweep among N processes.")
 @table_options
 @limit_options
@@ -45,8 +47,8 @@ def command(
     else:
         print_result(result, output.json)
     status = 0
-    if not isinstance(result.value, int):
-        status = finish_table(result.value, output, result.title)
+    if result.table is not None:
+        status = finish_table(result.table, output, result.title)
     if output.json or output.csv or not result.verified:
         result.tell_verification()
     return status

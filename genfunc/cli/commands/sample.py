@@ -19,6 +19,7 @@ Examples:
 @format_options
 @single("-n", "n", metavar="K", help="How many decks.  [default: 1]")
 @single("--seed", metavar="S", help="A number or a word. The same seed gives the same decks.")
+@click.option("--estimate", is_flag=True, help="Draw in floating point, which reaches further.")
 @json_option
 @limit_options
 def command(as_json: bool, **options: Any) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from genfunc.api.usage import usage
+from genfunc.cli.estimating import estimate_options
 from genfunc.cli.options import format_options, limit_options, table_options
 from genfunc.cli.output import Output, print_table
 
@@ -16,6 +17,7 @@ Examples:
 
 @click.command("usage", epilog=_EXAMPLES)
 @format_options
+@estimate_options("Give approximate shares with intervals, if exact ones are out of reach.")
 @table_options
 @limit_options
 def command(output: Output, **options: Any) -> int:
