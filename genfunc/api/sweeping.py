@@ -19,7 +19,7 @@ from typing import Any
 
 from genfunc.api.loading import Source, load
 from genfunc.errors import InputError, LimitError
-from genfunc.model import CardChoice, Format, Number, key_of
+from genfunc.model import CardChoice, Format, Number, key_of, split_pick, texts_of
 from genfunc.numerals import decimal_number
 from genfunc.rules import parse
 from genfunc.rules.syntax import walk
@@ -62,8 +62,15 @@ def load_swept(
 
 
 def _is_known(known: Callable[[str], set[str]], name: str, text: str) -> bool:
-    """Whether the text is known, perhaps with the number of a kind after it."""
-    return not known(name).isdisjoint((normalize(text), re.sub(r" [0-9]+$", "", normalize(text))))
+    """Whether the text is known, or is known texts joined by `+`. A kind's number may follow."""
+
+    def is_one(part: str) -> bool:
+        return not known(name).isdisjoint(
+            (normalize(part), re.sub(r" [0-9]+$", "", normalize(part)))
+        )
+
+    parts = split_pick(text, is_one)
+    return bool(parts) and all(map(is_one, parts))
 
 
 def _known_texts(format: Format, name: str) -> set[str]:
@@ -76,7 +83,9 @@ def _known_texts(format: Format, name: str) -> set[str]:
     elif isinstance(setting, CardChoice):
         texts += (t for card in format.cards for t in (card.name, key_of(card, format.key)))
     elif isinstance(setting, str):
-        nodes = [node for r in format.rules for node in walk(parse(r, format.places.get(r, "")))]
+        nodes = [
+            node for r in texts_of(format) for node in walk(parse(r, format.places.get(r, "")))
+        ]
         read = {attribute_name(node.value) for node in nodes if node.kind in ("word", "text")}
         texts += [setting, *(node.value for node in nodes if node.kind == "text")]
         texts += (t for each in declared.values() if isinstance(each, tuple) for t in each)

@@ -14,13 +14,12 @@ from typing import Unpack
 from genfunc import values
 from genfunc.api.loading import Amount, FormatOptions, Source, load
 from genfunc.content import Content, InputFile
-from genfunc.deckspace.results import Deck, Validation
+from genfunc.deckspace.results import Deck, Validation, decklist_of
 from genfunc.deckspace.validate import validator_of
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Decklist, Format
 from genfunc.numerals import whole_number
-from genfunc.rules.table import spellings
 
 _EMPTY_LIST = "Deck"
 """How a deck with no cards prints."""
@@ -57,7 +56,7 @@ def validate(
 
 def _decklist(deck: object, format: Format) -> Decklist:
     if isinstance(deck, Deck):
-        return Decklist(deck.zones, picks={n: spellings(pick) for n, pick in deck.choices.items()})
+        return decklist_of(deck)
     if isinstance(deck, Mapping):
         zoned = bool(deck) and all(isinstance(cards, Mapping) for cards in deck.values())
         zones = values.table(deck if zoned else {format.zones[0]: deck}, "The deck")

@@ -13,12 +13,12 @@ from genfunc import engine, errors, progress, rules
 from genfunc.deckspace.catalogue import named_deck
 from genfunc.deckspace.count import solve
 from genfunc.deckspace.joint import Joint, KeyedCards, PickedFormat, likeness
-from genfunc.deckspace.results import Comparison, Deck, Example
+from genfunc.deckspace.results import Comparison, Deck, Example, decklist_of
 from genfunc.deckspace.validate import Validator
 from genfunc.errors import InputError, LimitError
 from genfunc.limits import Limits
-from genfunc.model import CardChoice, Decklist, Format, changed_format
-from genfunc.rules.table import elements, spellings
+from genfunc.model import CardChoice, Format, changed_format
+from genfunc.rules.table import elements
 from genfunc.text import listed, normalize
 
 MAX_PICKS = 200_000
@@ -108,10 +108,12 @@ def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, PickedForm
             picks: dict[str, Hashable] = {}
             for name, pick in case.pick_ids(number).items():
                 options = choices[name]
-                if not isinstance(pick, int):
-                    picks[name] = cards.shared(pick)
-                elif not isinstance(options, CardChoice):
-                    picks[name] = elements(options[pick])
+                if isinstance(options, CardChoice):
+                    picks[name] = frozenset(cards.shared(c) for c in pick if not isinstance(c, int))
+                else:
+                    picks[name] = frozenset(
+                        elements(options[i]) for i in pick if isinstance(i, int)
+                    )
             sides[frozenset(picks.items())] = PickedFormat(cards, case, number)
     return sides
 
@@ -129,11 +131,10 @@ def _example(
     except LimitError:
         errors.warn("Finding an example of a difference is past the limits. The counts are exact.")
         return None
-    picks = {name: spellings(pick) for name, pick in deck.choices.items()}
     with errors.silenced():
         try:
             validator = Validator(changed_format(other, counting=(), picks={}))
-            return Example(deck, validator.validate(Decklist(deck.zones, picks=picks)).broken)
+            return Example(deck, validator.validate(decklist_of(deck)).broken)
         except InputError:
             # The other format may give the deck's names to several cards; the deck still stands.
             return Example(deck, ())

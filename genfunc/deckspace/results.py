@@ -14,8 +14,9 @@ from genfunc.display.layout import aligned
 from genfunc.display.result import Result
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import magnitude, to_text, with_separators
+from genfunc.model import Decklist, PickedValue
 from genfunc.text import counted
-from genfunc.values import Number
+from genfunc.values import scalar_text
 
 MAX_DECKS = 1_000_000
 """The most decks that are held at once, in a sample or in JSON."""
@@ -33,7 +34,8 @@ class Deck(Result, Mapping[str, Mapping[str, int]]):
     """
 
     zones: Mapping[str, Mapping[str, int]]
-    choices: Mapping[str, Number | str]
+    choices: Mapping[str, PickedValue]
+    """A tuple where several are picked, and no entry where none is."""
 
     def __post_init__(self) -> None:
         zones = {zone: MappingProxyType(dict(cards)) for zone, cards in self.zones.items()}
@@ -71,7 +73,13 @@ class Deck(Result, Mapping[str, Mapping[str, int]]):
         return write_decklist(self.zones, self.choices).rstrip("\n")
 
     def as_json(self) -> dict[str, object]:
-        return {"deck": self.to_dict(), "choices": dict(self.choices)}
+        return {"deck": self.to_dict(), "choices": _choices_json(self)}
+
+
+def decklist_of(deck: Deck) -> Decklist:
+    """The deck as if its text had been read back."""
+    several = {n: pick if isinstance(pick, tuple) else (pick,) for n, pick in deck.choices.items()}
+    return Decklist(deck.zones, picks={n: (*map(scalar_text, p),) for n, p in several.items()})
 
 
 class Decks(Result, tuple[Deck, ...]):
@@ -146,7 +154,11 @@ def _decklists(commented: Iterable[tuple[str, Deck]]) -> Iterator[str]:
 
 
 def _decks_json(decks: tuple[Deck, ...]) -> dict[str, object]:
-    return {"decks": [d.to_dict() for d in decks], "choices": [dict(d.choices) for d in decks]}
+    return {"decks": [d.to_dict() for d in decks], "choices": [*map(_choices_json, decks)]}
+
+
+def _choices_json(deck: Deck) -> dict[str, object]:
+    return {n: list(pick) if isinstance(pick, tuple) else pick for n, pick in deck.choices.items()}
 
 
 def _side_by_side(decks: Iterable[Deck]) -> str:

@@ -45,9 +45,14 @@ class Omissions:
         )
         rows = compile_text(scope, cards, selected, errors) if omission.cards else None
         scope.pick_reads.clear()
+        scope.pick_tests.clear()
         scope.singled_out.clear()
         condition = compile_text(scope, when, compile_condition, errors) if omission.when else None
-        read = [name for name in scope.choices if name in {*scope.pick_reads, *scope.singled_out}]
+        read = [
+            name
+            for name in scope.choices
+            if name in {*scope.pick_reads, *scope.pick_tests, *scope.singled_out}
+        ]
         picks = ", ".join(text for name in read for text in self._spelt(name))
         return omission.reason, rows, condition or ir.TRUE, picks
 
@@ -58,8 +63,8 @@ class Omissions:
             self.scope.inventory,
         )
         if isinstance(choice, CardChoice):
-            return (inventory.name(inventory.card(at)),)
-        return spellings(choice[at])
+            return tuple(inventory.name(inventory.card(row)) for row in at)
+        return tuple(text for index in at for text in spellings(choice[index]))
 
     def found(self, copies: CopiesByCard) -> tuple[Unchecked, ...]:
         """Each card or pick of this deck that is not judged, with the reason."""
@@ -74,9 +79,10 @@ class Omissions:
     def _names(self, rows: Selected, copies: CopiesByCard) -> Iterator[str]:
         """The selected cards that are picked or in the deck."""
         scope, inventory = self.scope, self.scope.inventory
-        for name, row in scope.picks.items():
-            if isinstance(scope.choices[name], CardChoice) and in_any_zone(rows) >> row & 1:
-                yield inventory.name(inventory.card(row))
+        for name, pick in scope.picks.items():
+            if isinstance(scope.choices[name], CardChoice):
+                chosen = [row for row in pick if in_any_zone(rows) >> row & 1]
+                yield from (inventory.name(inventory.card(row)) for row in chosen)
         for card, numbers in copies.items():
             row = inventory.locate(card)[0]
             by_zone = rows if len(rows) > 1 else rows * len(numbers)

@@ -18,9 +18,9 @@ from genfunc.errors import GenfuncError, InputError, note, silenced
 from genfunc.files.names import Names
 from genfunc.kernels.digits import with_separators
 from genfunc.limits import Limits
-from genfunc.model import CardChoice, Decklist, Format
+from genfunc.model import ONE_PICK, CardChoice, Choice, Decklist, Format, pick_range, range_text
 from genfunc.problem.types import Weighting
-from genfunc.rules.choices import fixed_value, is_unowned
+from genfunc.rules.choices import check_number, fixed_picks, fixed_values, is_unowned, pick_parts
 from genfunc.rules.compile import Compiler, inventory_of
 from genfunc.rules.instance import Instance
 from genfunc.rules.inventory import CardId, owned_copies
@@ -81,10 +81,10 @@ class Validator:
         from genfunc.deckspace.catalogue import Catalogue
 
         scope = instance.scope
-        picks: dict[str, Pick] = {
-            name: scope.inventory.card(at) if isinstance(scope.choices[name], CardChoice) else at
-            for name, at in scope.picks.items()
-        }
+        picks: dict[str, Pick] = dict(scope.picks)
+        for name, choice in scope.choices.items():
+            if isinstance(choice, CardChoice):
+                picks[name] = tuple(sorted(map(scope.inventory.card, scope.picks[name])))
         with silenced():
             return Catalogue(self.format, limits).index(picks, copies)
 
@@ -99,17 +99,32 @@ class Validator:
                 note(
                     f"The list's {printable(name)}, {names}, is not checked: it is no choice here."
                 )
-            elif len(written) > 1:
-                broken.append(Broken(f"one {name}", f"the list has {names}", written))
-            elif written and isinstance(choice, CardChoice):
-                if card := self._find(written[0], broken):
-                    picks[normalize(name)] = card
-            elif written and not isinstance(choice, CardChoice):
-                try:
-                    picks[normalize(name)] = fixed_value(name, choice, written[0])
-                except InputError as error:
-                    broken.append(Broken(f"the choice of {name}", str(error).rstrip(".")))
+            elif written and (pick := self._pick(name, choice, written, broken)) is not None:
+                picks[normalize(name)] = pick
         return picks if len(broken) == before else None
+
+    def _pick(
+        self, name: str, choice: Choice, written: tuple[str, ...], broken: list[Broken]
+    ) -> Pick | None:
+        """The options that the list names for a choice; None if they are no pick."""
+        allowed = pick_range(choice)
+        if len(written) > allowed[-1]:
+            number = "one" if allowed == ONE_PICK else range_text(allowed)
+            names = listed([shown(each) for each in written])
+            broken.append(Broken(f"{number} {name}", f"the list has {names}", written))
+            return None
+        try:
+            if not isinstance(choice, CardChoice):
+                return tuple(fixed_values(name, choice, written))
+            parts = pick_parts(choice, written, self.names.matches)
+            cards = [card for part in parts if (card := self._find(str(part), broken))]
+            if len(cards) < len(parts):
+                return None
+            check_number(name, choice, cards)
+            return tuple(sorted(cards))
+        except InputError as error:
+            broken.append(Broken(f"the choice of {name}", str(error).rstrip(".")))
+            return None
 
     def _find(self, name: str, broken: list[Broken]) -> CardId | None:
         card = self.names.find(name)
@@ -138,7 +153,12 @@ class Validator:
     def _compile(self, picks: dict[str, Pick]) -> tuple[Instance | None, list[Broken]]:
         """The rules under the picks, and the picks that their choices do not offer."""
         remarks = Remarks()
-        named = [self.inventory.name(pick) for pick in picks.values() if not isinstance(pick, int)]
+        named = [
+            self.inventory.name(card)
+            for pick in picks.values()
+            for card in pick
+            if not isinstance(card, int)
+        ]
         compiler = Compiler(self.format, remarks, named=named)
         if compiler.errors:
             rules.check_format(self.format)
@@ -156,22 +176,26 @@ class Validator:
             self._omissions = Omissions(Scope(self.format, compiler.inventory, rows))
         return instance, refused
 
-    def _picked(self, compiler: Compiler, name: str, pick: Pick | None) -> int:
-        """A choice's row or index: from the list, from `--set`, or because it has one option."""
-        offered, inventory = compiler.offered[name], compiler.inventory
+    def _picked(self, compiler: Compiler, name: str, pick: Pick | None) -> tuple[int, ...]:
+        """A choice's rows or indexes: from the list, from `--set`, or as the only way to pick."""
+        offered, inventory = tuple(compiler.offered[name]), compiler.inventory
+        choice, is_fixed = compiler.scope.choices[name], name in fixed_picks(self.format)
         if pick is None:
-            is_card = isinstance(compiler.scope.choices[name], CardChoice)
-            if len(offered) == 1 and not (is_card and inventory.kinds[offered[0]] > 1):
-                return offered[0]
+            is_card, fewest = isinstance(choice, CardChoice), pick_range(choice).start
+            options = sum(inventory.kinds[row] for row in offered) if is_card else len(offered)
+            if is_fixed or options == fewest == len(offered):
+                return offered
+            if not fewest:
+                return ()
             rules.check_format(self.format)
             raise InputError(
                 f"The list does not say which {name} is picked. Add a line "
                 f"`Pick {name} = ...` to it, or give --set {name}=..."
             )
-        row = pick if isinstance(pick, int) else inventory.locate(pick)[0]
-        if name in map(normalize, self.format.picks) and offered != [row]:
+        rows = tuple(sorted(at if isinstance(at, int) else inventory.locate(at)[0] for at in pick))
+        if is_fixed and offered != rows:
             raise InputError(f"The list and --set pick differently for {name}. Keep one.")
-        return row
+        return rows
 
     def _broken_bounds(self, inspection: Inspection, copies: CopiesByCard) -> Iterator[Broken]:
         """The cards' own `min` and `max`, and the collection."""
@@ -194,10 +218,10 @@ class Validator:
 
 
 def _refused_picks(compiler: Compiler, instance: Instance) -> Iterator[Broken]:
-    for name, row in instance.scope.picks.items():
+    for name, row in ((name, row) for name, pick in instance.scope.picks.items() for row in pick):
         choice = compiler.scope.choices[name]
         if isinstance(choice, CardChoice) and (
-            row not in compiler.offered[name] or name in instance.refused
+            row not in compiler.offered[name] or (name, row) in instance.refused
         ):
             card = compiler.inventory.name(compiler.inventory.card(row))
             source = (

@@ -11,7 +11,19 @@ from decimal import Decimal
 
 from genfunc import values
 from genfunc.errors import GenfuncError, InputError, raise_together
-from genfunc.model import Card, CardChoice, Format, changed_format, check_declared, definition_of
+from genfunc.model import (
+    ONE_PICK,
+    Card,
+    CardChoice,
+    Choice,
+    Format,
+    changed_format,
+    check_declared,
+    definition_of,
+    pick_range,
+    pick_text,
+    split_pick,
+)
 from genfunc.numerals import typed_number
 from genfunc.text import attribute_name, nearest, normalize
 from genfunc.values import Number, scalar_text, shown
@@ -99,6 +111,10 @@ def without_size_bound(format: Format) -> Format:
     whole = "size|" if len(format.zones) == 1 else ""
     bound = rf"(?:{whole}{first}|count\({first}\)) ?<(?!.* (?:and|or|implies) ).*"
     gone = [rule for rule in format.counting if re.fullmatch(bound, normalize(rule))]
+    return _without_counting(format, gone)
+
+
+def _without_counting(format: Format, gone: list[str]) -> Format:
     return changed_format(
         format,
         rules=tuple(rule for rule in format.rules if rule not in gone),
@@ -123,7 +139,10 @@ def with_settings(format: Format, settings: Mapping[str, object]) -> Format:
         except GenfuncError as error:
             errors.append(error)
     raise_together(errors)
-    return changed_format(format, parameters=parameters, picks=picks)
+    # A `counting` rule on how many are picked has no more to narrow once the pick is fixed.
+    fixed = [rf"\bpicked ?\( ?{re.escape(normalize(name))} ?[,)]" for name in picks]
+    gone = [rule for rule in format.counting if any(re.search(f, normalize(rule)) for f in fixed)]
+    return changed_format(_without_counting(format, gone), parameters=parameters, picks=picks)
 
 
 def _undeclared(given: str, format: Format) -> InputError:
@@ -153,7 +172,21 @@ def _joined(text: str) -> str:
     return re.sub("[ _']", "", normalize(text))
 
 
-def _pick(name: str, given: object, choice: tuple[Number | str, ...] | CardChoice) -> Number | str:
+def _pick(name: str, given: object, choice: Choice) -> Number | str:
+    """The pick that was meant. Several options, given as a list or as `A+B`, become `A+B`."""
+    if pick_range(choice) == ONE_PICK:
+        return _option(name, given, choice)
+    if isinstance(given, list | tuple | set | frozenset):
+        return pick_text(tuple(_option(name, each, choice) for each in given))
+    text = scalar_text(values.scalar(given, f"The pick for `{name}`"))
+    if isinstance(choice, CardChoice):
+        return text.strip()
+    known = {normalize(scalar_text(option)) for option in choice}
+    parts = split_pick(text, lambda part: normalize(part) in known)
+    return pick_text(tuple(_option(name, part, choice) for part in parts))
+
+
+def _option(name: str, given: object, choice: Choice) -> Number | str:
     """The option that was meant. Whether a card can be picked is for the rules to say."""
     what = f"The pick for `{name}`"
     value = values.scalar(given, what)

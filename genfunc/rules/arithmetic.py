@@ -20,6 +20,7 @@ from genfunc.values import whole
 _T = TypeVar("_T")
 AttributeValues = Mapping[str, Number]
 _COMPUTED = ("sum", "product", "negative")
+_MAY_BE_CONSTANT = ("picked", "holds", "least", "greatest")
 OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -53,7 +54,19 @@ def expression(scope: Scope, node: Node) -> CardExpression | None:
         return CardExpression((name,), lambda values: values[name])
     if node.kind in _COMPUTED:
         return _computed(scope, node)
+    if node.kind == "call":
+        return _fixed(constant_call(scope, node))
     raise _no_number(scope, node)
+
+
+def constant_call(scope: Scope, node: Node) -> Number:
+    """The value of a call that reads no card of the deck, such as `picked(heroes)`."""
+    from genfunc.rules.quantities import needed_quantity  # It imports this module.
+
+    found = needed_quantity(scope, node) if node.value in _MAY_BE_CONSTANT else None
+    if found is None or found.terms:
+        raise _no_number(scope, node)
+    return whole(found.constant)
 
 
 def needed_expression(scope: Scope, node: Node) -> CardExpression:
@@ -79,8 +92,12 @@ def number_of(scope: Scope, node: Node, constant: Constant) -> Number | None:
 def lacking(scope: Scope, node: Node) -> UnreadableError:
     """The error of arithmetic on an attribute that the picked card lacks."""
     choice, attribute = scope.picked_card(node) or ("", "")
+    if not scope.picks.get(choice):
+        text = f"Nothing may be picked here, and then `{scope.written(node)}` has no value."
+        return UnreadableError(scope.source.point(node, text))
+    card = scope.inventory.describe(scope.picks[choice][0])
     text = (
-        f"{scope.inventory.describe(scope.picks[choice])} can be picked as `{choice}` but has no "
+        f"{card} can be picked as `{choice}` but has no "
         f"`{attribute}` to compute with. Give it one, or narrow the choice's `from`."
     )
     return UnreadableError(scope.source.point(node, text))

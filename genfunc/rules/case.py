@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from genfunc.errors import InputError, note
-from genfunc.model import Format, Number
+from genfunc.model import Format, Number, PickedValue, pick_text
 from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
 from genfunc.rules.compile import Compiler, names_card
@@ -49,13 +49,13 @@ class Case:
         rest = iter(values)
         return tuple(next(rest) if fixed is None else fixed for fixed in self._template)
 
-    def picks(self, pick: int = 0) -> dict[str, Number | str]:
+    def picks(self, pick: int = 0) -> dict[str, PickedValue]:
         """What is picked for each choice."""
         block, index = self.find(pick)
         return block.spelt(index)
 
     def pick_ids(self, pick: int = 0) -> dict[str, Pick]:
-        """By normalized choice, the picked card or the index of the picked value."""
+        """By normalized choice, the picked cards or the indexes of the picked values."""
         block, index = self.find(pick)
         return block.picks(index)
 
@@ -127,6 +127,10 @@ def cases(
         block.instance.lower(weighting, remarks)
     found = _gathered(compiler, blocks)
     remarks.tell()
+    if len(format.choices) > 1 and not without:
+        from genfunc.rules.symmetry import note_symmetric_choices
+
+        note_symmetric_choices(compiler, blocks)
     for rule in format.counting:
         _note_counting(format, rule)
     return found
@@ -178,10 +182,11 @@ def _key_value(
 ) -> Number | str:
     """A pick's value in a row's key. Equal values get the spelling that came first."""
     scope = block.instance.scope
-    if names_card(scope, node):
-        card = block.picks(index)[node.value.partition(".")[0]]
-        assert not isinstance(card, int)
-        return scope.inventory.name(card)
+    choice = node.value.partition(".")[0]
+    if names_card(scope, node) or node.value in scope.choices:
+        picked = {normalize(name): pick for name, pick in block.spelt(index).items()}
+        pick = picked.get(choice, NO_VALUE)
+        return pick_text(pick) if isinstance(pick, tuple) else pick
     constant = scope.constant(node)
     value: CardValue = None if constant is None else constant.value
     if is_number(value):

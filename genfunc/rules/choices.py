@@ -1,19 +1,29 @@
 """The options of a format's choices: the values or cards that each can be picked as.
 
 A choice lists its values, or selects cards with `from`. `offers` gives each one's options, narrowed
-to one where `--set` fixes it, and to the cards owned where the choice needs a copy. A `from` that
-reads another pick is widened here, and checked for each pick by `Compiler.instantiate`.
+to what `--set` fixes, and to the cards owned where the choice needs a copy. A `from` that reads
+another pick is widened here, and checked for each pick by `Compiler.instantiate`.
 """
 
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from genfunc.errors import GenfuncError, InputError
-from genfunc.model import CardChoice, Number
-from genfunc.rules.definitions import expanded
+from genfunc.model import (
+    ONE_PICK,
+    CardChoice,
+    Choice,
+    Format,
+    Number,
+    pick_range,
+    range_text,
+    split_pick,
+)
 from genfunc.rules.inventory import owned_copies
 from genfunc.rules.rowsets import Mask, mask_of, rows_of
 from genfunc.rules.scope import Scope, compile_text, place_of, standing_faults
-from genfunc.rules.selectors import selected
+from genfunc.rules.selectors import zoneless
 from genfunc.rules.syntax import Node, RuleText, placed, printable, walk
 from genfunc.rules.table import elements, shown, spellings
 from genfunc.rules.words import suggestion
@@ -23,7 +33,7 @@ from genfunc.text import listed, normalize
 def source_of(scope: Scope, name: str, choice: CardChoice) -> RuleText:
     """A choice's `from`."""
     place, key = place_of(scope.format, choice.selector), f"`from` of `{name}`"
-    return expanded(scope.format, RuleText(choice.selector, f"{place}, {key}" if place else key))
+    return RuleText(choice.selector, f"{place}, {key}" if place else key)
 
 
 def reads_choices(scope: Scope, node: Node) -> bool:
@@ -35,22 +45,14 @@ def reads_choices(scope: Scope, node: Node) -> bool:
     )
 
 
-def offered_rows(scope: Scope, node: Node) -> Mask:
-    """The rows that a `from` selects."""
-    picked = selected(scope, node)
-    if len(set(picked)) > 1:
-        raise scope.error(node, "A picked card is in no zone, so `from` cannot name one.")
-    return picked[0]
-
-
-def _widest(scope: Scope, node: Node) -> Mask:
+def _widest(scope: Scope, node: Node, may_be_none: bool) -> Mask:
     """The rows that a `from` selects, leaving out its parts that depend on other picks."""
     if reads_choices(scope, node):
         parts = node.children if node.kind == "and" else ()
         fixed = tuple(part for part in parts if not reads_choices(scope, part))
-        return offered_rows(scope, Node("and", node.start, node.end, fixed))
-    rows = offered_rows(scope, node)
-    if not rows and not any(fault.rows for fault in scope.faults):
+        return zoneless(scope, Node("and", node.start, node.end, fixed))
+    rows = zoneless(scope, node)
+    if not rows and not may_be_none and not any(fault.rows for fault in scope.faults):
         advice = ""
         if scope.remarks:  # The last warning, such as a misspelt value, is the likely cause.
             last = scope.remarks[-1]
@@ -63,31 +65,87 @@ def _widest(scope: Scope, node: Node) -> Mask:
 def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
     """By normalized choice: the indexes of its values, or the rows of its cards."""
     found: dict[str, list[int]] = {}
-    fixed = {normalize(name): pick for name, pick in scope.format.picks.items()}
+    fixed = fixed_picks(scope.format)
     for name in fixed.keys() - scope.choices.keys():
         errors.append(InputError(f"There is no choice `{printable(name)}` to pick for."))
     for name, choice in scope.choices.items():
         try:
             if isinstance(choice, CardChoice):
-                rows = compile_text(scope, source_of(scope, name, choice), _widest, errors)
+                widest = partial(_widest, may_be_none=0 in choice.pick)
+                rows = compile_text(scope, source_of(scope, name, choice), widest, errors)
                 selectable = scope.table.all if rows is None else rows
                 # If the fixed pick is wrong, the rules are still checked under these options.
                 options = found[name] = rows_of(selectable & scope.inventory.present)
-                is_fixed = name in fixed and rows is not None
-                if is_fixed:
-                    options = [_fixed_card(scope, name, options, fixed[name])]
-                found[name] = [row for row in options if not is_unowned(scope, choice, row)]
-                if is_fixed and not found[name]:
-                    pick = shown(fixed[name])
-                    raise InputError(f"`{name}` cannot be {pick}: the collection has none.")
+                if name in fixed and rows is not None:
+                    found[name] = _fixed_cards(scope, name, choice, options, fixed[name])
+                else:
+                    found[name] = [row for row in options if not is_unowned(scope, choice, row)]
             else:
                 found[name] = list(range(len(choice)))
                 if name in fixed:
-                    found[name] = [fixed_value(name, choice, fixed[name])]
+                    found[name] = fixed_values(name, choice, [fixed[name]])
         except InputError as error:
             errors.append(error)
     errors += standing_faults(scope, scope.inventory.present)
     return found
+
+
+def fixed_picks(format: Format) -> dict[str, Number | str]:
+    """What `--set` has fixed, by normalized choice."""
+    return {normalize(name): pick for name, pick in format.picks.items()}
+
+
+def pick_numbers(scope: Scope, offered: dict[str, list[int]]) -> dict[str, range]:
+    """How many options each choice may pick. One that is fixed picks all that it is offered."""
+    numbers = {name: pick_range(choice) for name, choice in scope.choices.items()}
+    for name in fixed_picks(scope.format).keys() & numbers.keys():
+        if (number := len(offered[name])) in numbers[name]:
+            numbers[name] = range(number, number + 1)
+    return numbers
+
+
+def pick_parts(
+    choice: Choice, written: Iterable[Number | str], is_known: Callable[[str], object]
+) -> list[Number | str]:
+    """The single options in what a user wrote. Only a choice with a `pick` takes `Dis+Mars`."""
+    parts: list[Number | str] = []
+    for each in written:
+        is_joined = isinstance(each, str) and pick_range(choice) != ONE_PICK
+        parts += split_pick(str(each), is_known) if is_joined else [each]
+    return parts
+
+
+def check_number(name: str, choice: Choice, picked: Sequence[object]) -> None:
+    """Refuse too few or too many picks for a choice, and the same one twice."""
+    if len(set(picked)) < len(picked):
+        raise InputError(f"`{name}` has the same pick twice, but its picks must be different.")
+    if len(picked) not in pick_range(choice):
+        wanted = range_text(pick_range(choice))
+        raise InputError(f"`{name}` picks {wanted}, not {len(picked)}. Join picks with +, as A+B.")
+
+
+def fixed_values(
+    name: str, options: tuple[Number | str, ...], written: Iterable[Number | str]
+) -> list[int]:
+    """The indexes of the values that a user has spelt, rising."""
+    known = set(map(elements, options))
+    parts = pick_parts(options, written, lambda text: elements(text) in known)
+    indexes = sorted(fixed_value(name, options, part) for part in parts)
+    check_number(name, options, indexes)
+    return indexes
+
+
+def _fixed_cards(
+    scope: Scope, name: str, choice: CardChoice, options: list[int], pick: Number | str
+) -> list[int]:
+    """The rows of the cards that a user has named, rising."""
+    rows = []
+    for part in pick_parts(choice, [pick], lambda text: _named(scope, normalize(text), options)):
+        rows.append(_fixed_card(scope, name, options, part))
+        if is_unowned(scope, choice, rows[-1]):
+            raise InputError(f"`{name}` cannot be {shown(part)}: the collection has none.")
+    check_number(name, choice, rows)
+    return sorted(rows)
 
 
 def is_unowned(scope: Scope, choice: CardChoice, row: int) -> bool:
@@ -113,9 +171,9 @@ def fixed_value(name: str, options: tuple[Number | str, ...], pick: Number | str
     )
 
 
-def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str) -> int:
-    """The row of the card that a user has named, by its key or its name."""
-    inventory, table, wanted = scope.inventory, scope.table, "".join(elements(pick))
+def _named(scope: Scope, wanted: str, options: list[int]) -> Mask:
+    """The rows that have this normalized key or name."""
+    inventory, table = scope.inventory, scope.table
     named = table.column(inventory.key).holding(wanted) or table.column("name").holding(wanted)
     if not named and wanted in inventory.numbered:
         named = 1 << inventory.numbered[wanted]
@@ -123,6 +181,13 @@ def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str)
         named = mask_of(
             [r for r in options if normalize(inventory.name(inventory.card(r))) == wanted]
         )
+    return named
+
+
+def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str) -> int:
+    """The row of the card that a user has named."""
+    inventory, wanted = scope.inventory, "".join(elements(pick))
+    named = _named(scope, wanted, options)
     rows = rows_of(named & mask_of(options))
     if len(rows) == 1 and inventory.kinds[rows[0]] == 1:
         return rows[0]

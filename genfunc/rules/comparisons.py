@@ -11,7 +11,7 @@ pick is on the left: `hero = Mage`. Selectors and conditions both use it.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from genfunc.model import CardChoice, Doubt
+from genfunc.model import ONE_PICK, CardChoice, Doubt, pick_range
 from genfunc.problem.evaluation import COMPARISONS
 from genfunc.rules import arithmetic
 from genfunc.rules.rowsets import Mask, mask_of
@@ -54,8 +54,9 @@ def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
     """The rows for which one comparison holds."""
     if sign in NEGATED:
         return scope.table.all & ~compared_rows(scope, left, NEGATED[sign], right)
-    if left.kind == "text" and sign == "=" and not scope.table.column(left.value).exists:
-        left, right = turned(scope, left, right)
+    may_turn = left.kind == "text" if sign == "=" else not scope.is_optional(left.value)
+    if may_turn and not scope.table.column(left.value).exists:
+        left, right = turned(scope, left, sign, right)
     _check_shadowing(scope, left)
     truth = constant_truth(scope, left, sign, right)
     if truth is not None:
@@ -73,11 +74,17 @@ def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
     return rows
 
 
-def turned(scope: Scope, left: Node, right: Node) -> tuple[Node, Node]:
-    """`Mage = hero` as `hero = Mage`; any other two sides as they are."""
-    if left.kind in ("word", "text") and not scope.kind_of(left) and _holds_text(scope, right):
-        return right, left
-    return left, right
+def turned(scope: Scope, left: Node, sign: str, right: Node) -> tuple[Node, Node]:
+    """Turn `Mage = hero` and `Dis in houses` round; leave any other two sides as they are."""
+    if left.kind not in ("word", "text") or scope.kind_of(left):
+        return left, right
+    if sign == "in" and right.kind == "word":
+        is_several = pick_range(scope.choices.get(right.value.partition(".")[0])) != ONE_PICK
+        is_card = scope.picked_card(right) == (right.value, "")
+        turns = is_several and (is_card or _holds_text(scope, right))
+    else:
+        turns = sign == "=" and _holds_text(scope, right)
+    return (right, left) if turns else (left, right)
 
 
 def _holds_text(scope: Scope, node: Node) -> bool:
@@ -85,6 +92,8 @@ def _holds_text(scope: Scope, node: Node) -> bool:
     if picked := scope.picked_card(node):
         return bool(picked[1]) and not scope.table.column(picked[1]).has_numbers
     constant = scope.constant(node)
+    if constant is not None and pick_range(scope.choices.get(constant.choice)) != ONE_PICK:
+        return not _domain(scope, constant).has_numbers
     return constant is not None and isinstance(constant.value, str)
 
 
@@ -161,13 +170,15 @@ def _same_card(scope: Scope, column: CardColumn, item: Node) -> Mask | None:
     _check_declared(scope, column, item)
     scope.singled_out.add(picked[0])
     scope.groupings.add(column.name)
-    row, inventory = scope.picks[picked[0]], scope.inventory
-    if column.name == "name" and inventory.has_kinds(row):
-        return 1 << row
-    twins = [twin for value in elements(column.cell[row]) for twin in column.holders[value]]
-    return mask_of(
-        [twin for twin in twins if column.name != "name" or not inventory.has_kinds(twin)]
-    )
+
+    def is_numbered(row: int) -> bool:
+        return column.name == "name" and scope.inventory.has_kinds(row)
+
+    rows = []
+    for row in scope.picks[picked[0]]:
+        twins = (twin for value in elements(column.cell[row]) for twin in column.holders[value])
+        rows += [row] if is_numbered(row) else [twin for twin in twins if not is_numbered(twin)]
+    return mask_of(rows)
 
 
 def _as_text(scope: Scope, column: CardColumn, sign: str, item: Node) -> _TextItem | None:
@@ -320,12 +331,12 @@ def _is_named(
         return None
     if not attribute and not all(_is_name(scope, item) for item in items):
         return None
-    scope.singled_out.add(choice)
+    own = scope.picked_rows(choice)
     if not attribute and all(other and not other[1] for other in others):
-        scope.singled_out.update(other[0] for other in others if other)
-        return any(scope.picks[other[0]] == scope.picks[choice] for other in others if other)
+        shared = [own & scope.picked_rows(other[0]) for other in others if other]
+        return any(shared)
     rows = _matching(scope, scope.table.column(attribute or "name"), left, sign, items)
-    return bool(rows >> scope.picks[choice] & 1)
+    return bool(rows & own)
 
 
 def _is_name(scope: Scope, item: Node) -> bool:
@@ -364,7 +375,7 @@ def _warn_never(
 ) -> None:
     """Warn of a value that a choice can never have."""
     written = scope.written(item)
-    if constant.row >= 0:
+    if constant.attribute:
         _warn_none(scope, domain, sign, item)
     elif item.kind == "word" and not scope.kind_of(item) and scope.table.column(item.value).exists:
         text = f"`{written}` is text here. To compare the attribute, put it on the left."

@@ -12,18 +12,27 @@ from typing import NamedTuple, TypeVar
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.model import Card, CardChoice, Format, Number, changed_format, texts_of
 from genfunc.problem import types as p
-from genfunc.rules import ir, picks
+from genfunc.rules import ir, refinement
 from genfunc.rules.arithmetic import needed_expression
-from genfunc.rules.choices import offered_rows, offers, reads_choices, source_of
+from genfunc.rules.choices import offers, pick_numbers, reads_choices, source_of
 from genfunc.rules.conditions import compile_condition
 from genfunc.rules.definitions import expanded, resolved
 from genfunc.rules.instance import Instance
 from genfunc.rules.inventory import CardAmounts, Inventory, KindRun, build_inventory
 from genfunc.rules.lint import misspelt_keys
-from genfunc.rules.parser import parse, try_parse
+from genfunc.rules.parser import calls, parse, try_parse
 from genfunc.rules.picks import Block
 from genfunc.rules.quantities import copies_of, needed_quantity
-from genfunc.rules.scope import Looks, Remarks, Scope, compile_text, standing_faults
+from genfunc.rules.scope import (
+    Looks,
+    Remarks,
+    Scope,
+    ScopePicks,
+    compile_text,
+    place_of,
+    standing_faults,
+)
+from genfunc.rules.selectors import zoneless
 from genfunc.rules.syntax import Node, RuleText, placed, printable, quote, walk
 from genfunc.rules.table import CardTable, shown, table_of
 from genfunc.rules.words import suggestion
@@ -54,18 +63,22 @@ class Compiler:
         self.fixed = [self._fixed_by(text) for text in by]
         """For each breakdown, its node if it is a choice or an attribute of one."""
         self.dependent = [
-            (name, source)
+            (name, source_of(self.scope, name, choice))
             for name, choice in self.scope.choices.items()
             if isinstance(choice, CardChoice)
-            and (tree := try_parse((source := source_of(self.scope, name, choice)).text))
+            and (tree := self._tree(choice.selector))
             and reads_choices(self.scope, tree)
         ]
         """The choices whose `from` reads other picks, each with that text."""
         self._read = set(self.scope.read)
         self._last: Instance | None = None
 
+    def _tree(self, text: str) -> Node | None:
+        """The tree with definitions written out. A syntax error is reported when compiling."""
+        return try_parse(text) and try_parse(expanded(self.format, RuleText(text, "")).text)
+
     def _fixed_by(self, text: str) -> Node | None:
-        node = try_parse(expanded(self.format, RuleText(text, "--by")).text)
+        node = self._tree(text)
         return node if node and self.scope.kind_of(node) in ("choice", "parameter") else None
 
     def blocks(self) -> list[Block]:
@@ -74,7 +87,10 @@ class Compiler:
         if not self.format.choices:
             every: Iterable[Block] = [Block(self.instantiate({}), [])]
         else:
-            every = picks.blocks(self.scope, self.offered, self.instantiate)
+            numbers = pick_numbers(self.scope, self.offered)
+            every = refinement.blocks(
+                self.scope, self.offered, numbers, self._screens(), self.instantiate
+            )
         for block in every:
             if not block.instance.refused:
                 found.append(block)
@@ -85,30 +101,42 @@ class Compiler:
             self.raise_errors()
         return found
 
+    def _screens(self) -> list[RuleText]:
+        """The rules in force that call `picked`, and so may be about the picks alone."""
+        format = self.format
+        rules = [text for index, text in enumerate(format.rules) if index not in self.without]
+        sources = [RuleText(text, place_of(format, text)) for text in rules if try_parse(text)]
+        return [source for source in sources if calls(expanded(format, source).text, "picked")]
+
     def raise_errors(self, more: Iterable[GenfuncError] = ()) -> None:
         """Raise what has been found, once the rules have been compiled."""
         misspelt = misspelt_keys(self.format, self.inventory.table, self.texts, self._read)
         raise_together([*self.errors, *more, *misspelt])
 
-    def instantiate(self, picked: dict[str, int]) -> Instance:
+    def instantiate(self, picked: ScopePicks) -> Instance:
         """The rules under one pick of each choice."""
-        if self._last is not None and self._last.scope.picks == picked:
-            return self._last
+        if self._last is None or self._last.scope.picks != picked:
+            self._last = self.compiled(picked)
+        return self._last
+
+    def compiled(self, picked: ScopePicks) -> Instance:
+        """As `instantiate`, but always a new instance."""
         scope = Scope(self.format, self.inventory, picked)
         errors: list[GenfuncError] = []
         refused = []
         for name, source in self.dependent:
             scope.singled_out.add(name)
-            rows = compile_text(scope, source, offered_rows, errors)
-            if rows is not None and not rows >> picked[name] & 1:
-                refused.append(name)
-            errors += [f.error(picked[name]) for f in scope.faults if f.rows >> picked[name] & 1]
+            rows = compile_text(scope, source, zoneless, errors)
+            for row in picked[name]:
+                if rows is not None and not rows >> row & 1:
+                    refused.append((name, row))
+                errors += [fault.error(row) for fault in scope.faults if fault.rows >> row & 1]
             scope.faults.clear()
         for text, node in zip(self.by, self.fixed, strict=True):
             if node is not None and not names_card(scope, node):
                 compile_text(scope, RuleText(text, "--by"), Scope.constant, errors)
         by = [text for text, node in zip(self.by, self.fixed, strict=True) if node is None]
-        instance = self._last = Instance(scope, by, self.without)
+        instance = Instance(scope, by, self.without)
         instance.errors += errors
         instance.refused = [] if errors else refused
         self._read |= scope.read

@@ -122,8 +122,7 @@ def _chain(scope: Scope, node: Node) -> ir.RowCondition:
         elif _is_each(right) and sign in ir.MIRRORED:
             links.append(_each(scope, right, ir.MIRRORED[sign], left))
         else:
-            if positive == "=":
-                left, right = turned(scope, left, right)
+            left, right = turned(scope, left, positive, right)
             truth = constant_truth(scope, left, positive, right)
             if truth is None:
                 _check_numeric(scope, node, left, positive)

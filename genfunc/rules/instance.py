@@ -2,8 +2,8 @@
 
 A format with no choices has one instance. It is made in two steps. The constructor compiles the
 rules to `ir`, collecting errors and finding the cards that `only(...)` leaves playable. `lower`
-then makes the classes and the `Problem`. The steps are apart because `picks` compiles some
-instances only to learn what they read.
+then makes the classes and the `Problem`. The steps are apart because `refinement` compiles
+some instances only to learn what they read.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -33,17 +33,17 @@ class Instance:
         self.scope, self.by = scope, by
         errors: list[GenfuncError] = []
         self.errors = errors
-        self.refused: list[str] = []
-        """The choices whose `from` reads other picks, and does not allow this one with them."""
+        self.refused: list[tuple[str, int]] = []
+        """Each choice whose `from` reads other picks, with a row that it does not allow them."""
         self.conditions: list[ir.RowCondition] = []
         playable_known = True
         for index, text in enumerate(scope.format.rules):
-            faults, remarks = len(scope.faults), len(scope.remarks)
+            # What a rule that is left out reads must not tell picks apart.
+            own = Scope(scope.format, scope.inventory, scope.picks) if index in without else scope
             source = RuleText(text, place_of(scope.format, text))
-            condition = compile_text(scope, source, compile_condition, errors)
-            if index in without:
-                del scope.faults[faults:], scope.remarks[remarks:]
-            if condition is None and calls(scope.source.text, "only"):
+            condition = compile_text(own, source, compile_condition, errors)
+            scope.read |= own.read
+            if condition is None and calls(own.source.text, "only"):
                 playable_known = False
             self.conditions.append(ir.TRUE if condition is None or index in without else condition)
         self.breakdowns = [

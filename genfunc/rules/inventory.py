@@ -12,7 +12,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from genfunc.kernels.digits import from_text, to_text
-from genfunc.model import CardChoice, Format, key_of
+from genfunc.model import Format, key_of, most_cards_picked
 from genfunc.rules.parser import try_parse
 from genfunc.rules.rowsets import Mask, mask_of, rows_by
 from genfunc.rules.syntax import printable, walk
@@ -173,6 +173,7 @@ def _named_kinds(
     """The single kinds that the texts, parameters and picks name: `Hireling 2`."""
     values = (*format.picks.values(), *format.parameters.values())
     names = {normalize(value) for value in values if isinstance(value, str)}
+    names |= {part.strip() for name in names for part in name.split("+")}
     for text in texts:
         ends_in_digit = isinstance(text, str) and re.search(r"\d\s*[\"'“”’]", text)
         if ends_in_digit and (tree := try_parse(text)):
@@ -189,9 +190,9 @@ def _named_kinds(
 def _apart(
     format: Format, several: list[int], kinds: list[int], named: Iterable[CardId]
 ) -> tuple[CardId, ...]:
-    """The kinds that get a row: those named or owned alone, and one more for each card choice."""
+    """The kinds that get a row: those named or owned alone, and one more for each card picked."""
     special = {*named, *((e, kind) for e, owned in format.owned_kinds.items() for kind in owned)}
-    choices = sum(isinstance(choice, CardChoice) for choice in format.choices.values())
+    choices = most_cards_picked(format)
     for entry in several if choices else ():
         plain = ((entry, kind) for kind in count() if (entry, kind) not in special)
         special.update(list(islice(plain, choices)))

@@ -6,8 +6,8 @@ the current picks. It also collects three things:
 - Faults: errors that only some cards cause, such as text in a column that is added up. They are
   deferred, and dropped if those cards cannot matter, as when `only(...)` bars them.
 - Remarks: warnings and notes, which are told once however many picks give them.
-- What the rules read of the picks and of the cards, from which `picks` decides which other picks
-  would compile to the same thing.
+- What the rules read of the picks and of the cards, from which `refinement` decides which other
+  picks would compile to the same thing.
 """
 
 import re
@@ -21,13 +21,16 @@ from genfunc.problem.types import Zones
 from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import Inventory
 from genfunc.rules.parser import MAX_LEVELS, parse
-from genfunc.rules.rowsets import Mask, first_row
+from genfunc.rules.rowsets import Mask, first_row, mask_of
 from genfunc.rules.syntax import Node, RuleText, printable, spell
 from genfunc.rules.table import CardColumn, CardValue, shown, spellings
 from genfunc.text import attribute_name, listed, nearest, normalize
 
 Looks = Callable[[str, Number | None, Zones], Zones]
 """The zones at which `after`, `turn`, `aside` or `left` looks, given those around the call."""
+
+ScopePicks = Mapping[str, tuple[int, ...]]
+"""By normalized choice: the indexes of the picked values, or the picked cards' rows, rising."""
 
 _T = TypeVar("_T")
 
@@ -58,13 +61,16 @@ class Remark(NamedTuple):
 
 
 class Constant(NamedTuple):
-    """The value of a parameter, of a choice or of a picked card's attribute."""
+    """The value of a parameter, of a choice or of a picked card's attribute.
+
+    Where several are picked, it is the list of all their values, and where none is, it is missing.
+    """
 
     value: CardValue
     choice: str = ""
     attribute: str = ""
     row: int = -1
-    """The picked card's row."""
+    """The picked card's row, if there is just one."""
 
 
 @lru_cache(maxsize=64)
@@ -79,10 +85,9 @@ def _zone_words(zones: tuple[str, ...]) -> tuple[str, ...]:
 class Scope:
     """The names in force under one pick of every choice, and what has been found so far."""
 
-    def __init__(self, format: Format, inventory: Inventory, picks: Mapping[str, int]) -> None:
+    def __init__(self, format: Format, inventory: Inventory, picks: ScopePicks) -> None:
         self.format, self.inventory, self.table = format, inventory, inventory.table
         self.picks = picks
-        """By normalized choice: the index of the picked value, or the picked card's row."""
         self.parameters = {normalize(name): value for name, value in format.parameters.items()}
         self.choices = {normalize(name): choice for name, choice in format.choices.items()}
         self.zones = _zone_words(format.zones)
@@ -97,6 +102,8 @@ class Scope:
         """The attributes through which a word picked cards."""
         self.pick_reads: dict[str, set[str]] = {}
         """By choice, the attributes whose values were used; "" is a value choice's own."""
+        self.pick_tests: dict[str, set[Mask]] = {}
+        """By choice, the sets of rows in which `picked` counted its cards."""
         self.singled_out: set[str] = set()
         """The choices whose picked card was told apart from the others."""
         # With `singled_out`, these three are all that the texts asked of cards.
@@ -178,13 +185,21 @@ class Scope:
         options, pick = self.choices[choice], self.picks[choice]
         if isinstance(options, CardChoice):
             attribute = self.attribute(node, attribute) if dot else "name"
-            value = self.table.column(attribute).cell[pick]
+            cells = [self.table.column(attribute).cell[row] for row in pick]
         elif dot:
             raise self.error(node, f"The choice `{choice}` is no card, so it has no attributes.")
         else:
-            value, pick = options[pick], -1
+            cells = [options[at] for at in pick]
         self.pick_reads.setdefault(choice, set()).add(attribute)
-        return Constant(value, choice, attribute, pick)
+        if len(cells) == 1:
+            return Constant(cells[0], choice, attribute, pick[0] if attribute else -1)
+        values = {normalize(text): text for cell in cells for text in spellings(cell)}
+        return Constant(tuple(values.values()) or None, choice, attribute)
+
+    def picked_rows(self, choice: str) -> Mask:
+        """The cards picked for a choice, which are thereby told from all others."""
+        self.singled_out.add(choice)
+        return mask_of(self.picks[choice])
 
     def attribute(self, node: Node, spelling: str | None = None) -> str:
         """The attribute that a word or quoted text names. It must exist."""

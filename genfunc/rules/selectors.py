@@ -9,6 +9,7 @@ from functools import reduce
 from operator import and_, or_
 
 from genfunc.problem.types import Zones
+from genfunc.rules.arithmetic import constant_call
 from genfunc.rules.comparisons import compared_rows
 from genfunc.rules.rowsets import Mask
 from genfunc.rules.scope import Fault, Scope, UnreadableError
@@ -31,6 +32,9 @@ def selected(scope: Scope, node: Node) -> Selected:
         return _others(scope, selected(scope, node.children[0]))
     if node.kind in ("word", "text"):
         return _word(scope, node)
+    if node.kind == "call" and node.value == "picked":
+        number = constant_call(scope, node)
+        return (scope.table.all_if(number >= 1),)
     advice = "Write a name, a tag, or a comparison such as `cost <= 2`."
     if node.kind == "list":
         advice = "Join its parts with `or`."
@@ -51,6 +55,14 @@ def pieces(scope: Scope, picked: Selected) -> Pieces:
                 outside = [(zones, part & ~rows) for zones, part in found]
                 found = [(zones, part) for zones, part in inside + outside if part]
     return [(zones, rows) for zones, rows in found if zones and rows]
+
+
+def zoneless(scope: Scope, node: Node) -> Mask:
+    """The rows that a selector picks, where it selects among the options of a choice."""
+    picked = selected(scope, node)
+    if len(set(picked)) > 1:
+        raise scope.error(node, "A picked card is in no zone, so this cannot name one.")
+    return picked[0]
 
 
 def in_any_zone(picked: Selected) -> Mask:
@@ -107,8 +119,7 @@ def _word(scope: Scope, node: Node) -> Selected:
     if kind == "built-in name" and node.value == "all":
         return (table.all,)
     if scope.picked_card(node) == (node.value, ""):
-        scope.singled_out.add(node.value)
-        return (1 << scope.picks[node.value],)
+        return (scope.picked_rows(node.value),)
     constant = scope.constant(node)
     if constant is None or is_number(constant.value):
         name = scope.written(node)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from genfunc import engine, rules
 from genfunc.display.numbers import exact
-from genfunc.model import Format
+from genfunc.model import Format, pick_text
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet, other_copies
 from genfunc.problem.traversal import bits
@@ -22,7 +22,7 @@ from genfunc.symbolic import statistics as st
 from genfunc.symbolic.domains import CardDomain, card_domains, implied_caps
 from genfunc.symbolic.notation import ClassFactor, Monomial, Notation, abridged
 from genfunc.text import normalize
-from genfunc.values import Number, scalar_text
+from genfunc.values import Number
 
 PICK = "c"
 """With several products, this variable's power says which one a term belongs to."""
@@ -45,7 +45,7 @@ def problems_of(format: Format) -> list[PickedProblem]:
     words: dict[p.Problem, str] = {}
     for case in rules.cases(format):
         weights[case.problem] += case.weight
-        picks = (f"{k} = {scalar_text(v)}" for k, v in case.picks(0).items())
+        picks = (f"{k} = {pick_text(v)}" for k, v in case.picks(0).items())
         words.setdefault(case.problem, ", ".join(picks))
     for problem, weight in weights.items():
         if weight != 1:
