@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from genfunc.api.compare import compare
     from genfunc.api.count import count, count_by
     from genfunc.api.decks import decks
+    from genfunc.api.estimate import estimate
     from genfunc.api.explain import explain
     from genfunc.api.formula import formula
     from genfunc.api.impact import impact
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from genfunc.checking.claim.claim import ClaimCheck
     from genfunc.checking.worksheet.report import WorksheetCheck
     from genfunc.content import Content
+    from genfunc.deckspace.approximate.results import Estimate
     from genfunc.deckspace.results import Comparison, Deck, Validation
     from genfunc.display import Table
     from genfunc.draws.results import Odds, OddsTable, Policy
@@ -49,6 +51,7 @@ __all__ = [
     "Content",
     "Deck",
     "Derivation",
+    "Estimate",
     "Explanation",
     "Format",
     "Formula",
@@ -72,6 +75,7 @@ __all__ = [
     "count",
     "count_by",
     "decks",
+    "estimate",
     "explain",
     "formats",
     "formula",
@@ -89,6 +93,7 @@ _MODULES = {
     "api.compare": "compare",
     "api.count": "count count_by",
     "api.decks": "decks",
+    "api.estimate": "estimate",
     "api.explain": "explain",
     "api.formula": "formula",
     "api.impact": "impact",
@@ -100,6 +105,7 @@ _MODULES = {
     "checking.claim.claim": "ClaimCheck",
     "checking.worksheet.report": "WorksheetCheck",
     "content": "Content",
+    "deckspace.approximate.results": "Estimate",
     "deckspace.results": "Comparison Deck Validation",
     "display": "Table",
     "draws.results": "Odds OddsTable Policy",
