@@ -5,7 +5,10 @@ path, so it is wrapped in a `Content`, which every reader accepts and none ever 
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Protocol
 
 from genfunc.errors import InputError
 
@@ -41,6 +44,62 @@ class Content:
 
 InputFile = str | os.PathLike[str] | Content
 """What a reader is given: the path of a file, or its content."""
+
+
+class DataFrame(Protocol):
+    """What is used of a pandas DataFrame. pandas is optional, and is never imported."""
+
+    def to_csv(self) -> Any:
+        """The table as CSV."""
+
+
+PoolInput = InputFile | DataFrame | Iterable[InputFile | DataFrame | Mapping[str, object]]
+"""A pool: one file or table, several to join, or a dict for each card."""
+
+
+def table_content(given: object) -> Content | None:
+    """A DataFrame or a list of dicts as the file that it would be saved as; else None."""
+    if hasattr(given, "to_csv") and hasattr(given, "columns"):
+        return _frame_content(given)
+    if isinstance(given, list | tuple) and any(isinstance(each, Mapping) for each in given):
+        return _json_content(given, "the list of cards")
+    return None
+
+
+def _frame_content(frame: Any) -> Content:
+    """A frame of plain cells is a spreadsheet. Only JSON can hold lists and dicts."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    cells = frame.select_dtypes(exclude=["number", "bool"]).to_numpy().flat
+    if any(isinstance(cell, Iterable) and not isinstance(cell, str) for cell in cells):
+        filled = frame.astype(object).where(frame.notna(), None)
+        return _json_content(filled.to_dict("records"), "the DataFrame")
+    return Content(frame.to_csv(index=False), "the DataFrame")
+
+
+def _json_content(cards: Sequence[object], name: str) -> Content:
+    import json
+
+    try:
+        return Content(json.dumps(cards, default=_json_value), name)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"`pool`: {name} cannot be read: {error}.") from None
+
+
+def _json_value(value: Any) -> object:
+    """What stands for a value that JSON lacks. A number in quotes is read exactly."""
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if (
+        isinstance(value, Fraction)
+        and (decimal := Decimal(value.numerator) / value.denominator) == value
+    ):
+        value = decimal
+    return format(value, "f") if isinstance(value, Decimal) else str(value)
 
 
 class MissingContent(Content):

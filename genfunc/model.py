@@ -13,7 +13,7 @@ from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from genfunc import values
-from genfunc.content import Content, InputFile
+from genfunc.content import Content, PoolInput, table_content
 from genfunc.errors import InputError, raise_together
 from genfunc.text import attribute_name, first_few, nearest, normalize
 from genfunc.values import Doubt as Doubt
@@ -339,14 +339,27 @@ def check_declared(names: Iterable[tuple[str, str]]) -> None:
 
 def files_of(given: object, what: str) -> tuple[str | Content, ...]:
     """One file or several, each as the text of its path or as its content."""
+    if table := table_content(given):
+        return (table,)
     is_one = isinstance(given, str | os.PathLike | Content)
     files = []
     for each in [given] if is_one else values.listed(given, what):
-        file = os.fspath(each) if isinstance(each, os.PathLike) else each
+        file = os.fspath(each) if isinstance(each, os.PathLike) else table_content(each) or each
         if not file or not isinstance(file, str | Content):
             raise InputError(f"{what} must be the path of a file, or a list of paths.")
         files.append(file)
     return tuple(files)
+
+
+class DeriveStep(NamedTuple):
+    """One step of `[database] derive`, which changes the rows of a pool that match."""
+
+    when: Mapping[str, tuple[str, ...]]
+    """For each column, the patterns of which one must match."""
+    set: Mapping[str, Value]
+    """New cells. In text, `{word}` is what the patterns caught under that word."""
+    add: tuple[Mapping[str, Value], ...]
+    """Cards that come with the row's: copies of the row, with these cells changed."""
 
 
 class Database(NamedTuple):
@@ -366,6 +379,13 @@ class Database(NamedTuple):
     """The pool may be a part of the game, so the file's rules may name values that no card has."""
     same: tuple[str, ...] = ()
     """Rows that agree in all of these columns are printings of one card, whatever their keys."""
+    folder: str = ""
+    """Where the cards are, in a folder or an archive that holds other files too."""
+    tables: Mapping[str, str] = {}
+    """The path of each side table, by the column that leads to its rows: `set.id`."""
+    derive: tuple[DeriveStep, ...] = ()
+    synonyms: Mapping[str, str] = {}
+    """Text that stands for other text in the name of a card."""
 
 
 _EMPTY: Mapping[str, Any] = {}
@@ -432,7 +452,7 @@ class Format:
         choices: Mapping[str, object] | None = None,
         define: Mapping[str, object] | None = None,
         unchecked: Iterable[object] = (),
-        pool: InputFile | Iterable[InputFile] | None = None,
+        pool: PoolInput | None = None,
         key: str = "name",
         name: str = "",
         description: str = "",

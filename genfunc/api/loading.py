@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypedDict
 
 from genfunc import values
-from genfunc.content import Content, InputFile
+from genfunc.content import Content, InputFile, PoolInput
 from genfunc.errors import InputError
 from genfunc.model import Format, changed_format, files_of
 from genfunc.text import nearest
@@ -31,7 +31,7 @@ class FixedOptions(TypedDict, total=False):
     rule: str | Iterable[str]
     rules: str | Iterable[str]
     define: Mapping[str, object] | None
-    pool: InputFile | Iterable[InputFile] | None
+    pool: PoolInput | None
     owned: InputFile | Mapping[str, int] | None
     caps: "CapsOption | None"
     size: "SizeOption | None"
@@ -57,7 +57,7 @@ def load(
     rules: str | Iterable[str] = (),
     define: Mapping[str, object] | None = None,
     parameters: Mapping[str, object] | None = None,
-    pool: InputFile | Iterable[InputFile] | None = None,
+    pool: PoolInput | None = None,
     owned: InputFile | Mapping[str, int] | None = None,
     caps: "CapsOption | None" = None,
     size: "SizeOption | None" = None,
@@ -69,7 +69,8 @@ def load(
     `caps` describes a plain one, as `[6, 4, 4]` or `"900x2,5xany"`. `rule` or `rules`, one
     text or several, adds to the format's rules, and `size`, as `60` or `"40..60"`, is short for a
     rule on the first zone's size. `define` gives names to selectors, quantities and conditions.
-    `parameters` changes parameters and fixes picks. `pool` replaces the format's card files.
+    `parameters` changes parameters and fixes picks. `pool` replaces the format's card files; it
+    may also be a folder, a DataFrame or a list of dicts.
     `owned` is a collection: a file, or a mapping from names to copies. Any file may be given
     as a `Content` in place of its path.
 

@@ -41,7 +41,9 @@ class Validator:
         if errors:
             # This raises all of the format's errors together, as counting would.
             rules.check_format(format)
-        self.names = Names(format.cards, format.key, self.inventory.entry_kinds)
+        self.names = Names(
+            format.cards, format.key, self.inventory.entry_kinds, format.database.synonyms
+        )
         self._last: tuple[dict[str, Pick], Instance | None, list[Broken]] | None = None
         self._omissions: Omissions | None = None
 

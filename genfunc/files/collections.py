@@ -5,6 +5,7 @@ of `pools` and `decklists`. `with_collection` matches those names with a format'
 the result in `Format.owned`, which the rules turn into lower caps.
 """
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,8 +17,11 @@ from genfunc.files.names import names_of
 from genfunc.files.pools import sheets
 from genfunc.files.pools.cells import Spreadsheet
 from genfunc.files.pools.columns import Columns, Texts
+from genfunc.files.pools.deriving import BUNDLE
 from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
-from genfunc.files.pools.joining import NAME_COLUMNS
+from genfunc.files.pools.fitting import NAME_COLUMNS
+from genfunc.files.pools.sources import only_file
+from genfunc.files.pools.summaries import without_summaries
 from genfunc.files.reading import label_of
 from genfunc.model import CardChoice, Format, changed_format
 from genfunc.text import counted, normalize
@@ -30,6 +34,18 @@ _PRINTING = (
     ("set_code", "set", "edition", "set_name", "pack"),
     ("card_number", "collector_number", "number"),
 )
+_YES, _NO = ("true", "yes", "y", "x"), ("false", "no", "n")
+_WISH_LIST = r"(?:.* )?(?:wish|want|buy|shopping)[ _-]?list\b.*|wish(?:es)?|want(?:s|ed)?|to buy"
+_WISHES = {
+    "binder_type": f"list|{_WISH_LIST}",
+    **dict.fromkeys(("binder", "binder_name", "folder", "folder_name", "location"), _WISH_LIST),
+    **dict.fromkeys(
+        ("list", "list_name", "list_type", "section", "category", "status"), _WISH_LIST
+    ),
+    **dict.fromkeys(("wishlist", "wish_list", "wish", "want", "wanted"), "|".join(_YES)),
+    "owned": "|".join(_NO),
+}
+"""By column, the cells that mark a row as a wish. ManaBox calls a wish list just a `list`."""
 
 
 def read_collection(path: InputFile, format: Format | None = None) -> dict[str, int]:
@@ -38,7 +54,7 @@ def read_collection(path: InputFile, format: Format | None = None) -> dict[str, 
     names = _NAMES if format is None or format.key == "name" else (format.key, *_NAMES)
     wanted = [names, _QUANTITIES]
     with gc_paused():
-        content = read_workbook_or_text(path, wanted)
+        content = read_workbook_or_text(only_file(path), wanted)
         if isinstance(content, Spreadsheet):
             return _added_up(content, names, format)
         if is_json(content):
@@ -81,7 +97,11 @@ def _added_up(
 ) -> dict[str, int]:
     """The copies of each name in a table, summed over the rows of its printings."""
     name = next((each for each in name_columns if columns.texts(each) is not None), None)
+    if isinstance(columns, Spreadsheet) and name:
+        columns = without_summaries(columns, name)
     found = {each: cells for each in _QUANTITIES if (cells := columns.column(each)) is not None}
+    if len(found) > 1 and _is_yes_or_no(columns.texts("owned")):
+        del found["owned"]
     if name is None or not found:
         raise InputError(
             f"{columns.label}: each card of a collection needs a `name` and a `count`."
@@ -92,8 +112,7 @@ def _added_up(
             f"{columns.label}: both `{quantity}` and `{other}` could be the copies owned. "
             "Rename or remove one of the columns."
         )
-    if isinstance(columns, Spreadsheet):
-        sheets.check_totals(columns, name)
+    wished = _wished_rows(columns)
     spelling: dict[str, str] = {}
     copies: Counter[str] = Counter()
     errors: list[GenfuncError] = []
@@ -101,6 +120,8 @@ def _added_up(
     if format is not None and format.key not in ("name", name):
         cards = _told_apart(cards, columns, format)
     for row, (card, cell) in enumerate(zip(cards, cells, strict=True)):
+        if row in wished:
+            continue
         if card and type(cell) is int and cell >= 0:
             copies[spelling.setdefault(normalize(card), card)] += cell
         elif len(errors) < MAX_ERRORS:
@@ -111,6 +132,25 @@ def _added_up(
             errors.append(InputError(cell.reason if isinstance(cell, Doubt) else message))
     raise_together(errors)
     return dict(copies)
+
+
+def _is_yes_or_no(cells: Texts | None) -> bool:
+    return cells is not None and {normalize(cell or "") for cell in set(cells)} <= {*_YES, *_NO, ""}
+
+
+def _wished_rows(columns: Columns) -> set[int]:
+    """The rows that list cards which the player wants, and does not have."""
+    wished: set[int] = set()
+    for name, pattern in _WISHES.items():
+        cells = columns.texts(name) or ()
+        marks = {cell for cell in set(cells) if cell and re.fullmatch(pattern, normalize(cell))}
+        if rows := {row for row, cell in enumerate(cells) if cell in marks} - wished:
+            note(
+                f"{columns.label}: left out {counted(len(rows), 'row')} of cards that are not "
+                f"owned, whose `{name}` is {shown_few(sorted(marks), 3)}."
+            )
+            wished |= rows
+    return wished
 
 
 def _told_apart(cards: Texts, columns: Columns, format: Format) -> Texts:
@@ -179,6 +219,11 @@ def _matched(
         else:
             single[found.card, found.kind] += number
     raise_together(errors[:MAX_ERRORS])
+    if any(step.add for step in format.database.derive):
+        # A card that comes with another is owned as that one is.
+        for index, card in enumerate(format.cards):
+            if (bundle := card.attributes.get(BUNDLE)) and (bringer := names.entry(str(bundle))):
+                owned[index] = owned[bringer.card]
     kinds: dict[int, dict[int, int]] = {}
     for (index, kind), number in single.items():
         kinds.setdefault(index, {})[kind] = owned[index] + number

@@ -18,7 +18,7 @@ from genfunc.files.reading import MAX_TOML, label_of, read_text
 from genfunc.files.toml import KeyPath, key_lines, parse_toml
 from genfunc.model import Card, CardChoice, Cards, Database, Format
 from genfunc.text import attribute_name, nearest
-from genfunc.values import CARD_KEYS, Value, shown
+from genfunc.values import CARD_KEYS, shown
 
 _BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "bundled", "formats")
 VERSION = 1
@@ -249,24 +249,11 @@ def _parameter(name: str, given: object) -> values.Number | str:
 
 
 def _database_entry(key: str, given: object) -> Any:
-    what = f"`database.{key}`"
-    if key == "source":
-        return values.text(given, what)
-    if key == "partial":
-        return values.truth(given, what)
-    if key in ("optional", "same"):
-        return tuple(map(attribute_name, values.words(given, what)))
+    from genfunc.files.database import database_entry
+
     if key not in Database._fields:
         raise _unknown_key(key, Database._fields, "[database]")
-    entries: dict[str, tuple[Value, ...]] = {}
-    for name, value in values.table(given, what).items():
-        several = value if isinstance(value, list) else [value]
-        entries[attribute_name(name)] = (
-            tuple(map(attribute_name, values.words(several, what)))
-            if key == "aliases"
-            else tuple(values.attribute_value(each, what) for each in several)
-        )
-    return entries
+    return database_entry(key, given)
 
 
 def bundled_names() -> list[str]:

@@ -1,21 +1,22 @@
 """Which card of a format a player means by a name in a decklist or a collection.
 
 A name is tried in turn as the card's name or key, as one of its kinds (`Hireling 2`), and then as a
-numeric id, a spelling without accents or the front face of `Front // Back`. The first reading that
-finds a card wins. A name always matches whole, and one that fits several cards is an error.
+numeric id, a spelling without accents or with a format's `synonyms`, another name from the column
+`aka`, or the front face of `Front // Back`. The first reading that finds a card wins. A name always
+matches whole, and one that fits several cards is an error unless a set and a number tell which.
 """
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from genfunc.errors import InputError
 from genfunc.model import Card, Format, key_of
 from genfunc.text import nearest, normalize
-from genfunc.values import shown, shown_few, spellings
+from genfunc.values import Value, shown, shown_few, spellings
 
 _IDS = ("id", "dbfid", "passcode", "code")
 _ALTERNATE_IDS = ("card_images.id",)
@@ -48,10 +49,21 @@ def _bare(name: str) -> str:
     return re.sub("[\u0300-\u036f]", "", letters)
 
 
-def _texts(card: Card, attributes: Iterable[str]) -> Iterator[str]:
-    """The values of some attributes over all of a card's printings."""
-    for attribute in attributes:
-        if (value := card.attributes.get(attribute)) is not None:
+def _printings(card: Card) -> Sequence[Mapping[str, Value]]:
+    """The attributes of each of a card's printings."""
+    from genfunc.files.pools.columns import Attributes
+
+    return (
+        card.attributes.printings()
+        if isinstance(card.attributes, Attributes)
+        else [card.attributes]
+    )
+
+
+def _texts(attributes: Mapping[str, Value], names: Iterable[str]) -> Iterator[str]:
+    """All the values of some attributes."""
+    for name in names:
+        if (value := attributes.get(name)) is not None:
             yield from spellings(value)
 
 
@@ -60,8 +72,8 @@ def _identifier(text: str) -> str:
     return (text.lstrip("0") or "0") if text.isdecimal() else normalize(text)
 
 
-def _identifiers(card: Card, attributes: Iterable[str]) -> Iterator[str]:
-    return map(_identifier, _texts(card, attributes))
+def _identifiers(attributes: Mapping[str, Value], names: Iterable[str]) -> Iterator[str]:
+    return map(_identifier, _texts(attributes, names))
 
 
 class Names:
@@ -71,8 +83,13 @@ class Names:
     """
 
     def __init__(
-        self, cards: Sequence[Card], key: str = "name", kinds: Sequence[int] | None = None
+        self,
+        cards: Sequence[Card],
+        key: str = "name",
+        kinds: Sequence[int] | None = None,
+        synonyms: Mapping[str, str] | None = None,
     ) -> None:
+        self._synonyms = [(_bare(word), _bare(meant)) for word, meant in (synonyms or {}).items()]
         self._cards, self._key, self._kinds = cards, key, kinds
         self._indexes: dict[str, dict[str, list[int]]] = {}
         self.matches = lru_cache(_REMEMBERED)(self._matches)
@@ -97,9 +114,8 @@ class Names:
         `printing` holds a set and perhaps a number, to tell apart cards that share the name.
         """
         matches = self.matches(name)
-        for part, attributes in zip(printing, (_SETS + _PACKS, _NUMBERS), strict=False):
-            if len(matches) > 1:
-                matches = [m for m in matches if self._has(m.card, attributes, part)] or matches
+        if len(matches) > 1 and printing:
+            matches = self._printed_as(matches, printing)
         if len(matches) > 1:
             options = shown_few([self.spelling(match) for match in matches[:7]], 6)
             raise InputError(
@@ -136,8 +152,15 @@ class Names:
         kinds = self._kinds_of(card)
         return isinstance(kinds, str) or (kinds > 1 and number <= kinds)
 
-    def _has(self, card: int, attributes: Iterable[str], text: str) -> bool:
-        return _identifier(text) in _identifiers(self._cards[card], attributes)
+    def _printed_as(self, matches: list[Match], printing: Sequence[str]) -> list[Match]:
+        """The matches with one printing that has the set and the number, as far as any has them."""
+        printings = [
+            (match, each) for match in matches for each in _printings(self._cards[match.card])
+        ]
+        for part, names in zip(printing, (_SETS + _PACKS, _NUMBERS), strict=False):
+            wanted = _identifier(part)
+            printings = [p for p in printings if wanted in _identifiers(p[1], names)] or printings
+        return list(dict.fromkeys(match for match, _ in printings))
 
     def _lookup(self, index: str, keys_of: Callable[[Card], Iterable[str]], text: str) -> list[int]:
         """The cards whose `keys_of` include `text`. Each index is built on first use."""
@@ -160,21 +183,34 @@ class Names:
         def keyed(card: Card) -> list[str]:
             key = key_of(card, self._key)
             texts = [key, f"{card.name} ({key})"] if key else [f"{card.name} ({card.name})"]
-            return [normalize(each) for each in (*texts, *_texts(card, [f"all_{self._key}"]))]
+            texts += _texts(card.attributes, [f"all_{self._key}"])
+            return list(map(normalize, texts))
 
         return self._lookup("key", keyed, normalize(name))
 
-    def _by_id(self, number: str, attributes: Sequence[str]) -> list[int]:
-        ids = partial(_identifiers, attributes=attributes)
-        return self._lookup(" ".join(attributes), ids, _identifier(number))
+    def _by_id(self, number: str, names: Sequence[str]) -> list[int]:
+        return self._lookup(
+            " ".join(names), lambda card: _identifiers(card.attributes, names), _identifier(number)
+        )
+
+    def _plain(self, name: str) -> str:
+        """A name without its accents, and with one word for each that has a synonym."""
+        name = _bare(name)
+        for word, meant in self._synonyms:
+            name = name.replace(word, meant)
+        return name
 
     def _inexact(self, name: str) -> list[int]:
-        """By numeric id, by the name without its accents, or by the name of the front face."""
+        """By numeric id, or by the plain form of the name, of another name or of the front face."""
         if name.isdecimal():
             return self._by_id(name, (self._key, *_IDS)) or self._by_id(name, _ALTERNATE_IDS)
-        bare = _bare(name)
-        return self._lookup("bare", lambda card: [_bare(card.name)], bare) or self._lookup(
-            "front", lambda card: [_bare(card.name.partition(" // ")[0])], bare
+        plain, wanted = self._plain, self._plain(name)
+        return (
+            self._lookup("plain", lambda card: [plain(card.name)], wanted)
+            or self._lookup(
+                "aka", lambda card: map(plain, _texts(card.attributes, ["aka"])), wanted
+            )
+            or self._lookup("front", lambda card: [plain(card.name.partition(" // ")[0])], wanted)
         )
 
 
@@ -184,6 +220,6 @@ _last: list[tuple[Format, Names]] = []
 def names_of(format: Format) -> Names:
     """A format's `Names`. The latest is cached, so a run of decklists indexes the cards once."""
     names = next((names for kept, names in _last if kept is format), None)
-    names = names or Names(format.cards, format.key)
+    names = names or Names(format.cards, format.key, synonyms=format.database.synonyms)
     _last[:] = [(format, names)]
     return names

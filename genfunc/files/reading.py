@@ -18,7 +18,7 @@ from genfunc.values import shown
 
 MAX_FILE = 600 * 10**6
 MAX_TOML = 50 * 10**6
-_CHUNK = 1 << 20
+CHUNK = 1 << 20
 
 
 def label_of(path: InputFile) -> str:
@@ -76,7 +76,7 @@ def _content_bytes(content: Content, limit: int) -> bytes:
 def _drain(stream: BinaryIO, label: str, limit: int) -> bytes:
     """Read a stream of unknown length in chunks, so that an endless one stops at the limit."""
     chunks, size = [], 0
-    while chunk := stream.read(_CHUNK):
+    while chunk := stream.read(CHUNK):
         size += len(chunk)
         if size > limit:
             raise _too_large(label, limit)

@@ -183,6 +183,8 @@ def _same_card(scope: Scope, column: CardColumn, item: Node) -> Mask | None:
 
 def _as_text(scope: Scope, column: CardColumn, sign: str, item: Node) -> _TextItem | None:
     """The item as text to match with this column; None if it is a number."""
+    if item.kind == "word" and not scope.kind_of(item) and item.value in column.truths:
+        return _TextItem((column.truths[item.value],), False)
     numbers = column.has_numbers and sign in ("=", "in")
     if item.kind == "text":
         return _TextItem((item.value,), False)

@@ -118,6 +118,14 @@ class CardColumn:
                     shared.add(value)
         return holders
 
+    @cached_property
+    def truths(self) -> dict[str, str]:
+        """The values that stand for `true` and `false` in a column of 1 and 0, or yes and no."""
+        for yes, no in (("1", "0"), ("yes", "no"), ("y", "n")):
+            if self.exists and len(self.cells) < 10 and self.holders.keys() <= {yes, no}:
+                return {"true": yes, "false": no}
+        return {}
+
     def holding(self, value: str) -> Mask:
         """The rows that have this normalized value."""
         rows = self.holders.get(value, ())

@@ -76,6 +76,9 @@ def readings_of(table: CardTable, word: str) -> dict[tuple[str, bool], Mask]:
     if (flag := word.replace(" ", "_")) in table.texts:
         column = table.column(flag)
         readings[flag, True] = column.typed(bool) & column.holding("true")
+    # A column of 1 and 0 may as well be a number, so any other reading of the word comes first.
+    if not any(readings.values()) and (column := table.column(flag)).truths:
+        readings[flag, True] = column.holding(column.truths["true"])
     return {reading: rows for reading, rows in readings.items() if rows}
 
 

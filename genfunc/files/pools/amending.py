@@ -13,7 +13,7 @@ from typing import Any, cast
 from genfunc.content import InputFile
 from genfunc.errors import GenfuncError, InputError, raise_together, warn
 from genfunc.files.pools.joining import Pool, likely_meant, open_pool
-from genfunc.model import Card, Cards, Format, changed_card, changed_format, key_of
+from genfunc.model import Card, Cards, Format, changed_card, changed_format, key_of, texts_of
 from genfunc.text import normalize
 from genfunc.values import shown
 
@@ -40,9 +40,8 @@ def with_pool(format: Format, paths: Sequence[InputFile]) -> Format:
 
 def _warn_of_lookalikes(pool: Pool, format: Format) -> None:
     """Warn of each column that looks like a card key, such as `limit`, but that nothing reads."""
-    selectors = [getattr(choice, "selector", "") for choice in format.choices.values()]
     aliases = [name for names in format.database.aliases.values() for name in names]
-    read = re.sub(r"[\s_]+", "_", normalize(" ".join([*format.rules, *selectors, *aliases])))
+    read = re.sub(r"[\s_]+", "_", normalize(" ".join([*texts_of(format), *aliases])))
     for name, label in pool.headings.items():
         for key, pattern in _LOOKALIKES.items():
             if key in pool.headings or not re.fullmatch(pattern, name):

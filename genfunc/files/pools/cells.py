@@ -6,7 +6,7 @@ ambiguous becomes a `Doubt`, which is an error only if a rule reads it as a numb
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -17,8 +17,10 @@ from genfunc.values import Doubt, Number, Value, exact, number_text, shown
 
 _TRUTHS = {
     **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
+    **{"1": True, "0": False},
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), False),
 }
+_ELEMENT_WORDS = 3
 _SHORT = 18
 """Plain digits shorter than this go straight to `int`, the common and quick case."""
 _PADDED = re.compile(r"0[0-9]{2}")
@@ -85,11 +87,21 @@ class Spreadsheet(Columns):
         rows.pop("", None)
         return list(map(self._values_of(name, rows).get, cells))
 
+    def without(self, rows: Sequence[int]) -> "Spreadsheet":
+        """The sheet without some of its rows."""
+        kept = sorted(set(range(self.size)) - set(rows))
+        cells: dict[str, Sequence[str]] = {
+            name: [column[row] for row in kept] for name, column in self.cells.items()
+        }
+        lines = [self.lines[row] for row in kept]
+        return Spreadsheet(self.label, cells, self.headings, lines, self.separator)
+
     def _values_of(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
         """The value of each different text in a column. `rows` has the first row of each."""
         if name == "tags":
             return {text: split_list(text, "[;|,]") for text in rows}
-        if all(text.lower() in _TRUTHS for text in rows):
+        # A column of only 1 and 0 stays numbers, which the rules also read as true and false.
+        if all(text.lower() in _TRUTHS for text in rows) and rows.keys() - {"0", "1"}:
             return {text: _TRUTHS[text.lower()] for text in rows}
         if any(map(_CODE.fullmatch, rows)):
             return {text: text for text in rows}
@@ -99,7 +111,9 @@ class Spreadsheet(Columns):
         # Among text, or beside 7, 007 is a code too.
         if len(numbers) < len(rows) or any((text.lstrip("0") or "0") in rows for text in padded):
             numbers |= {text: text for text in padded}
-        return {**{text: text for text in rows}, **numbers, **lists}
+        plain = {text: text for text in rows if text not in numbers and text not in lists}
+        alone = {*rows, *(element for each in lists.values() for element in each)}
+        return {**plain, **_loose_lists(plain, alone), **numbers, **lists}
 
     def _numbers(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
         """The value of each cell that looks like a number, or a `Doubt` if it is ambiguous."""
@@ -153,6 +167,28 @@ class Spreadsheet(Columns):
                 marks |= {each.mark for each in readings.values()} - {""}
         unexpected = {";": ".", ",": ","}.get(self.separator)
         return set() if marks == {unexpected} else marks
+
+
+def _loose_lists(texts: Iterable[str], alone: set[str]) -> dict[str, tuple[str, ...]]:
+    """The cells that are lists such as `W, U` or `W/U`, if the values that stand alone show it.
+
+    Commas also occur in prose, whose clauses are longer, and slashes in `n/a` and `2/2`.
+
+    >>> _loose_lists(["W, U", "U/W", "n/a", "Draw a card, then discard two of them"], {"W", "U"})
+    {'W, U': ('W', 'U'), 'U/W': ('U', 'W')}
+    """
+    lists: dict[str, tuple[str, ...]] = {}
+    for separator, enough in ((",", any), ("/", all)):
+        split = {text: split_list(text, separator) for text in texts if separator in text}
+        split = {text: parts for text, parts in split.items() if all(map(_is_element, parts))}
+        if any(enough(part in alone for part in parts) for parts in split.values()):
+            lists |= {text: parts for text, parts in split.items() if text.lower() != "n/a"}
+    return lists
+
+
+def _is_element(text: str) -> bool:
+    """Whether text is a word or a short phrase: no number, and no part of a sentence."""
+    return text.count(" ") < _ELEMENT_WORDS and not text.isdecimal() and not text.endswith(".")
 
 
 def split_list(text: str, separators: str) -> tuple[str, ...]:

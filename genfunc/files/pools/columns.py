@@ -2,13 +2,14 @@
 
 A card database has hundreds of columns, and a format's rules read a few. So each reader gives a
 `Columns`, and a card's `Attributes` is only a view of one row. The other classes wrap a `Columns`
-without copying it: `Aliased` renames columns, `Rekeyed` gives reprints one key, `Stacked` puts
-files end to end, and `Merged` makes one row of each card's printings.
+without copying it: `Aliased` renames columns, `Edited` changes cells and adds rows, `Linked` adds a
+side table's columns, `Rekeyed` gives reprints one key, `Stacked` puts files end to end, and
+`Merged` makes one row of each card's printings.
 """
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any
@@ -30,7 +31,7 @@ class Columns(ABC):
 
     @abstractmethod
     def names(self) -> Sequence[str]:
-        """Every column's name."""
+        """The columns that a rule's bare word is looked for in. Others may be read by name."""
 
     @abstractmethod
     def read(self, name: str) -> PoolColumn | None:
@@ -49,6 +50,10 @@ class Columns(ABC):
         if name not in self.known:
             self.known[name] = self.read(name)
         return self.known[name]
+
+    def printings(self, row: int) -> list["Attributes"]:
+        """The rows that were merged into this one."""
+        return [Attributes(self, row)]
 
     def attributes(self) -> dict[str, PoolColumn]:
         """Every column but the card keys."""
@@ -81,6 +86,10 @@ class Attributes(Mapping[str, Value]):
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self.get(name) is not None
+
+    def printings(self) -> list["Attributes"]:
+        """The attributes of each of the card's printings."""
+        return self._columns.printings(self._row)
 
     def _filled(self) -> dict[str, Value]:
         row, columns = self._row, self._columns.attributes()
@@ -127,22 +136,96 @@ class Aliased(Columns):
         return self.base.place(row)
 
 
-class Rekeyed(Aliased):
-    """Rows that agree in some columns all have the key of the first of them.
+class Edited(Columns):
+    """A table with a copy of each row in `copied` at its end, and with some cells changed."""
 
-    Their own keys stay, as the column `all_` and the key's name.
+    def __init__(
+        self, base: Columns, changes: Mapping[int, Mapping[str, Value | None]], copied: list[int]
+    ) -> None:
+        super().__init__(base.label, base.size + len(copied))
+        self.base, self.copied = base, copied
+        self.changes: dict[str, dict[int, Value | None]] = {}
+        for row, cells in changes.items():
+            for name, cell in cells.items():
+                self.changes.setdefault(name, {})[row] = cell
+
+    def names(self) -> Sequence[str]:
+        """New columns are left out: many repeat a card's name, which would be ambiguous then."""
+        return self.base.names()
+
+    def _edited(self, column: Sequence[Any] | None, cells: Mapping[int, Any]) -> Any:
+        if not cells and not (column and self.copied):
+            return column
+        edited = list(column or [None] * self.base.size)
+        edited += [edited[row] for row in self.copied]
+        for row, cell in cells.items():
+            edited[row] = cell
+        return edited
+
+    def read(self, name: str) -> PoolColumn | None:
+        column: PoolColumn | None = self._edited(self.base.column(name), self.changes.get(name, {}))
+        return column
+
+    def texts(self, name: str) -> Texts | None:
+        changes = self.changes.get(name, {}).items()
+        cells = {row: None if c is None else "; ".join(spellings(c)) for row, c in changes}
+        texts: Texts | None = self._edited(self.base.texts(name), cells)
+        return texts
+
+    def place(self, row: int) -> str:
+        return self.base.place(row if row < self.base.size else self.copied[row - self.base.size])
+
+
+class Linked(Aliased):
+    """A table in which `set.code` is the `code` of a side table's row whose `id` is the `set.id`.
+
+    `link` is such a name as `set.id`. A cell of the table's own wins over the side table's.
+    """
+
+    def __init__(self, base: Columns, link: str, side: Columns) -> None:
+        super().__init__(base, {})
+        prefix, _, key = link.rpartition(".")
+        self.prefix, self.side = f"{prefix}.", side
+        rows = {normalize(text): row for row, text in enumerate(side.texts(key) or ()) if text}
+        self.rows = [rows.get(normalize(text or "")) for text in base.texts(link) or ()]
+
+    def _linked(self, name: str, read: Callable[[str], Sequence[Any] | None]) -> list[Any] | None:
+        column = read(name.removeprefix(self.prefix)) if name.startswith(self.prefix) else None
+        return [None if row is None else column[row] for row in self.rows] if column else None
+
+    def read(self, name: str) -> PoolColumn | None:
+        return _first_filled([self.base.column(name), self._linked(name, self.side.column)])
+
+    def texts(self, name: str) -> Texts | None:
+        return _first_filled([self.base.texts(name), self._linked(name, self.side.texts)])
+
+
+class Rekeyed(Aliased):
+    """Keys whose rows agree in some columns are all replaced by the first of them.
+
+    A joined file may lack those columns, so the rows of one key are taken together. A key that
+    has none of the columns stays. The rows' own keys are kept, as `all_` and the key's name.
     """
 
     def __init__(self, base: Columns, key: str, same: Sequence[str]) -> None:
         super().__init__(base, {f"all_{key}": (key,)})
         self.key, self.keys = key, base.texts(key)
         columns = [column for name in same if (column := base.texts(name))]
-        if self.keys and columns:
-            firsts: dict[tuple[str, ...], str] = {}
-            self.keys = [
-                own and firsts.setdefault(tuple(normalize(cell or "") for cell in cells), own)
-                for own, *cells in zip(self.keys, *columns, strict=True)
+        if not self.keys or not columns:
+            return
+        known: dict[str, list[str]] = {}
+        for own, *cells in zip(self.keys, *columns, strict=True):
+            so_far = known.setdefault(normalize(own or ""), [""] * len(cells))
+            so_far[:] = [
+                old or normalize(new or "") for old, new in zip(so_far, cells, strict=True)
             ]
+        firsts: dict[tuple[str, ...], str] = {}
+        self.keys = [
+            firsts.setdefault(tuple(shared), own)
+            if own and any(shared := known[normalize(own)])
+            else own
+            for own in self.keys
+        ]
 
     def read(self, name: str) -> PoolColumn | None:
         return self.keys if name == self.key else super().read(name)
@@ -204,6 +287,9 @@ class Merged(Columns):
         for index, rows in self.groups.items():
             merged[index] = self._merge(name, column, rows)
         return merged
+
+    def printings(self, row: int) -> list[Attributes]:
+        return [Attributes(self.base, each) for each in self.groups.get(row, [self.firsts[row]])]
 
     def _merge(self, name: str, column: PoolColumn, rows: list[int]) -> Value | None:
         """One cell for several printings. Texts that differ give a list, and numbers a `Doubt`."""

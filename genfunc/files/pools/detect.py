@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from genfunc.content import InputFile
+from genfunc.content import Content
 from genfunc.errors import InputError
 from genfunc.files.encoding import decode
 from genfunc.files.pools.cells import Spreadsheet
 from genfunc.files.pools.sheets import WantedHeadings
-from genfunc.files.reading import label_of, read_bytes, unix_lines
+from genfunc.files.reading import read_bytes, unix_lines
 
 
 @contextmanager
@@ -32,9 +32,13 @@ def gc_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_workbook_or_text(path: InputFile, wanted: WantedHeadings) -> Spreadsheet | str:
-    """A workbook's table, or any other file's text. Returning frees the bytes before parsing."""
-    data, label = read_bytes(path), label_of(path)
+def read_workbook_or_text(file: Content, wanted: WantedHeadings) -> Spreadsheet | str:
+    """A workbook's table, or any other file's text.
+
+    `file` comes from `sources`, and is emptied, so that its bytes are freed before the parsing.
+    """
+    data, label = read_bytes(file), file.name
+    file.data = b""
     if data.startswith(b"PK\x03\x04"):
         from genfunc.files.pools.workbooks import read_workbook
 

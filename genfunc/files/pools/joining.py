@@ -1,28 +1,23 @@
 """Turns one or more files of cards into one list of `Card`s.
 
 Rows that have the same key, which is the name by default, are printings of one card and are merged.
-That also joins files: a second file with prices adds its column to the cards of the first. A
-format's `[database]` table may rename columns and leave rows out beforehand.
+That also joins files: a second file with prices adds its column to the cards of the first.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from genfunc import values
-from genfunc.content import InputFile
+from genfunc.content import InputFile, PoolInput
 from genfunc.errors import GenfuncError, InputError, note, raise_together, warn
-from genfunc.files.pools.cells import Spreadsheet
-from genfunc.files.pools.columns import Aliased, Attributes, Columns, Merged, Rekeyed, Stacked
-from genfunc.files.pools.detect import first_line, gc_paused, is_json, read_workbook_or_text
-from genfunc.files.pools.sheets import check_rows, no_header, read_delimited
-from genfunc.files.reading import label_of
+from genfunc.files.pools.columns import Attributes, Columns, Merged, Rekeyed, Stacked
+from genfunc.files.pools.detect import gc_paused
+from genfunc.files.pools.fitting import PoolTable, kept_rows, read_tables
 from genfunc.model import Cards, Database, files_of, trusted_card
 from genfunc.text import attribute_name, counted, nearest, normalize
 from genfunc.values import MAX_ERRORS, Doubt, Value, shown, shown_few, spellings
 
-NAME_COLUMNS = ("name", "card_name", "cardname", "card", "title")
 _NO_LIMIT = ("any", "unlimited", "no limit", "inf", "infinity", "∞")
 
 
@@ -36,16 +31,7 @@ class Pool(NamedTuple):
     """The columns that a person may have typed, each with the name of its file."""
 
 
-class _PoolFile(NamedTuple):
-    columns: Columns
-    faces: Sequence[int]
-    """For each row, its entry in the file. Rows of one entry are faces, not printings."""
-    headings: Sequence[str]
-
-
-def read_pool(
-    paths: InputFile | Iterable[InputFile], key: str = "name", database: Database | None = None
-) -> Cards:
+def read_pool(paths: PoolInput, key: str = "name", database: Database | None = None) -> Cards:
     """The cards of one file, or of several joined on `key`.
 
     >>> from genfunc import Content
@@ -58,7 +44,7 @@ def read_pool(
 def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
     """Read, join and merge the files."""
     with gc_paused():
-        files = [_read_file(path, key, database) for path in paths]
+        files = read_tables(paths, key, database)
         rows = files[0].columns if len(files) == 1 else Stacked([file.columns for file in files])
         if database.same:
             rows = Rekeyed(rows, key, database.same)
@@ -68,7 +54,7 @@ def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
         start = 0  # Where the file's rows begin among all of them.
         for file in files:
             before = len(firsts)
-            kept = _kept_rows(file.columns, database)
+            kept = kept_rows(file.columns, database)
             texts = _keys(file.columns, key, kept)
             if isinstance(rows, Rekeyed) and rows.keys:
                 texts = [rows.keys[start + row] or "" for row in kept]
@@ -85,59 +71,6 @@ def open_pool(paths: Sequence[InputFile], key: str, database: Database) -> Pool:
         merged = rows if len(firsts) == rows.size else Merged(rows, firsts, groups)
         headings = {name: file.columns.label for file in files for name in file.headings}
         return Pool(_cards(merged, key), keys, headings)
-
-
-def _read_file(path: InputFile, key: str, database: Database) -> _PoolFile:
-    label = label_of(path)
-    names = (*database.aliases.get("name", ()), *NAME_COLUMNS)
-    wanted = [("name", *names) if key == "name" else (key, *database.aliases.get(key, ()), *names)]
-    content = read_workbook_or_text(path, wanted)
-    columns: Columns
-    if isinstance(content, str) and is_json(content):
-        from genfunc.files.pools.json_cards import cards_in, parse_json
-
-        columns = records = cards_in(parse_json(content, label), label)
-        faces, headings = records.numbers, records.top_names()
-    else:
-        sheet = read_delimited(content, label, wanted) if isinstance(content, str) else content
-        if sheet is None:
-            raise no_header(label, first_line(str(content)), wanted)
-        columns, faces, headings = sheet, range(sheet.size), list(sheet.cells)
-    if not columns.size:
-        raise InputError(f"{label} holds no cards.")
-    name = next((each for each in names if each in headings), None)
-    if isinstance(columns, Spreadsheet) and name:
-        check_rows(columns, name)
-    aliases = dict(database.aliases)
-    if name and name not in ("name", *aliases.get("name", ())):
-        note(f"{label} has no column `name`, so the names are taken from `{name}`.")
-        aliases["name"] = (name,)
-    return _PoolFile(Aliased(columns, aliases) if aliases else columns, faces, headings)
-
-
-def _kept_rows(columns: Columns, database: Database) -> Sequence[int]:
-    """The rows that the format's `skip` and `keep` leave."""
-    rows: Sequence[int] = range(columns.size)
-    for skipping, tests in ((True, database.skip), (False, database.keep)):
-        for name, listed in tests.items():
-            column = columns.column(name)
-            if column is None:
-                continue
-            texts = [text for value in listed for text in spellings(value)]
-            phrases = "|".join(re.escape(normalize(text)) for text in texts) or "(?!)"
-            has = re.compile(rf"(?<!\w)(?:{phrases})(?!\w)").search
-            hit = {
-                cell: cell is not None and any(map(has, map(normalize, spellings(cell))))
-                for cell in set(column)
-            }
-            left = [row for row in rows if hit[column[row]] != skipping]
-            if len(left) < len(rows):
-                note(
-                    f"{columns.label}: left out {counted(len(rows) - len(left), 'row')} whose "
-                    f"`{name}` is {'' if skipping else 'not '}{' or '.join(texts)}."
-                )
-            rows = left
-    return rows
 
 
 def _keys(columns: Columns, key: str, rows: Sequence[int]) -> list[str]:
@@ -158,9 +91,9 @@ def _keys(columns: Columns, key: str, rows: Sequence[int]) -> list[str]:
     return texts
 
 
-def _note_printings(file: _PoolFile, rows: Sequence[int], indexes: list[int], same: str) -> None:
+def _note_printings(file: PoolTable, rows: Sequence[int], indexes: list[int], same: str) -> None:
     cards = len(set(indexes))
-    entries = cards if cards == len(rows) else len({file.faces[row] for row in rows})
+    entries = cards if cards == len(rows) else len({file.entries[row] for row in rows})
     if entries > cards:
         note(
             f"{file.columns.label}: merged {counted(entries - cards, 'printing')} with an earlier "

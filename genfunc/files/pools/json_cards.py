@@ -170,8 +170,7 @@ class JsonCards(Columns):
         """What each row holds at a path. A list of objects gives the list of what they hold."""
         above, keys, types = self._level(path[:-1])
         if path[-1] not in keys:
-            index = int(path[-1])
-            return [c[index] if type(c) is list and index < len(c) else None for c in above]
+            return [_element(cell, path[-1]) if type(cell) is list else None for cell in above]
         found: list[Any] = []
         for key in keys[path[-1]]:
             if types == {dict}:
@@ -192,13 +191,13 @@ class JsonCards(Columns):
         return [other if one is None else one for one, other in zip(first, second, strict=True)]
 
     def _path(self, name: str, above: tuple[str, ...] = ()) -> tuple[str, ...] | None:
-        """The keys that a dotted name stands for. A key may hold dots, and 0 is a list's first."""
+        """The keys that a dotted name stands for. A key may hold dots. See `_element`."""
         _, keys, types = self._level(above)
         if name in keys:
             return (*above, name)
         for dot in re.finditer(r"\.", name):
             head = name[: dot.start()]
-            indexed = list in types and re.fullmatch("[0-9]{1,3}", head)
+            indexed = list in types and re.fullmatch(r"[0-9]{1,3}|\w+=\w+", head)
             if (head in keys or indexed) and (
                 path := self._path(name[dot.end() :], (*above, head))
             ):
@@ -269,6 +268,20 @@ class JsonCards(Columns):
         if type(cell) is str or (type(cell) is int and cell.bit_length() < 64):
             return cell
         return exact(cell, f"{self.label}: a value of `{name}`")
+
+
+def _element(cells: list[Any], step: str) -> Any:
+    """One element of a list: `0` is the first, and `kind=result` the first object that says so."""
+    if step.isdecimal():
+        return cells[int(step)] if int(step) < len(cells) else None
+    wanted = step.split("=")
+    for each in cells:
+        pairs = each.items() if type(each) is dict else ()
+        if any(
+            type(v) is str and [attribute_name(k), attribute_name(v)] == wanted for k, v in pairs
+        ):
+            return each
+    return None
 
 
 def _gathered(cell: Any, key: str) -> list[Any] | None:

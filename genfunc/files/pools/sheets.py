@@ -25,7 +25,6 @@ MAX_COLUMNS = 2000
 MAX_CELLS = 50 * 10**6
 _HEADER_WITHIN = 100
 _SEPARATORS = ",;\t|"
-_TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal")
 _RULER = re.compile(r":?---[-: ]*|```")
 """The lines that Markdown puts around a table and under its header."""
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
@@ -217,21 +216,10 @@ def _too_wide(row: list[str], width: int, place: str, separator: str) -> InputEr
     )
 
 
-def check_totals(sheet: Spreadsheet, name: str) -> None:
-    """Refuse a last row that adds up the others. `name` is the column of names."""
-    names = sheet.cells[name]
-    if len(names) > 1 and len(sheet.cells) > 1 and names[-1].lower().rstrip(": ") in _TOTALS:
-        raise InputError(
-            f"{sheet.place(sheet.size - 1)}: {shown(names[-1])} looks like a row of totals. "
-            "Remove it, or if it is a card, move it up."
-        )
-
-
 def check_rows(sheet: Spreadsheet, name: str) -> None:
     """Refuse or point out rows that look like something other than a card. `name` is a column."""
     names = sheet.cells[name]
     others = [column for heading, column in sheet.cells.items() if heading != name]
-    check_totals(sheet, name)
     for row, text in enumerate(names):
         if "\n" in text and sheet.separator and sheet.separator in text:
             raise InputError(

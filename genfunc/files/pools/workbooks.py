@@ -60,7 +60,7 @@ def _check_archive(archive: zipfile.ZipFile, label: str) -> None:
         )
     if not any(name.startswith("xl/") for name in archive.namelist()):
         raise InputError(
-            f"{label} is a zip archive but no xlsx workbook. Unpack it, or save it as xlsx or CSV."
+            f"{label} is an office document but no xlsx workbook. Save it as xlsx or CSV."
         )
     for member in archive.infolist():
         if member.filename.endswith((".xml", ".rels")):
