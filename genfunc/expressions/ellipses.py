@@ -128,13 +128,13 @@ def _by_ratio(
 ) -> tuple[MathTree, MathTree] | None:
     values = [numbers[0] for numbers in earlier]
     ratios = {b / a for a, b in pairwise(values)} if all(values) else set()
-    if len(ratios) != 1 or not later:
+    if len(ratios) != 1 or 1 in ratios or not later:
         return None
     ratio, value, end = ratios.pop(), values[-1], later[0][0]
     for left_out in range(_MOST_RATIOS):
         value *= ratio
         if value == end:
             return Fraction(left_out), operation("*", values[-1], operation("^", ratio, _INDEX))
-        if ratio == 1 or (value > end) == (ratio > 1):
+        if (value > end) == (ratio > 1):
             break
     return None

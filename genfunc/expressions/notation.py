@@ -151,7 +151,7 @@ def _without_latex(text: TracedText) -> TracedText:
         text = text.sub(_UNSEEN, lambda match: keeping_lines("", match))
         text = text.sub(r"\\\\|\\([a-zA-Z]+)", lambda match: _SIGNS.get(match[1], match[0]))
         text = text.sub(r"(?<!\\)\\[\[\]()]", "  ")
-    return text.sub(r"(?<!\$)[$€£¥](?=\.?\d)|(?<=\d) ?[€£¥]", "").sub(r"\$+", "  ")
+    return text.sub(r"(?<!\$)[$€£¥](?=\.?\d)|(?<=\d)(?: ?[€£¥]|/-(?![\w(.]))", "").sub(r"\$+", "  ")
 
 
 def _unwrap(match: re.Match[str]) -> str:

@@ -53,6 +53,8 @@ class Numeral(NamedTuple):
     """`2,5` may be a decimal, or two numbers."""
     lettered: bool = False
     """`3K` may be 3,000, or three times a K."""
+    scale: int = 1
+    """What its `million` or `K` multiplies by."""
 
 
 def uses_decimal_commas(text: str) -> bool:
@@ -73,7 +75,8 @@ def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
     if parts is None or not digits.isascii() or not exponent.isascii() or len(exponent) > 7:
         return None
     whole, decimals = parts
-    shift = int(exponent) + sum(_SCALES[word] for word in (match["scale"] or "").lower().split())
+    scale = sum(_SCALES[word] for word in (match["scale"] or "").lower().split())
+    shift = int(exponent) + scale
     if len(whole) + len(decimals) + abs(shift) > MAX_DIGITS:
         return None
     percent = bool(match["percent"])
@@ -93,6 +96,7 @@ def read(match: re.Match[str], decimal_commas: bool = False) -> Numeral | None:
         doubtful=bool(re.fullmatch(r"[1-9]\d*,\d+", digits) and decimals and not percent)
         and not decimal_commas,
         lettered=match[0][-1:] == match["scale"],
+        scale=10**scale,
     )
 
 

@@ -51,7 +51,8 @@ class Style(NamedTuple):
     slash: str = "plain"
     """A spaced `/` takes one factor, the whole `product` after it, or what is written `tight`.
 
-    If it is `greedy`, even a `/` without spaces takes the whole product.
+    If it is `greedy`, even a `/` without spaces takes the whole product. As a fraction's `bar`,
+    the first `/` divides all that is before it by all that is after it.
     """
     side_by_side_first: bool = True
     """`1/2(3)` is 1/6."""
@@ -93,7 +94,7 @@ def _styles(every: list[TextToken]) -> Iterator[Style]:
     meanings = {token.meaning for token in every}
     is_ambiguous = any(token.numeral and token.numeral.other for token in every)
     for answers in product(
-        ("plain", "product", "tight", "greedy") if "/" in meanings else ("plain",),
+        ("plain", "product", "tight", "greedy", "bar") if "/" in meanings else ("plain",),
         (True, False) if "/" in meanings else (True,),
         (True, False) if "P" in meanings else (True,),
         (True, False) if "choose" in meanings else (True,),
@@ -126,6 +127,10 @@ class _FormulaParser:
         self.run, self.style, self.depth, self.at = run, style, depth, 0
 
     def whole(self) -> MathTree:
+        if self.style.slash == "bar":
+            bar = next((at for at, token in enumerate(self.run) if token.meaning == "/"), None)
+            if bar is not None:
+                return _quotient(self.inner(self.run[:bar]), self.inner(self.run[bar + 1 :]))
         tree = self.sum()
         if infix := self.take("choose", "over", "in"):
             others = self.listed() if infix.meaning == "choose" else []
@@ -219,6 +224,9 @@ class _FormulaParser:
         before, after = self.run[self.at - 1], self.run[self.at + 1 : self.at + 2]
         if token.meaning == "dots":
             return bool(after) and after[0].meaning not in ("+", "-")
+        if token.role is Role.NUMBER and before.role is Role.POSTFIX and not token.gap:
+            # `5!2!` is a product, but `10!2` is a fraction that has lost its bar.
+            return bool(after) and after[0].role is Role.POSTFIX
         if token.role is Role.NUMBER:
             return before.role is not Role.NUMBER and before.meaning != NAME
         if token.role is Role.GROUP and before.meaning == NAME:

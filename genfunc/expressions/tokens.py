@@ -102,7 +102,7 @@ _PIECES = {
     "NUMBER": numerals.PATTERN,
     "relation": r"={3,}>?|<=+>?|>=|=+>|=<|=/=|(?<![\d)\]}])!=|(?<=\s)/=|[:+*-]=|-+>|<-|[<>≤≥≠≡]",
     "SIGN": rf"{OUTPUT}|(?:==?|≈) *{_HEDGE}|~=|==?|≈|(?<= )~(?= )",
-    "dots": r"\.{2,}|…",
+    "dots": r"\.(?: \.){2,}|\.{2,}|…",
     "truth": r"(?:lower\.tail ?= ?)(?:TRUE|FALSE|T|F)\b|(?:TRUE|FALSE|[Tt]rue|[Ff]alse)(?= ?\))",
     "dotted": r"(?i:hypgeom\.dist|binom\.dist|hypergeom\.(?:pmf|cdf|sf))",
     "spelt": r"(?i:divided by|multiplied by|out of|to the power of|to the power)\b",
@@ -229,7 +229,9 @@ def is_mixed_number(run: Sequence[TextToken], at: int) -> bool:
     part = run[at : at + 4]
     if len(part) < 4 or part[2].text != "/" or [token.gap for token in part[1:]] != [1, 0, 0]:
         return False
-    return all(token.text.isdigit() for token in (part[0], part[1], part[3]))
+    whole, top, bottom = part[0].text, part[1].text, part[3].text
+    is_proper = (len(top), top) < (len(bottom), bottom) and not top.startswith("0")
+    return whole.isdigit() and top.isdigit() and bottom.isdigit() and is_proper
 
 
 def spelt(

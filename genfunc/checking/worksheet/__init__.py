@@ -10,9 +10,11 @@ them. `check.check_text` takes the text through the other modules, in this order
 
 - `markup` takes off Markdown and HTML, and `delimited` finds the rows of CSV.
 - `statements` joins the lines that belong together.
+- `chains` goes through a statement's signs, and `named` remembers the names that they give values.
 - `prose` finds units, `worded` the claims made in words, and `sides` where each formula ends.
-- `values` computes each reading of a side, with the names that `named` remembers.
+- `values` computes each reading of a side.
 - `agreement` compares two numbers, and `identities` two formulas with unknowns.
-- `verdicts` decides each sign, unless `doubts` finds an innocent cause. `tables` does so for cells.
+- `verdicts` decides each sign, unless `surroundings` or `doubts` finds an innocent cause.
+- `tables` decides the claims of tables.
 - `repairs` looks for the one number that would mend a slip, and `report` holds the result.
 """

@@ -6,12 +6,14 @@ the sign is not, and "possible", such as a formula that fits only if its own dec
 `verdicts` counts the first as tested, and skips the second.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
 
 from genfunc.checking.worksheet.values import SideValue, computed
 from genfunc.expressions.arithmetic import Range, rounded_from
+from genfunc.expressions.numerals import Numeral
 from genfunc.expressions.tokens import TextToken
 from genfunc.expressions.trees import MathTree, Operation, Unreadable, is_operation, subtrees
 
@@ -50,24 +52,28 @@ def _loose_number(formula: SideValue, result: SideValue) -> str:
     if numeral is None or not numeral.value or result.names:
         return ""
     value = formula.exact.low
-    numerals = [t.numeral for t in subtrees(formula.tree) if isinstance(t, TextToken) and t.numeral]
-    # A sum of whole numbers has no further digits to leave off.
-    is_inexact = not numeral.whole or value.denominator > 1
-    if is_inexact and not (
-        numeral.whole and isinstance(formula.tree, TextToken) and not formula.settled
-    ):
-        if numeral.value <= value < numeral.value + numeral.step:
+    # Two numbers, as in `3.5 = 3`, are no calculation and its result.
+    if formula.tested or not isinstance(formula.tree, TextToken) or not numeral.whole:
+        if numeral.value < value < numeral.value + numeral.step:
             return "the value is cut short"
         if numeral.whole and numeral.value - Fraction(1, 2) <= value < numeral.value:
             return "the value is rounded to a whole number"
-    scaled = None
-    if numeral.percent and (value > 1 or _scales_by_100(formula)):
-        scaled = value / 100
-    elif not numeral.percent and numeral.value > 1 and any(each.percent for each in numerals):
-        scaled = value * 100
-    if scaled is not None and -numeral.step / 2 <= scaled - numeral.value < numeral.step:
-        return "the percentage is already scaled by 100"
+    for factor, reason in _rescalings(formula, numeral):
+        if -numeral.step / 2 <= value * factor - numeral.value < numeral.step:
+            return reason
     return ""
+
+
+def _rescalings(formula: SideValue, result: Numeral) -> Iterator[tuple[Fraction, str]]:
+    """The factors that a formula may have left to its result's `%` or `million`, and the like."""
+    numerals = [t.numeral for t in subtrees(formula.tree) if isinstance(t, TextToken) and t.numeral]
+    if result.percent and (formula.exact.low > 1 or _scales_by_100(formula)):
+        yield Fraction(1, 100), "the percentage is already scaled by 100"
+    if not result.percent and len(numerals) > 1 and any(each.percent for each in numerals):
+        for factor in (Fraction(100), Fraction(1, 100)):
+            yield factor, "a percentage in it is taken as a plain number"
+    if result.scale > 1 and not result.lettered and all(each.scale == 1 for each in numerals):
+        yield Fraction(result.scale), "only its result names the thousands or millions"
 
 
 def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:

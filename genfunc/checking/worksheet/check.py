@@ -14,6 +14,7 @@ from fractions import Fraction
 from genfunc import progress
 from genfunc.checking.worksheet import markup
 from genfunc.checking.worksheet.agreement import Fit, fit
+from genfunc.checking.worksheet.chains import verdicts
 from genfunc.checking.worksheet.named import NamedValues
 from genfunc.checking.worksheet.repairs import Repair, repairs
 from genfunc.checking.worksheet.report import (
@@ -27,7 +28,7 @@ from genfunc.checking.worksheet.report import (
 from genfunc.checking.worksheet.statements import statements
 from genfunc.checking.worksheet.tables import table_verdicts
 from genfunc.checking.worksheet.values import SideValue
-from genfunc.checking.worksheet.verdicts import Verdict, verdicts
+from genfunc.checking.worksheet.verdicts import Verdict
 from genfunc.errors import InputError, LimitError
 from genfunc.expressions.tokens import Role, TextToken, nested, spelt, tokens
 from genfunc.kernels.digits import fraction_text
@@ -64,6 +65,7 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
         if any(token.role in (Role.SIGN, Role.NUMBER) for token in statement):
             judged += verdicts(nested(statement), named)
             progress.report(statement[-1].line, every[-1].line)
+    judged = [_unless_doubled(verdict, text) for verdict in judged]
     judged += table_verdicts(every)
     slips: dict[TextToken, Slip] = {}
     for chain in _chains(judged):
@@ -80,6 +82,13 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
     if not result.checked:
         raise InputError(_nothing_checked(result))
     return result
+
+
+def _unless_doubled(verdict: Verdict, text: str) -> Verdict:
+    if verdict.pair and not verdict.holds and markup.is_doubled(text, verdict.sign.span[0]):
+        reason = "it stands twice, as a formula does that was copied from a web page"
+        return verdict._replace(pair=None, reason=reason)
+    return verdict
 
 
 def _nothing_checked(result: WorksheetCheck) -> str:

@@ -1,100 +1,232 @@
 """Why two sides that differ may be no slip, judged by their values and what they count.
 
 A false alarm costs more trust than a skipped sign, so a sign that fails is skipped if any of these
-innocent causes is possible. `sides` raises the doubts that need no values.
+innocent causes is possible. Each is one function, listed in `_CAUSES` with the reason to give.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from genfunc.checking.worksheet import prose, worded
 from genfunc.checking.worksheet.identities import EQUATION
-from genfunc.checking.worksheet.named import starts_phrase
-from genfunc.checking.worksheet.prose import MEASURES
+from genfunc.checking.worksheet.named import NamedValues, lone_name, starts_phrase
 from genfunc.checking.worksheet.sides import SignSide, is_lone
+from genfunc.checking.worksheet.surroundings import A_SHARE, WORDS_AROUND
 from genfunc.checking.worksheet.values import SideValue
-from genfunc.expressions.tokens import NAME, Role, TextToken, flattened
+from genfunc.expressions.numerals import Numeral
+from genfunc.expressions.tokens import NAME, Role, TextToken, flattened, word_set
+from genfunc.expressions.trees import subtrees
 
-_A_LABEL = "the number on its left may be a label"
-_UNITS = "its numbers count different things"
-
-
-def doubt(
-    sign: TextToken, left: SignSide, right: SignSide, a: SideValue, b: SideValue, chained: bool
-) -> str:
-    """The first innocent cause for which `a`, the left side's value, may differ from `b`."""
-    word = right.after[0].text if right.after and right.after[0].role is Role.WORD else ""
-    if _has_mixed_units(a, b, word):
-        return _UNITS
-    return _in_letters(left, right, a, b) or _in_numbers(sign, a, b, word, chained)
+_HUNDREDTHS = word_set("cent cents pence pennies percent percentage")
+_ARTICLES = word_set("a an the each every per one")
 
 
-def _in_letters(left: SignSide, right: SignSide, a: SideValue, b: SideValue) -> str:
-    if a.names and b.names:
-        return EQUATION
-    is_measure = len(b.run) == 2 and b.run[0].role is Role.NUMBER and b.run[1].meaning == NAME
-    is_phrase = (
-        b.run[-1].meaning == NAME
-        and len(b.run[-1].text) > 1
-        and bool(right.after)
-        and right.after[0].role is Role.WORD
-    )
-    if (
-        is_measure
-        or is_phrase
-        or (a.run[0].meaning == NAME and not starts_phrase(a.run[0], left.before))
-    ):
-        return "a letter or word in it may not be the name that was given a value"
-    lettered = [t for v in (a, b) for t in flattened(v.run) if t.numeral and t.numeral.lettered]
-    is_near = a.exact.low < 10 * b.exact.low and b.exact.low < 10 * a.exact.low
-    if lettered and not (is_near and lettered == list(b.run)):
-        return f"the {lettered[0].text[-1]} of {lettered[0].text} may be a name"
-    return ""
+class Mismatch(NamedTuple):
+    """A sign that fails, with the values `a` and `b` of its sides that come closest."""
+
+    sign: TextToken
+    left: SignSide
+    right: SignSide
+    a: SideValue
+    b: SideValue
+    named: NamedValues
+
+    @property
+    def word(self) -> str:
+        """The word after the right side, in lower case, if there is one."""
+        after = self.right.after
+        return after[0].text.lower() if after and after[0].role is Role.WORD else ""
+
+    @property
+    def tokens(self) -> list[TextToken]:
+        """Every token of both sides."""
+        return list(flattened([*self.a.run, *self.b.run]))
 
 
-def _in_numbers(sign: TextToken, a: SideValue, b: SideValue, word: str, chained: bool) -> str:
-    numerals = [t.numeral for v in (a, b) if not is_lone(v.run) for t in flattened(v.run)]
-    if any(numeral and numeral.doubtful for numeral in numerals):
-        return "a comma in it may part two numbers"
-    first = a.run[0].numeral if is_lone(a.run) else None
-    second = b.run[0].numeral if is_lone(b.run) else None
-    is_count = first is not None and first.whole
-    is_chance = second is not None and not second.whole and second.value <= 1
-    is_small_count = first is not None and first.whole and first.value < 1000
-    if sign.tentative and (is_small_count or (is_chance and a.exact.low > 1)):
-        return "what follows the sign may be another quantity"
-    if is_count and not chained and second and (is_chance or second.whole):
-        return _A_LABEL
-    if first and second and word.lower().rstrip("s") in MEASURES and first.value > 2 * second.value:
-        return _UNITS
-    is_percent = second is not None and second.percent
-    if _is_pair(a.run) and (is_percent or (is_chance and a.exact.low < 0)):
-        return "the dash on its left may give a range or a score"
-    if _is_pair(b.run) and b.run[2].text == "1" and 0 < a.exact.low < 1:
-        return "the dash on its right may give odds"
-    if a.run[0].meaning == "P" and len(a.run) == 2 and 0 < b.exact.low < 1:
-        return "P may be a probability here"
-    return ""
+def doubt(mismatch: Mismatch) -> str:
+    """The first innocent cause that is possible; empty if none is."""
+    sign, left, right, *_ = mismatch
+    if worded.is_worded(sign) and (reason := worded.worded_doubt(sign, left, right)):
+        return reason
+    return next((reason for is_possible, reason in _CAUSES if is_possible(mismatch)), "")
 
 
-def _is_pair(run: Sequence[TextToken]) -> bool:
-    """Whether a run is two whole numbers with a dash between them, as in `2-4 lands`."""
+def _lone(value: SideValue) -> Numeral | None:
+    return value.run[0].numeral if is_lone(value.run) else None
+
+
+def _is_chance(numeral: Numeral | None) -> bool:
+    return numeral is not None and not numeral.whole and numeral.value <= 1
+
+
+def _is_pair(run: Sequence[TextToken], operator: str) -> bool:
+    """Whether a run is two whole numbers with this operator between them."""
     ends = [token.numeral for token in run[::2]]
-    return len(run) == 3 and run[1].meaning == "-" and all(end and end.whole for end in ends)
+    return len(run) == 3 and run[1].meaning == operator and all(end and end.whole for end in ends)
 
 
-def _has_mixed_units(a: SideValue, b: SideValue, word: str) -> bool:
-    """Whether units may explain a difference: `2 decks + 5 cards = 125 cards`."""
-    for value in (a, b):
-        units = [token.unit for token in flattened(value.run) if token.unit]
-        if not units:
-            continue
-        operators = {token.meaning for token in value.run if token.role is Role.OPERATOR}
-        operands = 1 + sum(token.role is Role.OPERATOR for token in value.run)
-        if operators == {"*"} and len(units) >= (operands - 1 if value is b else operands):
-            continue
-        *nouns, result = (noun.lower().split(" ")[0].rstrip("s") for noun in (*units, word))
-        is_mixed = len({*nouns, result} - {""}) > 1
-        if is_mixed and (value is b or result in nouns or not MEASURES.isdisjoint(nouns)):
-            return True
-        if is_lone(value.run) and value is a:
-            return True
+def _mixes_units(m: Mismatch) -> bool:
+    """`2 decks + 5 cards = 125 cards`, `120 = 2 hours`, `2.50 - 2.24 = 26 cents`."""
+    first, second = _lone(m.a), _lone(m.b)
+    is_measure = m.word.rstrip("s") in prose.MEASURES
+    if first and second and is_measure and first.value > 2 * second.value:
+        return True
+    if m.word in _HUNDREDTHS and abs(100 * m.a.exact.low - m.b.exact.low) < 1:
+        return True
+    return any(_has_mixed_units(value, m.word, is_right=value is m.b) for value in (m.a, m.b))
+
+
+def _has_mixed_units(value: SideValue, word: str, is_right: bool) -> bool:
+    units = [token.unit for token in flattened(value.run) if token.unit]
+    if not units:
+        return False
+    operators = [token.meaning for token in value.run if token.role is Role.OPERATOR]
+    # The unit of a right side's last number is the word after it.
+    has_all_units = len(units) >= len(operators) + (0 if is_right else 1)
+    if set(operators) == {"*"} and has_all_units:
+        return False
+    # A phrase after only some of the numbers may be part of the formula: `1/2 a cup`.
+    phrases = [unit for unit in units if " " in unit]
+    is_remark = phrases == [value.run[-1].unit] and not phrases[0].startswith(("a ", "an ", "of "))
+    if phrases and not (has_all_units or is_remark):
+        return True
+    *nouns, result = (noun.lower().split(" ")[0].rstrip("s") for noun in (*units, word))
+    is_mixed = len({*nouns, result} - {""}) > 1
+    if is_mixed and (is_right or result in nouns or not prose.MEASURES.isdisjoint(nouns)):
+        return True
+    return is_lone(value.run) and not is_right
+
+
+def _is_equation(m: Mismatch) -> bool:
+    """`2x + 3 = x + 9`, or `3x = 12` after another equation has been solved for x."""
+    names = m.a.names | m.b.names
+    is_worked_out = lone_name(m.a.run) is not None
+    is_unknown = any(map(m.named.is_solved_for, names)) and not is_worked_out
+    return is_unknown or bool(m.a.names and m.b.names)
+
+
+def _is_other_name(m: Mismatch) -> bool:
+    """`= 250m` where m is a mass, or `unit cost + 1` where there is a `cost`."""
+    first, last = m.a.run[0], m.b.run[-1]
+    if first.meaning == NAME and not starts_phrase(first, m.left.before):
+        return True
+    is_measure = len(m.b.run) == 2 and m.b.run[0].role is Role.NUMBER
+    return last.meaning == NAME and (is_measure or (len(last.text) > 1 and bool(m.word)))
+
+
+def _has_lettered_number(m: Mismatch) -> bool:
+    """`3K = 12`. A result such as `45M` is taken at its word if it is of the right size."""
+    lettered = [token for token in m.tokens if token.numeral and token.numeral.lettered]
+    a, b = m.a.exact.low, m.b.exact.low
+    return bool(lettered) and not (lettered == list(m.b.run) and a < 10 * b and b < 10 * a)
+
+
+def _has_doubtful_comma(m: Mismatch) -> bool:
+    """`2,5 + 1`, or `14, 400 / 80`."""
+    formulas = [t for value in (m.a, m.b) if not is_lone(value.run) for t in flattened(value.run)]
+    before = [token.text for token in m.left.before[-2:]]
+    is_parted = len(before) == 2 and before[0].isdigit() and before[1] == ","
+    is_group = len(m.a.run[0].text) == 3 and not m.a.run[0].in_math
+    has_result = len(m.left.before) > 2 and m.left.before[-3].role is Role.SIGN
+    is_doubtful = any(token.numeral and token.numeral.doubtful for token in formulas)
+    return is_doubtful or (is_parted and is_group and not has_result)
+
+
+def _is_not_decimal(m: Mismatch) -> bool:
+    """`0900 - 0130 = 0730`."""
+    leaves = (leaf for value in (m.a, m.b) for leaf in subtrees(value.tree))
+    return any(isinstance(leaf, TextToken) and re.fullmatch(r"0\d+", leaf.text) for leaf in leaves)
+
+
+def _is_another_quantity(m: Mismatch) -> bool:
+    """`| 4 | ≈ 39.9% |`, or a line that starts with `=` for "so" and has an equation on it."""
+    first = _lone(m.a)
+    is_small_count = first is not None and first.whole and first.value < 1000
+    if m.sign.tentative and (is_small_count or (_is_chance(_lone(m.b)) and m.a.exact.low > 1)):
+        return True
+    starts_line = bool(m.left.run) and m.left.run[-1].line < m.sign.line
+    rest = [token for token in m.right.after if token.line == m.sign.line]
+    return starts_line and m.right.fills and any(token.meaning == NAME for token in rest)
+
+
+def _starts_with_label(m: Mismatch) -> bool:
+    """`4 = 39.9%`, `3 = 2`, `on day 1 * 2 = 20`."""
+    first, second = _lone(m.a), _lone(m.b)
+    if first and second and not m.a.tested:
+        return not (_is_chance(first) and second.percent) and not (
+            first.percent and _is_chance(second)
+        )
+    words = [token.text.lower() for token in m.left.before[-2:]]
+    is_named = bool(words) and words[-1].removesuffix("s") in prose.LABELS
+    is_formula = m.a.run == m.left.run and len(m.a.run) > 1 and m.a.run[1].role is Role.OPERATOR
+    # In `Step 9 - 3 + 4` the label has been tried apart from the formula.
+    is_set_off = len(m.left.extents) > 1
+    return is_named and is_formula and _ARTICLES.isdisjoint(words) and not is_set_off
+
+
+def _is_share(m: Mismatch) -> bool:
+    """`3/4 = 15`, where three quarters of something are 15."""
+    first, second = _lone(m.a), _lone(m.b)
+    is_share = (_is_pair(m.a.run, "/") and m.a.exact.low < 1) or (first and first.percent)
+    is_amount = m.b.exact.low > 1 and not (second and second.percent)
+    return bool(is_share) and is_amount and not m.a.tested
+
+
+def _is_range(m: Mismatch) -> bool:
+    """`2-4 lands = 77%`."""
+    second = _lone(m.b)
+    is_chance = (second is not None and second.percent) or (
+        _is_chance(second) and m.a.exact.low < 0
+    )
+    return _is_pair(m.a.run, "-") and is_chance
+
+
+def _is_odds(m: Mismatch) -> bool:
+    """`1/221 = 220-1`."""
+    return _is_pair(m.b.run, "-") and m.b.run[2].text == "1" and 0 < m.a.exact.low < 1
+
+
+def _is_probability(m: Mismatch) -> bool:
+    """`P(2, 3) = 0.1186`."""
+    return m.a.run[0].meaning == "P" and len(m.a.run) == 2 and 0 < m.b.exact.low < 1
+
+
+def _follows_minus(m: Mismatch) -> bool:
+    """`because - 18/-2 = 9`."""
+    return any(t.meaning == "-" for t in m.left.before[-1:]) and m.a.exact.low == -m.b.exact.low
+
+
+def _follows_operand(m: Mismatch) -> bool:
+    """`90 bulbs at 0.50 = 45`, `1 and 1/4 + 1 = 2.25`: a number before may belong to the side."""
+    if m.a.run[0].in_math or m.a.run[0].role is not Role.NUMBER:
+        return False
+    words: list[str] = []
+    for token in reversed(m.left.before[-6:]):
+        if token.role is not Role.WORD:
+            joins = [word for word in words if word not in _ARTICLES][:2]
+            is_joined = (
+                bool(joins) and joins[0] in prose.PREPOSITIONS | {"and"} and "total" not in joins
+            )
+            has_sign = any(each.role is Role.SIGN for each in m.left.before)
+            return token.role is Role.NUMBER and is_joined and not (has_sign and joins[0] == "and")
+        words.append(token.text.lower())
     return False
+
+
+_CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
+    (_mixes_units, "its numbers count different things"),
+    (_is_equation, EQUATION),
+    (_is_other_name, "a letter or word in it may not be the name that was given a value"),
+    (_has_lettered_number, "the letter after a number may be a name"),
+    (_has_doubtful_comma, "a comma in it may or may not part two numbers"),
+    (_is_not_decimal, "a number that starts with 0 may be a time or in another base"),
+    (_is_another_quantity, "what follows the sign may be another quantity"),
+    (_starts_with_label, "the number on its left may be a label"),
+    (_is_share, A_SHARE),
+    (_is_range, "the dash on its left may give a range or a score"),
+    (_is_odds, "the dash on its right may give odds"),
+    (_is_probability, "P may be a probability here"),
+    (_follows_minus, "the dash before it may be a minus"),
+    (_follows_operand, WORDS_AROUND),
+]

@@ -56,6 +56,7 @@ _MATH = re.compile(
     r"|(?<![\\\d])\$(?=\S)([^$\n]*[^$\s\\])\$(?!\d)",
     re.DOTALL,
 )
+_LONGEST_DOUBLE = 100
 _FORMULA = re.compile(f"{MATH_ON}[^{MATH_ON}{MATH_OFF}]*{MATH_OFF}")
 
 
@@ -63,6 +64,16 @@ def plain(original: str) -> TracedText:
     """The text with nothing left but prose, plain notation and marks."""
     text = _without_html(with_cell_marks(plain_characters(TracedText.of(original))))
     return plain_notation(_mark_math(text.map_lines(_LineCleaner().cleaned)))
+
+
+def is_doubled(original: str, sign: int) -> bool:
+    """Whether the sign at this place is in a formula that is repeated with nothing between.
+
+    Copying a typeset formula from a web page gives that, and loses its fraction bars and powers.
+    """
+    before = re.split(r"\s", original[max(sign - _LONGEST_DOUBLE, 0) : sign])[-1]
+    after = re.split(r"\s", original[sign : sign + _LONGEST_DOUBLE])[0]
+    return bool(re.search(r"([^=,;]+=[^,;]+)\1", before + after))
 
 
 def _without_html(text: TracedText) -> TracedText:

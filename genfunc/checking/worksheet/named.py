@@ -12,7 +12,7 @@ from typing import NamedTuple
 from genfunc.checking.worksheet import prose
 from genfunc.checking.worksheet.sides import is_lone
 from genfunc.checking.worksheet.values import NamedTrees, SideValue, SideValues
-from genfunc.expressions.tokens import MAX_DEPTH, NAME, Role, TextToken, word_set
+from genfunc.expressions.tokens import MAX_DEPTH, NAME, Role, TextToken, flattened, word_set
 from genfunc.expressions.trees import MathTree, free_names, number_at, subtrees
 
 _PASSING_LINES = 5
@@ -65,6 +65,10 @@ class NamedValues:
         if side.formula is not None:
             self._unknowns |= free_names(side.formula)
 
+    def is_solved_for(self, name: str) -> bool:
+        """Whether the name has been an unknown, and so may be one again."""
+        return name in self._unknowns
+
     def awaits_number(self, name: TextToken) -> bool:
         """Whether the name has just been given a formula, which `name = 12` may now work out."""
         value = self._values.get(name.text)
@@ -103,7 +107,8 @@ def _stored(link: SideValue | MathTree) -> MathTree | None:
         return None if is_large else link
     if number_at(link.tree) is not None:
         return link.tree
-    return link.exact.low if link.exact.low == link.exact.high else None
+    has_letter = any(token.numeral and token.numeral.lettered for token in flattened(link.run))
+    return link.exact.low if link.exact.low == link.exact.high and not has_letter else None
 
 
 def lone_name(run: Sequence[TextToken]) -> TextToken | None:

@@ -1,9 +1,7 @@
 """Finding the formula on each side of a sign: where it ends and the prose begins.
 
 A side reaches outwards from its sign as far as a formula can go on. It may really be shorter, as
-in `Step 2 - 5 + 3 = 8`, so a `SignSide` lists each `Extent` that it could have. It also carries a
-*doubt* if its surroundings may change its meaning, as in `half of 8 + 2 = 5`. `verdicts` skips a
-failing sign that is in doubt.
+in `Step 2 - 5 + 3 = 8`, so a `SignSide` lists each `Extent` that it could have.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,18 +17,13 @@ from genfunc.expressions.tokens import (
     is_digit_group,
     is_mixed_number,
 )
-from genfunc.expressions.words import is_aside, is_share
+from genfunc.expressions.words import is_aside
 
 TokenRun = tuple[TextToken, ...]
 _STOPS = (Role.STOP, Role.OPEN, Role.CLOSE, Role.SIGN)
 _LONG_DASHES = ("—", "--", "---")
 _MOST_CUTS = 6
 _CONTEXT = 8
-_LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
-_NOT_THE_INPUT = "the answer may be to more, or to another line"
-A_SHARE = "it is a share of something"
-WORDS_AROUND = "the words around it may change its meaning"
-IN_PART = "only part of a side could be read"
 
 
 class Extent(NamedTuple):
@@ -46,7 +39,7 @@ class SignSide(NamedTuple):
 
     extents: tuple[Extent, ...]
     doubt: str = ""
-    """Why a disagreement would prove no slip."""
+    """Why a disagreement would prove no slip, once `surroundings` has looked."""
     fills: bool = False
     """It takes up all the room up to the next sign."""
     before: Sequence[TextToken] = ()
@@ -138,11 +131,7 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
             extents.append(Extent(rest, is_ordinary))
             if is_operator and side[at].tentative:
                 extents.append(Extent(side[at:]))
-    doubt = _left_doubt(side, before) if side else ""
-    is_output = sign < len(run) and run[sign].text == OUTPUT
-    if is_output and any(token.role is not Role.STOP for token in before[-1:]):
-        doubt = _NOT_THE_INPUT
-    return SignSide(tuple(extents), doubt, between_signs, before)
+    return SignSide(tuple(extents), fills=between_signs, before=before)
 
 
 def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
@@ -164,10 +153,7 @@ def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
     extents += _without_end_marks(side, between_signs)
     if run[sign].text == OUTPUT and after and after[0].role is Role.NUMBER:
         return SignSide((Extent((*side, after[0])),))
-    if after and run[sign].text == after[0].text == OUTPUT:
-        return SignSide(tuple(extents), _NOT_THE_INPUT)
-    doubt = _right_doubt(side, after) if side else ""
-    return SignSide(tuple(extents), doubt, between_signs, after=after)
+    return SignSide(tuple(extents), fills=between_signs, after=after)
 
 
 def _without_end_marks(side: TokenRun, between_signs: bool) -> Iterator[Extent]:
@@ -186,7 +172,11 @@ def _possible_cuts(side: TokenRun) -> list[int]:
 
 def _is_possible_cut(side: TokenRun, at: int) -> bool:
     token = side[at]
-    if token.tentative or token.meaning == "in" or (at and side[at - 1].unit):
+    if (
+        token.tentative
+        or (token.role is Role.OPERATOR and token.text[0].isalpha())
+        or (at and side[at - 1].unit)
+    ):
         return True
     if not at or side[at - 1].role not in ENDS:
         return False
@@ -204,7 +194,10 @@ def _may_drop_head(
     token, head = side[at], side[:at]
     if token.tentative or not head:
         return True if token.tentative else None
-    if head[-1].unit or token.meaning == "in" or token.text.startswith("0"):
+    if token.meaning == "in":
+        # `She turns 18 in 18 - 8 = 10 years`, but `1 in 13 = 7.7%`.
+        return None if is_lone(side[at + 1 :]) else True
+    if head[-1].unit or token.text.startswith("0"):
         return True if token.text == "-" and _is_label(head, before) else None
     if _is_label(head, before):
         return True
@@ -230,10 +223,11 @@ def _is_label(head: TokenRun, before: Sequence[TextToken]) -> bool:
         return is_lone(head[0].inside) and len(head[0].inside[0].text) < 4
     if len(head) == 2 and head[0].text == "#":
         return True
-    return is_lone(head) and (word in prose.LABELS or _is_year(head[0]))
+    return is_lone(head) and (word in prose.LABELS or is_year(head[0]))
 
 
-def _is_year(token: TextToken) -> bool:
+def is_year(token: TextToken) -> bool:
+    """Whether a number may be a year."""
     return len(token.text) == 4 and token.text.isdigit() and "1900" <= token.text < "2100"
 
 
@@ -245,18 +239,21 @@ def _may_drop_tail(
     is_prose = bool(after) and after[0].role is Role.WORD
     if token.tentative or token.meaning == "in":
         return True
+    if token.role is Role.OPERATOR and token.text[0].isalpha():
+        # `1 - 2/3 = 1/3 of 150`.
+        return False
     if side[at - 1].unit:
         return None if between else is_prose
     if token.role is Role.OPERATOR:
         if token.text in (*_LONG_DASHES, "•"):
-            return True if is_prose or between else None
+            return is_prose or between
         return False if is_prose and at + 2 == len(side) else None
     if token.role is Role.SYMBOL:
         is_call = at + 1 < len(side) and side[at + 1].role is Role.GROUP
         return True if between and is_call else None
     if token.role is Role.GROUP:
         return _may_drop_brackets(side, at, between)
-    return True if (between or is_prose) and not token.text.startswith("0") else None
+    return None if token.text.startswith("0") else between or is_prose
 
 
 def _may_drop_brackets(side: TokenRun, at: int, between: bool) -> bool | None:
@@ -268,93 +265,3 @@ def _may_drop_brackets(side: TokenRun, at: int, between: bool) -> bool | None:
         return None
     # After a result, brackets may say how it came about; after a sum they are a factor.
     return True if is_lone(inside) or is_lone(side[:at]) or side[at].gap > 0 else None
-
-
-def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
-    if not before:
-        return ""
-    last, words = before[-1], [token.text.lower() for token in before]
-    if last.role is Role.OPERATOR:
-        is_term = len(before) > 2 and before[-3].role in (Role.OPERATOR, Role.SIGN)
-        is_minus = is_term or is_lone(side) or (len(words) > 1 and words[-2] in prose.QUANTITIES)
-        return "the dash before it may be a minus" if last.text == "-" and is_minus else ""
-    if _goes_on_past_words(before[::-1]) or (last.text == "!" and not side[0].gap):
-        return IN_PART
-    if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
-        return "a bracket before it is never closed"
-    if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
-        return "a bracket before it is never opened"
-    is_function = words[-1] == "of" and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
-    if is_function or words[-1] in prose.MODIFIERS or _is_linked(before[::-1], prose.LINKS):
-        return WORDS_AROUND
-    if is_lone(side) and _may_be_name(side[0], before):
-        return "the number on its left may be a label"
-    return ""
-
-
-def _goes_on_past_words(outward: Sequence[TextToken]) -> bool:
-    """Whether only words lie between a side and an operator: `12 commons + her 3 rares`."""
-    for at, token in enumerate(outward):
-        if token.role is Role.OPERATOR:
-            beyond = outward[at + 1 : at + 2]
-            is_spaced = token.gap > 0 and at > 0 and outward[at - 1].gap > 0
-            is_sum = token.meaning in ("+", "*") and token.text not in "•·"
-            has_number = any(each.role is Role.NUMBER for each in outward[at + 1 :])
-            return (
-                bool(beyond)
-                and at > 0
-                and (is_sum or (is_spaced and has_number and token.meaning != "-"))
-            )
-        is_plain = token.role is Role.WORD and token.text.lower() not in prose.CONNECTIVES
-        if not is_plain:
-            break
-    return False
-
-
-def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
-    """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
-    last = before[-1]
-    assert number.numeral is not None
-    if last.meaning == "relation" or last.text == "&" or last.text.lower() in prose.LABELS:
-        return True
-    is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
-    if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
-        return True
-    is_small = number.numeral.whole and (number.numeral.value < 100 or _is_year(number))
-    is_abbreviation = (
-        last.text == "." and len(before) > 1 and before[-2].text.lower() in prose.LABELS
-    )
-    is_named = last.role is Role.WORD and last.text.lower() not in prose.CONNECTIVES
-    return is_abbreviation or (is_small and is_named)
-
-
-def _is_linked(outward: Sequence[TextToken], links: frozenset[str]) -> bool:
-    """Whether only linking words, such as "of" or "per", lie between a side and a number."""
-    words = 0
-    while words < len(outward) and outward[words].text.lower() in links:
-        words += 1
-    return 0 < words < len(outward) and outward[words].role is Role.NUMBER
-
-
-def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
-    if not after:
-        return ""
-    first, word = after[0], after[0].text.lower()
-    following = after[1].text.lower() if len(after) > 1 else ""
-    if first.text == "-" and following == "to" and _is_linked([after[1], *after[3:]], prose.LINKS):
-        return WORDS_AROUND
-    if first.text == "-" and first.gap and following not in prose.ASIDES | prose.CONNECTIVES:
-        return "the dash after it may be a minus"
-    if first.role is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
-        return "the fraction after it may belong to it"
-    if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
-        return "a bracket after it is never closed"
-    if _goes_on_past_words(after) and not any(token.role is Role.SIGN for token in after):
-        return IN_PART
-    if word == "of" and is_share(side):
-        return (
-            f"{A_SHARE} named before" if following in ("that", "this", "it", "which") else A_SHARE
-        )
-    goes_on = word in ("times", "plus", "minus") and len(after) > 1 and after[1].role is Role.WORD
-    is_remainder = word in ("remainder", "rem", "r") or word.endswith(("ths", "illion"))
-    return WORDS_AROUND if goes_on or is_remainder or _is_linked(after, _LINKS_AFTER) else ""

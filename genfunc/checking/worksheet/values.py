@@ -40,6 +40,8 @@ class SideValue(NamedTuple):
     """See `sides.Extent`."""
     settled: bool = False
     """An earlier link has fixed its value, so it may not pass for a rounding of something else."""
+    tested: bool = False
+    """It is a link that the sign before it has tested, and so surely a number and no label."""
     looseness: str = ""
     """How it was written loosely, if it was read as it was meant and not as it stands."""
     names: frozenset[str] = frozenset()
@@ -68,6 +70,7 @@ def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
             continue
         for written, style in readings.items():
             names, looseness = frozenset(free_names(written)), _looseness(extent.run, style)
+            is_ordinary = extent.ordinary and style.slash != "bar"
             trees = [substituted(written, each) for each in named] if names else [written]
             for tree in dict.fromkeys(trees) if looseness is not None else ():
                 if names and free_names(tree):
@@ -75,7 +78,7 @@ def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
                     formula = formula or (tree if extent is side.extents[0] else None)
                     continue
                 try:
-                    value = SideValue(computed(tree), extent.run, tree, extent.ordinary)
+                    value = SideValue(computed(tree), extent.run, tree, is_ordinary)
                     found.append(value._replace(looseness=looseness or "", names=names))
                 except Unreadable as error:
                     troubles.append(str(error))

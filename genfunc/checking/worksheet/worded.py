@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from genfunc.checking.worksheet import prose, sides
-from genfunc.checking.worksheet.sides import WORDS_AROUND, SignSide, is_lone
+from genfunc.checking.worksheet.sides import SignSide, is_lone
+from genfunc.checking.worksheet.surroundings import WORDS_AROUND
 from genfunc.expressions.tokens import (
     ENDS,
     HEDGES,
@@ -37,6 +38,7 @@ _APPOSITION = re.compile(r", (?:(?:which|that) (?:is|equals)|or|namely|i \. e \.
 _SELF = word_set("value total result computing calculating evaluating simplifying given")
 """In "the value of F" and "evaluating F", the words still stand for F itself."""
 _ACTIONS = word_set("add subtract multiply divide take remove use")
+_BREAKS = prose.PREPOSITIONS - {"to"} | word_set(". ; ? and since because if")
 _COMPARING = word_set("more less fewer times higher lower greater smaller larger bigger short too")
 
 
@@ -112,37 +114,20 @@ def _is_claimed_of(before: Sequence[TextToken], value: TextToken) -> bool:
 def worded_doubt(sign: TextToken, left: SignSide, right: SignSide) -> str:
     """Why a claim in words may be about something other than its formula's value."""
     words = [token.text.lower() for token in left.before[-2:]]
-    is_apposition = bool(_APPOSITION.match(sign.text))
     if words and _SELF.isdisjoint(words):
         is_object = words[-1] in prose.PREPOSITIONS | _ACTIONS or words[-1].endswith("ing")
-        if (is_object and not is_apposition) or words[-1] == "by":
+        if (is_object and not _APPOSITION.match(sign.text)) or words[-1] == "by":
             return WORDS_AROUND
     is_list = len(words) > 1 and words[-1] in (",", "and", "or") and left.before[-2].role in ENDS
     if is_list or sign.text.startswith("or") or "either" in words:
         return "the words may list several things"
-    following = right.after[0].text.lower() if right.after else ""
-    if following in _COMPARING or (
-        "equal" not in sign.text and len(right.run) > 1 and not _is_scientific(right.run)
-    ):
+    if right.after and right.after[0].text.lower() in _COMPARING:
         return WORDS_AROUND
-    is_pair = len(left.run) == 3 and left.run[1].meaning in ("-", "/") and not left.run[1].gap
-    numeral = right.run[0].numeral
-    if (
-        is_pair
-        and "equal" not in sign.text
-        and (left.run[1].meaning == "-" or (numeral and numeral.whole and _is_proper(left.run)))
-    ):
-        return "the numbers on its left may give a range or a share"
-    return ""
-
-
-def _is_scientific(run: Sequence[TextToken]) -> bool:
-    return len(run) == 5 and [token.text for token in run[2:4]] == ["10", "^"]
-
-
-def _is_proper(fraction: Sequence[TextToken]) -> bool:
-    top, bottom = fraction[0].numeral, fraction[2].numeral
-    return top is not None and bottom is not None and top.value < bottom.value
+    if "equal" in sign.text:
+        return ""
+    is_scientific = [token.text for token in right.run[2:4]] == ["10", "^"]
+    is_range = len(left.run) == 3 and left.run[1].meaning == "-" and not left.run[1].gap
+    return WORDS_AROUND if is_range or not (is_lone(right.run) or is_scientific) else ""
 
 
 def unstated_claims(run: Sequence[TextToken]) -> Iterator[tuple[TextToken, str]]:
@@ -179,9 +164,7 @@ def _number_after(run: Sequence[TextToken], end: int) -> int | None:
         token = run[at]
         if token.role is Role.NUMBER:
             return at if is_lone(sides.right_side(run, at - 1).run) else None
-        is_break = token.text in (".", ";", "?") or token.text.lower() in prose.PREPOSITIONS - {
-            "to"
-        }
-        if is_break or token.text == "and" or token.role not in (Role.WORD, Role.STOP):
+        is_between = token.role in (Role.WORD, Role.STOP) and token.meaning != "relation"
+        if not is_between or token.text.lower() in _BREAKS:
             break
     return None

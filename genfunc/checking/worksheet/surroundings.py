@@ -1,0 +1,132 @@
+"""The doubts that the text around a side raises, whatever the side's value.
+
+In `half of 8 + 2 = 5` the words may change the formula's meaning, and in `12 commons + her 3 rares
+= 15` the formula may be longer than what was read. A sign with such a side is never a slip. If the
+doubt is one of `UNREAD`, it does not pass either: a side is tested whole or not at all.
+"""
+
+from collections.abc import Sequence
+
+from genfunc.checking.worksheet import prose
+from genfunc.checking.worksheet.sides import (
+    SignSide,
+    TokenRun,
+    is_lone,
+    is_year,
+    left_side,
+    right_side,
+)
+from genfunc.expressions.notation import OUTPUT
+from genfunc.expressions.tokens import STARTS, Role, TextToken
+from genfunc.expressions.words import is_share
+
+A_SHARE = "it is a share of something"
+WORDS_AROUND = "the words around it may change its meaning"
+IN_PART = "only part of a side could be read"
+UNREAD = (WORDS_AROUND, IN_PART)
+_NOT_THE_INPUT = "the answer may be to more, or to another line"
+_LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
+
+
+def sides_of(run: Sequence[TextToken], sign: int) -> tuple[SignSide, SignSide]:
+    """The two sides of `run[sign]`, each with its doubt."""
+    left, right = left_side(run, sign), right_side(run, sign)
+    left_doubt = _left_doubt(left.run, left.before) if left.run else ""
+    right_doubt = _right_doubt(right.run, right.after) if right.run else ""
+    if run[sign].text == OUTPUT:
+        if left.before and left.before[-1].role is not Role.STOP:
+            left_doubt = _NOT_THE_INPUT
+        if right.after and right.after[0].text == OUTPUT:
+            right_doubt = _NOT_THE_INPUT
+    return left._replace(doubt=left_doubt), right._replace(doubt=right_doubt)
+
+
+def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
+    if not before:
+        return ""
+    if side[0].meaning in ("+", "*", "/") and not side[0].tentative:
+        return IN_PART
+    last, words = before[-1], [token.text.lower() for token in before]
+    if last.role is Role.OPERATOR:
+        is_term = len(before) > 2 and before[-3].role in (Role.OPERATOR, Role.SIGN)
+        is_minus = is_term or is_lone(side) or (len(words) > 1 and words[-2] in prose.QUANTITIES)
+        return "the dash before it may be a minus" if last.text == "-" and is_minus else ""
+    if _goes_on_past_words(before[::-1]) or (last.text == "!" and not side[0].gap):
+        return IN_PART
+    if last.text == "." and len(before) > 1 and before[-2].role is Role.OPERATOR:
+        return IN_PART
+    if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
+        return "a bracket before it is never closed"
+    if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
+        return "a bracket before it is never opened"
+    is_function = words[-1] == "of" and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
+    if is_function or words[-1] in prose.MODIFIERS or _is_linked(before[::-1], prose.LINKS):
+        return WORDS_AROUND
+    if is_lone(side) and _may_be_name(side[0], before):
+        return "the number on its left may be a label"
+    return ""
+
+
+def _goes_on_past_words(outward: Sequence[TextToken]) -> bool:
+    """Whether only words lie between a side and an operator: `12 commons + her 3 rares`."""
+    words = 0
+    while words < len(outward) and _is_plain_word(outward[words]):
+        words += 1
+    if not 0 < words < len(outward) - 1 or outward[words].role is not Role.OPERATOR:
+        return False
+    operator = outward[words]
+    is_division = operator.meaning == "/" and operator.gap > 0
+    return is_division or (operator.meaning in ("+", "*") and operator.text not in "•·")
+
+
+def _is_plain_word(token: TextToken) -> bool:
+    return token.role is Role.WORD and token.text.lower() not in prose.CONNECTIVES
+
+
+def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
+    """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
+    last = before[-1]
+    assert number.numeral is not None
+    if last.meaning == "relation" or last.text == "&" or last.text.lower() in prose.LABELS:
+        return True
+    is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
+    if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
+        return True
+    is_small = number.numeral.whole and (number.numeral.value < 100 or is_year(number))
+    is_abbreviation = (
+        last.text == "." and len(before) > 1 and before[-2].text.lower() in prose.LABELS
+    )
+    is_named = last.role is Role.WORD and last.text.lower() not in prose.CONNECTIVES
+    return is_abbreviation or (is_small and is_named)
+
+
+def _is_linked(outward: Sequence[TextToken], links: frozenset[str]) -> bool:
+    """Whether only linking words, such as "of" or "per", lie between a side and a number."""
+    words = 0
+    while words < len(outward) and outward[words].text.lower() in links:
+        words += 1
+    return 0 < words < len(outward) and outward[words].role is Role.NUMBER
+
+
+def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
+    if not after:
+        return ""
+    first, word = after[0], after[0].text.lower()
+    following = after[1].text.lower() if len(after) > 1 else ""
+    if first.text == "-" and following == "to" and _is_linked([after[1], *after[3:]], prose.LINKS):
+        return WORDS_AROUND
+    if first.text == "-" and first.gap and following not in prose.ASIDES | prose.CONNECTIVES:
+        return "the dash after it may be a minus"
+    if first.role is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
+        return "the fraction after it may belong to it"
+    if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
+        return "a bracket after it is never closed"
+    if _goes_on_past_words(after) and not any(token.role is Role.SIGN for token in after):
+        return IN_PART
+    if word == "of" and is_share(side):
+        return (
+            f"{A_SHARE} named before" if following in ("that", "this", "it", "which") else A_SHARE
+        )
+    goes_on = word in ("times", "plus", "minus") and len(after) > 1 and after[1].role is Role.WORD
+    is_remainder = word in ("remainder", "rem", "r") or word.endswith(("ths", "illion"))
+    return WORDS_AROUND if goes_on or is_remainder or _is_linked(after, _LINKS_AFTER) else ""
