@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from genfunc import progress
 from genfunc.draws.chances import DealCounter, ShuffledDeck
-from genfunc.draws.mulligans import BottomOrder, Mulligans, allow_listing, bottoms, keep_after
+from genfunc.draws.mulligans import Mulligans, StatedPolicy, allow_listing
+from genfunc.draws.picking import CardPicker
 from genfunc.draws.piles import Hand, without
-from genfunc.draws.timeline import Timeline
-from genfunc.problem.types import Condition
+from genfunc.values import Number, whole
 
 
 class Opening(NamedTuple):
@@ -53,18 +53,18 @@ class _RatedOpenings:
         size: int,
         bottomed: int,
         held: bool,
-        order: BottomOrder,
+        picker: CardPicker,
     ) -> None:
         dealt = sorted(deck.openings(size, held), key=lambda each: -each[1])
         self.openings: list[Opening] = []
-        self.wins: list[int] = []
+        self.wins: list[Number] = []
         self._tied = False
         nothing = [(0,) * len(deck.library)]
         library = deck.library
         for number, (hand, ways) in enumerate(dealt):
             if held or not deck.replacement:
                 library = without(deck.library, hand)
-            options = [gone for gone, _ in bottoms(hand, bottomed, order)] if bottomed else nothing
+            options = [gone for gone, _ in picker.bottoms(hand, bottomed)] if bottomed else nothing
             wins = [method.ways(without(hand, gone), library).get((), 0) for gone in options]
             self._tied |= len(options) > 1
             most = max(wins)
@@ -75,18 +75,18 @@ class _RatedOpenings:
         self.deals = method.total(sum(library))
         self._total = sum(ways for _, ways in dealt)
         self._all = (1 << len(dealt)) - 1
-        self._weights: Counter[int] = Counter()
-        self._masks: Counter[int] = Counter()
+        self._weights: Counter[Number] = Counter()
+        self._masks: Counter[Number] = Counter()
         for number, (won, opening) in enumerate(zip(self.wins, self.openings, strict=True)):
             self._weights[won] += opening.ways
             self._masks[won] |= 1 << number
 
     def keeping_best(self, otherwise: Fraction) -> tuple[Fraction, Decision]:
         """The chance and the decision, if a mulligan has the chance `otherwise`."""
-        even, remainder = divmod(otherwise.numerator * self.deals, otherwise.denominator)
+        even = whole(otherwise * self.deals)
         better = [won for won in self._weights if won > even]
         keep = sum(self._masks[won] for won in better)
-        indifferent = 0 if remainder else self._masks[even]
+        indifferent = self._masks[even]
         chance = self._chance([(won, self._weights[won]) for won in better], otherwise)
         mulligan = self._all - keep - indifferent
         return chance, Decision(self.openings, keep, mulligan, True, self._tied)
@@ -100,7 +100,7 @@ class _RatedOpenings:
         chance = self._chance([(self.wins[n], self.openings[n].ways) for n in chosen], otherwise)
         return chance, Decision(self.openings, keep, self._all - keep, free, self._tied)
 
-    def _chance(self, kept: Sequence[tuple[int, int]], otherwise: Fraction) -> Fraction:
+    def _chance(self, kept: Sequence[tuple[Number, int]], otherwise: Fraction) -> Fraction:
         """`kept` has the winning deals and the weight of the hands that are kept."""
         won = sum(wins * ways for wins, ways in kept)
         passed = self._total - sum(ways for _, ways in kept)
@@ -108,33 +108,29 @@ class _RatedOpenings:
 
 
 def choose(
-    deck: ShuffledDeck,
-    plan: Mulligans,
-    timeline: Timeline,
-    event: Condition,
-    keeps: Sequence[Condition] | None,
-    order: BottomOrder,
+    deck: ShuffledDeck, plan: Mulligans, method: DealCounter, policy: StatedPolicy
 ) -> tuple[Fraction, list[Decision]]:
-    """The highest chance of the event, and the decisions by mulligans taken.
+    """The highest chance of the event that `method` counts, and the decisions by mulligans taken.
 
-    `keeps` and `order` settle some of the choices. With unlimited mulligans, the last decision
-    serves from there on.
+    `policy` may settle some of the choices. With unlimited mulligans, the last decision serves from
+    there on.
     """
-    last = int(plan.held is not None) if plan.most is None else plan.most
+    last = plan.taken + (plan.held is not None) if plan.most is None else plan.most
     allow_listing(deck, plan._replace(most=last))
-    method = deck.choose_method(timeline, event)
-    levels: dict[tuple[int, int, bool], _RatedOpenings] = {}
+    levels: dict[object, _RatedOpenings] = {}
     chance, decisions = Fraction(0), []
-    for taken in range(last, -1, -1):
+    for taken in range(last, plan.taken - 1, -1):
         shape = (plan.drawn(taken), plan.bottomed(taken), plan.is_held(taken))
-        if shape not in levels:
-            with progress.part(last - taken, last + 1):
-                levels[shape] = _RatedOpenings(deck, method, *shape, order)
-        level = levels[shape]
-        if keeps is not None or taken == plan.most:
-            keep = deck.evaluator.of(keep_after(keeps or (), taken, plan.most))
+        clauses = policy.clauses_after(taken)
+        if (shape, clauses) not in levels:
+            with progress.part(last - taken, last + 1 - plan.taken):
+                picker = CardPicker(clauses, deck.evaluator)
+                levels[shape, clauses] = _RatedOpenings(deck, method, *shape, picker)
+        level = levels[shape, clauses]
+        if policy.keeps or taken == plan.most:
+            keep = deck.evaluator.of(policy.keep_after(taken, plan.most))
             kept = [deck.evaluator.holds(keep, each.hand) for each in level.openings]
-            chance, decision = level.keeping(kept, chance, free=keeps is None)
+            chance, decision = level.keeping(kept, chance, free=not policy.keeps)
         elif taken == last:
             # Redraws that cost nothing are best used to wait for one of the very best hands.
             top = max(level.wins)

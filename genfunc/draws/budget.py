@@ -28,10 +28,14 @@ class HandBudget:
 
     def __init__(self, limits: Limits, piles: int) -> None:
         self.limits = limits
-        self._piles = piles
-        self._entries = self._kept = 0
+        self.kept = 0
+        """How many results are remembered."""
         self._memory: int | None = None
-        self._next_check = _CHECK_EVERY
+        self.restart(piles)
+
+    def restart(self, piles: int) -> None:
+        """Begin another question, which inherits the memory in use but not the work done."""
+        self._piles, self._entries, self._next_check = piles, 0, _CHECK_EVERY
 
     def allow_hands(self, hands: int, choices: int = 0) -> None:
         """Refuse a policy that has too many hands, or choices over all hands, to go through."""
@@ -45,7 +49,7 @@ class HandBudget:
                     f"Too many classes of cards for this mulligan policy: the question tells "
                     f"{self._piles} apart, which makes {_amount(amount)} {what}, and the limit is "
                     f"{_amount(self.limits.work // work)}. {_FEWER}, or raise --max-work. "
-                    "A redraw or shrink with a stated --keep has no such limit."
+                    "A stated --keep, without effects, has no such limit."
                 )
 
     def allow_piles(self) -> None:
@@ -67,14 +71,14 @@ class HandBudget:
 
     def spend(self, entries: int = 1, kept: bool = True) -> None:
         """Count results that are worked out, and unless `kept` is false, remembered."""
-        self._kept += entries if kept else 0
+        self.kept += entries if kept else 0
         self._entries += entries
         if self._entries < self._next_check:
             return
         self._next_check = self._entries + _CHECK_EVERY
         if self._memory is None:
             self._memory = min(self.limits.memory, machine_memory() or self.limits.memory)
-        if self._kept * _BYTES_PER_ENTRY > self._memory:
+        if self.kept * _BYTES_PER_ENTRY > self._memory:
             raise LimitError(
                 f"Following these draws hand by hand takes more than the limit of "
                 f"{show_bytes(self._memory)}. {_FEWER}, or raise --max-memory."

@@ -33,7 +33,7 @@ class ByRecursion:
         stages: Sequence[Stage],
         replacement: bool,
     ) -> None:
-        self._evaluator, self._query, self._hand_views = evaluator, query, hand_views
+        self._evaluator, self.query, self._hand_views = evaluator, query, hand_views
         self._stages, self._replacement = stages, replacement
         self._sizes = tuple(stage.size for stage in stages)
         self._saturation = residual.saturation(query)
@@ -53,12 +53,24 @@ class ByRecursion:
     def ways(self, kept: Hand, library: Hand) -> dict[ByValues, int]:
         """The deals that pass the condition, by value. The result is shared: do not change it."""
         if kept not in self._after_hand:
-            query = self._evaluator.holding(self._query, kept, self._hand_views)
+            query = self._evaluator.holding(self.query, kept, self._hand_views)
             self._after_hand[kept] = self._evaluator.close(query, self._hand_only)
-        query = self._after_hand[kept]
+        return self.ways_of(self._after_hand[kept], library, sum(library))
+
+    def with_pile(
+        self, query: residual.PartialQuery, pile: int, kept: int
+    ) -> residual.PartialQuery:
+        """What is left of a query once the kept hand is known to have so many of a pile."""
+        gains = ((self._hand_views, kept),) if kept else ()
+        return self._evaluator.observe(query, (1 << pile, gains, self._hand_only))
+
+    def ways_of(
+        self, query: residual.PartialQuery, library: Hand, cards: int
+    ) -> dict[ByValues, int]:
+        """`ways`, for what a hand has left of the query, and a library of so many cards."""
         if type(query) is ResidualQuery:
-            return self._ways(query, library, sum(library), self._sizes)
-        return {} if query is None else {query: self.total(sum(library))}
+            return self._ways(query, library, cards, self._sizes)
+        return {} if query is None else {query: self.total(cards)}
 
     def _ways(
         self, query: ResidualQuery, library: Hand, cards: int, sizes: Hand

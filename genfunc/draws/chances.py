@@ -9,24 +9,22 @@ and `by_engine`. `ShuffledDeck.choose_method` is the only place that chooses bet
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from math import comb, prod
-from operator import mul
-from typing import NamedTuple
+from operator import add, mul
+from typing import NamedTuple, Protocol
 
 from genfunc import progress
-from genfunc.draws.budget import HandBudget
 from genfunc.draws.by_engine import ByEngine
 from genfunc.draws.by_recursion import ByRecursion
-from genfunc.draws.piles import Hand, Pile, hands, replaced_hands, without
-from genfunc.draws.residual import ByValues, PartialEvaluator
-from genfunc.draws.timeline import HAND, MOST_DRAWN, Stage, Timeline, is_monotone
-from genfunc.limits import Limits
+from genfunc.draws.piles import Hand, Pile, hand_counts, hands, replaced_hands, without
+from genfunc.draws.residual import ByValues
+from genfunc.draws.sharing import SharedWork
+from genfunc.draws.timeline import HAND, Stage, Timeline, is_monotone
 from genfunc.problem import types as p
 from genfunc.problem.traversal import remapped, zones_read
-
-DealCounter = ByRecursion | ByEngine
+from genfunc.values import Number
 
 FEW_DEALS = 3000
 """Up to this many deals by pile, the recursion beats the engine: see tests/benchmarks/odds.py."""
@@ -35,31 +33,53 @@ MANY_SPLITS = 30_000
 """If two piles split over the stages in more ways, an engine plan for each hand is quicker."""
 
 
+class DealCounter(Protocol):
+    """A method of counting the deals that follow a kept hand."""
+
+    def total(self, cards: int) -> int:
+        """All deals from a library of this many cards."""
+
+    def ways(self, kept: Hand, library: Hand) -> Mapping[ByValues, Number]:
+        """The deals that pass the condition, by the values of the quantities."""
+
+
+BranchWays = tuple[Mapping[ByValues, Number], int]
+"""The deals of a branch that give each tuple of values, and all of its deals."""
+
+
 class Branch(NamedTuple):
     """One way to a kept hand: from a state, draw `hand` cards, and keep them if `keep` holds."""
 
     weight: Fraction
     states: Mapping[tuple[Hand, Hand], int]
     """Further weights, by (cards in hand, library). All of the libraries have one size."""
+    taken: int
+    """The mulligans taken."""
     hand: int = 0
     keep: p.Condition = p.TRUE
     listed: bool = True
     """Whether the states list hands one by one. If not, there is only the state before any draw."""
     keep_chance: Fraction | None = None
     """The chance of `keep`, if that is known."""
+    further: Fraction = Fraction(0)
+    """If it also stands for all higher numbers of mulligans: how many more are taken on average."""
+    counter: Callable[[Timeline, p.Condition, Sequence[p.Quantity]], BranchWays] | None = None
+    """What counts its deals, if cards go to the bottom from hands that are not listed."""
 
 
 class ShuffledDeck:
     """A deck as piles, with the caches and the budget that one question shares."""
 
-    def __init__(self, piles: Sequence[Pile], replacement: bool, limits: Limits) -> None:
-        self.piles, self.replacement = piles, replacement
+    def __init__(
+        self, piles: Sequence[Pile], replacement: bool, shared: SharedWork, subsets: bool = False
+    ) -> None:
+        """`subsets` says that the question has a `most`, which the engine cannot count."""
+        self.piles, self.replacement, self.shared = piles, replacement, shared
         self.library = tuple(pile.copies for pile in piles)
         self.held = tuple(pile.held for pile in piles)
-        self._kinds = [pile.kinds for pile in piles]
-        self.budget = HandBudget(limits, sum(self._kinds))
-        most_seen = [n + MOST_DRAWN if replacement else n for n in self.library]
-        self.evaluator = PartialEvaluator(most_seen, self.budget)
+        self._kinds, self.subsets = [pile.kinds for pile in piles], subsets
+        self.evaluator = shared.evaluator(self.library, sum(self._kinds), replacement)
+        self.budget = self.evaluator.budget
 
     def start(self, held: bool) -> dict[tuple[Hand, Hand], int]:
         """The state before any draw."""
@@ -81,14 +101,13 @@ class ShuffledDeck:
     ) -> dict[ByValues, Fraction]:
         """The chance that the condition holds and the quantities have each tuple of values."""
         found: dict[ByValues, Fraction] = {}
-        ways: dict[ByValues, int]
+        ways: Mapping[ByValues, Number]
         for number, each in enumerate(branches):
             if each.keep_chance and not by and _follows_from_keep(condition, each.keep, timeline):
                 ways, total = {(): each.keep_chance.numerator}, each.keep_chance.denominator
             else:
-                both = condition if each.keep is p.TRUE else p.AllOf((each.keep, condition))
                 with progress.part(number, len(branches)):
-                    ways, total = self._ways(each, timeline, both, by)
+                    ways, total = self._ways(each, timeline, condition, by)
             top, bottom = each.weight.numerator, each.weight.denominator * total
             for key, count in ways.items():
                 chance = Fraction(top * count, bottom)
@@ -99,6 +118,16 @@ class ShuffledDeck:
         self, branches: Sequence[Branch], timeline: Timeline, condition: p.Condition
     ) -> Fraction:
         return self.distribution(branches, timeline, condition).get((), Fraction(0))
+
+    def chance_by(self, method: DealCounter, branches: Sequence[Branch]) -> Fraction:
+        """The chance of the event that a method counts, for every kept hand in turn."""
+        chance = Fraction(0)
+        for number, branch in enumerate(branches):
+            with progress.part(number, len(branches)):
+                listed = branch if branch.listed else self._listed(branch)
+                ways, total = self._over_states(method, listed)
+            chance += listed.weight * Fraction(ways.get((), 0), total)
+        return chance
 
     def choose_method(
         self,
@@ -120,25 +149,61 @@ class ShuffledDeck:
             recurse = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
         else:
             recurse = self._is_small(stages)
+        if recurse or self.subsets:
+            return self.recursion(timeline, condition, by, hand)
+        return self.engine(timeline, condition, by, hand)
+
+    def recursion(
+        self, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity], hand: int
+    ) -> ByRecursion:
+        """The recursion for these deals, with all that it has worked out before."""
+        self.budget.allow_piles()
+        stages = timeline.stages(zones_read(condition, *by), hand)
+        query = self.evaluator.query(condition, by)
+        return self.shared.recursion(
+            self.evaluator, query, timeline.seeing(0), stages, self.replacement
+        )
+
+    def engine(
+        self, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity], hand: int
+    ) -> ByEngine:
+        """The engine for these deals."""
+        stages = timeline.stages(zones_read(condition, *by), hand)
         dealing = (timeline.seeing(0), stages, self.replacement)
-        if recurse:
-            return ByRecursion(self.evaluator, self.evaluator.query(condition, by), *dealing)
         return ByEngine(condition, by, *dealing, self._kinds, self.budget.limits)
 
     def _ways(
         self, branch: Branch, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity]
-    ) -> tuple[dict[ByValues, int], int]:
-        """The deals of a branch that give each tuple of values, and all of its deals."""
-        kept, library = next(iter(branch.states))
+    ) -> BranchWays:
+        if branch.counter is not None:
+            return branch.counter(timeline, condition, by)
+        both = condition if branch.keep is p.TRUE else p.AllOf((branch.keep, condition))
+        kept, _ = next(iter(branch.states))
         # The engine cannot hold a known hand beside draws that are put back.
         by_hand = branch.listed or (self.replacement and any(kept))
-        method = self.choose_method(timeline, condition, by, branch.hand, hand_by_hand=by_hand)
-        found: dict[ByValues, int] = defaultdict(int)
+        method = self.choose_method(timeline, both, by, branch.hand, hand_by_hand=by_hand)
+        return self._over_states(method, branch)
+
+    def _over_states(self, method: DealCounter, branch: Branch) -> BranchWays:
+        found: dict[ByValues, Number] = defaultdict(int)
+        cards = 0
         for number, (state, weight) in enumerate(branch.states.items()):
             for key, ways in method.ways(*state).items():
                 found[key] += weight * ways
             progress.report(number + 1, len(branch.states))
-        return found, method.total(sum(map(mul, self._kinds, library)))
+            cards = cards or sum(map(mul, self._kinds, state[1]))
+        return found, method.total(cards)
+
+    def _listed(self, branch: Branch) -> Branch:
+        """The same branch, with its hand dealt."""
+        ((held, library),) = branch.states
+        self.budget.allow_hands(hand_counts(library, branch.hand)[-1])
+        keep, states = self.evaluator.of(branch.keep), {}
+        for drawn, ways in hands(library, branch.hand):
+            hand = tuple(map(add, held, drawn))
+            if self.evaluator.holds(keep, hand):
+                states[hand, without(library, drawn)] = ways
+        return Branch(branch.weight / comb(sum(library), branch.hand), states, branch.taken)
 
     def _splits(self, stages: Sequence[Stage]) -> list[int]:
         """For each pile that is read, a bound on the ways to put its copies into the stages."""

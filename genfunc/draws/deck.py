@@ -8,12 +8,14 @@ size with one card named `other`, and takes out the cards that are gone.
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from genfunc import values
 from genfunc.content import Content
-from genfunc.errors import GenfuncError, InputError, raise_together
+from genfunc.draws.options import number
+from genfunc.errors import GenfuncError, InputError, raise_together, silenced
 from genfunc.files.decklists import parse_decklist, parse_inline, read_decklist
 from genfunc.files.names import Names
 from genfunc.model import Card, Decklist, Format, Number, trusted_card
@@ -21,7 +23,22 @@ from genfunc.text import normalize
 from genfunc.values import shown
 
 Parameters = Mapping[str, Number | str]
-_FILE_NAME = r"(?![0-9]+x? )(?:[^,\n]*\.(?:txt|dek|ydk|dec|deck|csv)|(?:\.*|~)[/\\][^,\n]*)"
+_SUFFIXES = "txt|dek|ydk|dec|deck|csv|dck|cod|o8d|json|xml|mwdeck"
+_FILE_NAME = rf"(?![0-9]+x? )(?:[^,\n]*\.(?:{_SUFFIXES})|(?:\.*|~)[/\\][^,\n]*)"
+
+
+class ImpossibleDeck(InputError):
+    """The numbers that were given make no deck, or one too small for the question."""
+
+
+IMPOSSIBLE = (ImpossibleDeck,)
+
+
+def amount(given: object, parameters: Parameters, what: str) -> int:
+    """A whole number from 0 up, which may be given as arithmetic on the parameters."""
+    named = {normalize(name): value for name, value in parameters.items()}
+    given = named.get(normalize(given), given) if isinstance(given, str) else given
+    return number(given, what)
 
 
 class DrawDeck(NamedTuple):
@@ -38,11 +55,22 @@ class DrawDeck(NamedTuple):
     """The cards in each zone that is not the main deck."""
     picks: Mapping[str, Sequence[str]]
     """The list's commander, hero and the like."""
+    pool: Format | None
 
     @property
     def size(self) -> int:
         """The whole deck, before any card has left it."""
         return sum(self.copies) + self.gone
+
+    def with_blank(self, card: int) -> "DrawDeck":
+        """The deck with one copy of a card made one of those that fill it up."""
+        cards, copies, held, filler = self.cards, [*self.copies], self.held, self.filler
+        if filler is None:
+            filler, cards = len(cards), (*cards, _filler(cards))
+            copies, held = [*copies, 0], held and (*held, 0)
+        copies[card] -= 1
+        copies[filler] += 1
+        return self._replace(cards=cards, copies=tuple(copies), held=held, filler=filler)
 
 
 class _ListOption:
@@ -71,6 +99,14 @@ class _ListOption:
         else:
             self._given = self.words = given
 
+    def needs(self, name: str, parameters: Parameters) -> bool:
+        """Whether the list gives some copies by this parameter, as `a A` does."""
+        try:
+            without = self.decklist({n: value for n, value in parameters.items() if n != name})
+        except InputError:
+            return True
+        return without.zones != self.decklist(parameters).zones
+
     def decklist(self, parameters: Parameters) -> Decklist:
         """The list under these values of the parameters."""
         if isinstance(self._given, Decklist):
@@ -79,16 +115,12 @@ class _ListOption:
             if not self._given.strip() and self._option != "--deck":
                 return Decklist({}, origin=self._option)
             return parse_inline(self._given, parameters, origin=self._option, format=self._pool)
-        named = {normalize(name): value for name, value in parameters.items()}
         main: dict[str, int] = {}
         tags: dict[str, tuple[str, ...]] = {}
         for text, copies in self._given.items():
             name, *own = re.split(r"\s+#(?=[^\W\d])", text)
-            copies = named.get(normalize(copies), copies) if isinstance(copies, str) else copies
-            number = values.amount(copies, f"The copies of {shown(name)} in {self._option}")
-            if isinstance(number, str):
-                raise InputError(f"{self._option}: {shown(number)} is no number or parameter.")
-            main[name] = main.get(name, 0) + number
+            what = f"The copies of {shown(name)} in {self._option}"
+            main[name] = main.get(name, 0) + amount(copies, parameters, what)
             tags[name] = (*tags.get(name, ()), *own)
         return Decklist({"main": main}, tags, origin=self._option)
 
@@ -97,30 +129,49 @@ class DeckOptions:
     """All the options that say which cards there are. Beside a `Content` deck, text is no path."""
 
     def __init__(
-        self, deck: object, size: int | None, pool: Format | None, holding: object, gone: object
+        self, deck: object, size: object, pool: Format | None, holding: object, gone: object
     ) -> None:
         self._size = size
+        self._format = pool
         self._pool = None if pool is None else (pool.cards, Names(pool.cards, pool.key))
         paths = not isinstance(deck, Content)
         self._deck = _ListOption(deck, "--deck", pool, paths)
         self._holding = None if holding is None else _ListOption(holding, "--holding", pool, paths)
         self._gone = None if gone is None else _ListOption(gone, "--gone", pool, paths)
+        self.names: list[str] = []
+        """The deck's cards, once `cards_among` has read them."""
         self.words = " ".join(s.words for s in (self._deck, self._holding, self._gone) if s)
 
-    def deck(self, parameters: Parameters) -> DrawDeck:
-        """The deck under these values of the parameters."""
+    def cards_among(self, settings: Iterable[Parameters]) -> set[str]:
+        """The names in `--set` that are no parameters, but cards whose copies they change."""
+        for setting in settings:
+            with suppress(*IMPOSSIBLE), silenced():
+                cards = self._main(self._deck.decklist(setting))[0] if setting else []
+                self.names = [card.name for card in cards]
+                names = Names(cards)
+                named = [name for name in setting if self._find(names, name) is not None]
+                return {name for name in named if not self._deck.needs(name, setting)}
+        return set()
+
+    def deck(self, parameters: Parameters, changes: Parameters) -> DrawDeck:
+        """The deck under these values of the parameters, with `changes` to some cards' copies."""
         listed = self._deck.decklist(parameters)
         cards, copies = self._main(listed)
+        for name, value in changes.items():
+            card = self._find(Names(cards), name)
+            assert card is not None, "`cards_among` found it"
+            copies[card] = amount(value, parameters, f"--set {name}")
         filler = None
         if self._size is not None:
-            if sum(copies) > self._size:
-                raise InputError(
+            size = amount(self._size, parameters, "--size")
+            if sum(copies) > size:
+                raise ImpossibleDeck(
                     f"The deck lists {sum(copies):,} cards, more than its --size of "
-                    f"{self._size:,}. --size is the whole deck: raise it, or list fewer."
+                    f"{size:,}. --size is the whole deck: raise it, or list fewer."
                 )
             filler = len(cards)
-            cards.append(trusted_card(_unused_name(cards), 1, 0, None, (), {}))
-            copies.append(self._size - sum(copies))
+            cards.append(_filler(cards))
+            copies.append(size - sum(copies))
         gone = [0] * len(cards)
         if self._gone is not None:
             gone = self._among(self._gone.decklist(parameters), cards, copies)
@@ -131,7 +182,9 @@ class DeckOptions:
         left_out = {
             zone: sum(each.values()) for zone, each in listed.zones.items() if zone != "main"
         }
-        return DrawDeck(tuple(cards), tuple(rest), held, filler, sum(gone), left_out, listed.picks)
+        return DrawDeck(
+            tuple(cards), tuple(rest), held, filler, sum(gone), left_out, listed.picks, self._format
+        )
 
     def _main(self, listed: Decklist) -> tuple[list[Card], list[int]]:
         """The main deck's cards, with the pool's attributes. Two spellings of one card add up."""
@@ -172,10 +225,8 @@ class DeckOptions:
         """The copies of each of the deck's cards that a list takes."""
         names, taken = Names(cards), [0] * len(cards)
         errors: list[GenfuncError] = []
-        for name, number in (each for zone in listed.zones.values() for each in zone.items()):
-            found = names.find(name)
-            if found is None and self._pool and (match := self._pool[1].entry(name)):
-                found = names.find(self._pool[1].spelling(match))
+        for name, count in (each for zone in listed.zones.values() for each in zone.items()):
+            found = self._find(names, name)
             if found is None:
                 hint = _hint(names, name)
                 if not hint and self._size is not None:
@@ -183,9 +234,9 @@ class DeckOptions:
                 problem = f"the deck has no card {shown(name)}.{hint}"
                 errors.append(InputError(f"{listed.origin}: {problem}"))
             else:
-                taken[found[0]] += number
+                taken[found] += count
         errors += [
-            InputError(
+            ImpossibleDeck(
                 f"{listed.origin} takes {wanted:,} of {shown(card.name)}, "
                 f"but the deck has only {there:,} left."
             )
@@ -194,6 +245,13 @@ class DeckOptions:
         ]
         raise_together(errors)
         return taken
+
+    def _find(self, names: Names, name: str) -> int | None:
+        """The deck's card of this name, in any spelling that the pool knows."""
+        found = names.find(name)
+        if found is None and self._pool and (match := self._pool[1].entry(name)):
+            found = names.find(self._pool[1].spelling(match))
+        return None if found is None else found[0]
 
 
 def _main_zone(given: Mapping[object, object]) -> object:
@@ -214,9 +272,9 @@ def _hint(names: Names, name: str) -> str:
     return f" Did you mean {' or '.join(map(shown, near))}?" if near else ""
 
 
-def _unused_name(cards: Sequence[Card]) -> str:
+def _filler(cards: Sequence[Card]) -> Card:
     taken = {normalize(word) for card in cards for word in (card.name, *card.tags)}
     name = "other"
     while name in taken:
         name += "_"
-    return name
+    return trusted_card(name, 1, 0, None, (), {})

@@ -19,6 +19,7 @@ from genfunc.draws.chances import Branch, ShuffledDeck
 from genfunc.draws.piles import Hand
 from genfunc.draws.residual import EVERY, ByValues, PartialQuery, PartialValue, Residual
 from genfunc.draws.timeline import Timeline
+from genfunc.errors import LimitError
 from genfunc.problem.types import AllOf
 
 NEVER = "never"
@@ -42,13 +43,18 @@ class FirstTimes(NamedTuple):
     def distribution(self) -> dict[Key, Fraction]:
         """The chance that `--given` holds and `--by` has each tuple of values."""
         bound = self.bound
-        chances = self._by_differences() if bound.monotone else self._card_by_card()
-        columns = range(len(bound.by) + len(bound.firsts))
+        listed = any(each.listed for each in self.branches)
+        by_differences = bound.monotone and (self.deck.shared.verifying or not listed)
+        chances = self._by_differences() if by_differences else self._card_by_card()
+        columns = range(len(bound.meanings.by) + len(bound.meanings.firsts))
         found: dict[Key, Fraction] = {}
         for (values, when), chance in chances.items():
             if chance:
                 quantities, firsts = iter(values), iter(when)
-                key = [next(firsts) if i in bound.firsts else next(quantities) for i in columns]
+                key = [
+                    next(firsts) if i in bound.meanings.firsts else next(quantities)
+                    for i in columns
+                ]
                 found[tuple(key)] = chance
         if len(columns) == 1:
             found.setdefault((NEVER,), Fraction(0))
@@ -56,13 +62,15 @@ class FirstTimes(NamedTuple):
 
     def _by_differences(self) -> dict[tuple[ByValues, _When], Fraction]:
         deck, branches, timeline, bound, times = self
-        whole = deck.distribution(branches, timeline, bound.given, bound.by)
-        happened = AllOf((bound.given, *bound.firsts.values()))
+        whole = deck.distribution(branches, timeline, bound.meanings.given, bound.meanings.by)
+        happened = AllOf((bound.meanings.given, *bound.meanings.firsts.values()))
         found: dict[tuple[ByValues, _When], Fraction] = {}
         before: dict[ByValues, Fraction] = {}
         for number, (time, draws) in enumerate(times.items()):
             with progress.part(number, len(times)):
-                now = deck.distribution(branches, timeline.moved_to(draws), happened, bound.by)
+                now = deck.distribution(
+                    branches, timeline.moved_to(draws), happened, bound.meanings.by
+                )
             found |= {(key, (time,)): chance - before.get(key, 0) for key, chance in now.items()}
             before = now
             if now == whole:
@@ -72,6 +80,8 @@ class FirstTimes(NamedTuple):
         return found
 
     def _card_by_card(self) -> dict[tuple[ByValues, _When], Fraction]:
+        if self.deck.shared.verifying:
+            raise LimitError("No second method follows a first(...) from draw to draw.")
         self.deck.budget.allow_piles()
         found: dict[tuple[ByValues, _When], Fraction] = defaultdict(Fraction)
         timeline = self.timeline.moved_to(max(self.times.values(), default=0))
@@ -93,8 +103,8 @@ class _MarkovChain:
         self._cards = sum(next(iter(start.states))[1])
         self.total = 1
         self.states: dict[_GameState, int] = defaultdict(int)
-        query = self._evaluator.query(AllOf((start.keep, bound.given)), bound.by)
-        firsts = [self._evaluator.of(each) for each in bound.firsts.values()]
+        query = self._evaluator.query(AllOf((start.keep, bound.meanings.given)), bound.meanings.by)
+        firsts = [self._evaluator.of(each) for each in bound.meanings.firsts.values()]
         for (kept, library), weight in start.states.items():
             left = self._evaluator.holding(query, kept, views)
             rest = tuple(self._evaluator.holding(each, kept, views) for each in firsts)

@@ -17,6 +17,7 @@ from genfunc.content import Content, InputFile
 from genfunc.draws.mulligans import KINDS
 from genfunc.errors import GenfuncError, InputError, raise_together
 from genfunc.files.reading import label_of, read_toml
+from genfunc.rules import parse
 from genfunc.text import listed, nearest, normalize
 from genfunc.values import shown
 
@@ -48,6 +49,8 @@ class Game(NamedTuple):
     mulligan: str | None
     mulligans: int | None
     free: int
+    compulsory: tuple[str, ...]
+    """Selectors of the cards without which a hand must be mulliganed: see `compulsory`."""
 
 
 def whole(given: object, what: str) -> int:
@@ -68,6 +71,13 @@ def _most(given: object, what: str) -> int | None:
     return None if given == "unlimited" else whole(given, f'{what}, unless "unlimited",')
 
 
+def _selectors(given: object, what: str) -> tuple[str, ...]:
+    texts = values.words([given] if isinstance(given, str) else given, what)
+    for text in texts:
+        parse(text, what)
+    return texts
+
+
 _Check = Callable[[object, str], object]
 _SEAT: dict[str, _Check] = dict.fromkeys(Seat._fields, whole)
 _KEYS: dict[str, _Check] = {
@@ -76,8 +86,15 @@ _KEYS: dict[str, _Check] = {
     **_SEAT,
     "mulligan": kind_of,
     "mulligans": _most,
+    "compulsory": _selectors,
     "second": values.table,
 }
+_NEEDS_MULLIGAN = {
+    "free": ("london", "shrink"),
+    "mulligans": KINDS,
+    "compulsory": ("redraw", "shrink"),
+}
+"""The keys that go only with some kinds of mulligan."""
 
 
 def bundled_games() -> list[str]:
@@ -125,8 +142,7 @@ def _read(file: InputFile) -> Game:
         if key not in table:
             errors.append(InputError(f"{path}: `{key}` is missing. Give {meaning}."))
     mulligan_is_wrong = "mulligan" in table and "mulligan" not in found
-    kinds: tuple[str, ...]
-    for key, kinds in (("free", ("london", "shrink")), ("mulligans", KINDS)):
+    for key, kinds in _NEEDS_MULLIGAN.items():
         if key in table and not mulligan_is_wrong:
             kinds = ("redraw",) if found.get(key, 0) is None else kinds
             if found.get("mulligan") not in kinds:
@@ -143,6 +159,7 @@ def _read(file: InputFile) -> Game:
         found.get("mulligan"),
         found.get("mulligans", 1),
         found.get("free", 0),
+        found.get("compulsory", ()),
     )
 
 

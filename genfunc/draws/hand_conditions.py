@@ -18,10 +18,10 @@ from typing import NamedTuple
 
 from genfunc import rules
 from genfunc.display.numbers import exact
-from genfunc.draws.binding import drawn_format
 from genfunc.draws.deck import DrawDeck, Parameters
 from genfunc.draws.options import Setup
 from genfunc.draws.piles import Hand, Pile
+from genfunc.draws.texts import drawn_format, spelt_selector
 from genfunc.draws.timeline import HAND
 from genfunc.errors import InputError, silenced
 from genfunc.model import Number
@@ -231,9 +231,13 @@ def _mentioned(
 ) -> dict[str, list[Number]]:
     """The selectors and sums in the question that are constant on each pile, with those weights."""
     texts = [text for text in (setup.event, setup.keep) if text]
+    selectors = [clause.cards for clause in setup.clauses]
+    selectors += [text for effect in setup.effects for text in effect.selectors]
     spelt = [each[n.start : n.end] for each in texts for n in _atoms(rules.parse(each))]
-    format, found = drawn_format(deck, parameters), {}
-    for text in {normalize(text): text for text in [*spelt, *setup.bottom]}.values():
+    format, found = drawn_format(setup, deck, parameters), {}
+    for text in {
+        normalize(text): text for text in [*spelt, *(spelt_selector(s, deck) for s in selectors)]
+    }.values():
         quantity = text if text.lower().startswith("sum(") else f"count({text})"
         try:
             with silenced():
@@ -254,6 +258,14 @@ def _atoms(node: Node) -> Iterator[Node]:
         yield node
     elif node.kind == "call" and node.value in _SELECTING:
         yield from node.children[: None if node.value == "separate" else 1]
-    elif node.kind != "call" or node.value in ("after", "turn", "aside"):
+    elif node.kind != "call" or node.value in (
+        "after",
+        "turn",
+        "aside",
+        "holds",
+        "least",
+        "greatest",
+        "most",
+    ):
         for child in node.children:
             yield from _atoms(child)

@@ -5,27 +5,49 @@ Playing a policy that `--keep` states gives a list of weighted branches, which `
 
 A redraw or a shrink keeps or returns the whole hand, so `redrawn` needs only the chance of keeping:
 if that is k, the second hand is reached with weight 1 - k. A London mulligan picks cards, so
-`bottomed` lists every hand. `swaps` does the same for swaps, and `best_policy` finds a policy when
-none is stated.
+`bottomed` lists every hand (see `grouping` for when they are too many). `swaps` does the same for
+swaps, and `best_policy` finds a policy when none is stated.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb, lcm
-from operator import add
-from typing import NamedTuple
+from math import comb
+from typing import NamedTuple, TypeVar
 
 from genfunc.draws.chances import Branch, ShuffledDeck
-from genfunc.draws.piles import Hand, hand_counts, hands, without
+from genfunc.draws.picking import CardPicker, PileClause, common_scale, shares
+from genfunc.draws.piles import hand_counts, without
 from genfunc.draws.timeline import Timeline
 from genfunc.errors import InputError
 from genfunc.problem.types import TRUE, Condition
 
 KINDS = ("redraw", "shrink", "london", "swap")
 MOST_MULLIGANS = 1000
-BottomOrder = Sequence[frozenset[int]]
-"""Sets of piles, in the order in which they go to the bottom."""
+_RAREST_LISTED, _MOST_LISTED = Fraction(1, 10_000), 20
+"""`--by mulligans` lists unlimited ones until the rest are this rare, or it has so many rows."""
+_T = TypeVar("_T")
+
+
+class StatedPolicy(NamedTuple):
+    """As much of a policy as the options state, by mulligans taken. The last entries serve on."""
+
+    keeps: Sequence[Condition]
+    settled: bool
+    """Whether the last of `keeps` is right for any further number of mulligans."""
+    clauses: Sequence[tuple[PileClause, ...]]
+    """The cards that go to the bottom, or that a swap keeps."""
+
+    def keep_after(self, taken: int, most: int | None) -> Condition:
+        """When to keep the hand."""
+        return TRUE if taken == most else _serving(self.keeps, taken)
+
+    def clauses_after(self, taken: int) -> tuple[PileClause, ...]:
+        """Which cards to pick from the hand."""
+        return _serving(self.clauses, taken)
+
+
+def _serving(by_taken: Sequence[_T], taken: int) -> _T:
+    return by_taken[min(taken, len(by_taken) - 1)]
 
 
 class Mulligans(NamedTuple):
@@ -39,6 +61,8 @@ class Mulligans(NamedTuple):
     """How many of them cost no card."""
     held: int | None = None
     """The size of the first hand, if it is known already."""
+    taken: int = 0
+    """The mulligans that were taken before that hand."""
 
     def drawn(self, taken: int) -> int:
         """The cards in the hand as drawn, after this many mulligans."""
@@ -48,94 +72,71 @@ class Mulligans(NamedTuple):
 
     def bottomed(self, taken: int) -> int:
         """The cards that go to the bottom on keeping that hand."""
-        return max(taken - self.free, 0) if self.kind == "london" else 0
+        owed = max(taken - self.free, 0) if self.kind == "london" else 0
+        if self.is_held(taken):  # A short hand has put them there already.
+            return max(owed - max(self.hand - self.drawn(taken), 0), 0)
+        return owed
 
     def is_held(self, taken: int) -> bool:
         """Whether that hand is the known one."""
-        return self.held is not None and not taken
+        return self.held is not None and taken == self.taken
 
     def has_choices(self) -> bool:
         """Whether the player picks cards, so that hands have to be gone through one by one."""
-        return bool(self.most) and (self.kind == "swap" or self.bottomed(self.most or 0) > 0)
-
-
-def keep_after(keeps: Sequence[Condition], taken: int, most: int | None) -> Condition:
-    """When to keep after `taken` mulligans. The last of `keeps` serves for any more."""
-    return TRUE if taken == most else keeps[min(taken, len(keeps) - 1)]
+        if self.kind == "swap":
+            return self.most != self.taken
+        return self.bottomed(self.most or 0) > 0
 
 
 def redrawn(
-    deck: ShuffledDeck,
-    plan: Mulligans,
-    timeline: Timeline,
-    keeps: Sequence[Condition],
-    settled: bool,
+    deck: ShuffledDeck, plan: Mulligans, timeline: Timeline, policy: StatedPolicy, apart: bool
 ) -> list[Branch]:
     """The branches of a policy that keeps or returns whole hands. No hand is listed.
 
-    `settled` says that the last of `keeps` is right for any further number of mulligans.
+    Numbers of mulligans that lead to the same hands share a branch, unless they must stay `apart`.
     """
-    weights: dict[tuple[bool, int, Condition], Fraction] = defaultdict(Fraction)
+    branches: dict[object, Branch] = {}
     chances: dict[tuple[bool, int, Condition], Fraction] = {}
-
-    def start(weight: Fraction, held: bool, size: int, keep: Condition) -> Branch:
-        kept = chances.get((held, size, keep))
-        return Branch(weight, deck.start(held), 0 if held else size, keep, False, kept)
-
-    reach, taken = Fraction(1), 0
+    reach, taken = Fraction(1), plan.taken
     while reach:
-        if taken >= len(keeps) and not settled:
+        if taken >= len(policy.keeps) and not policy.settled:
             raise InputError(
                 "--keep reads `mulligans` in a way that never settles, so unlimited mulligans "
                 "cannot be summed. Give --mulligans a number."
             )
         held, size = plan.is_held(taken), plan.drawn(taken)
-        keep = keep_after(keeps, taken, plan.most)
+        keep = policy.keep_after(taken, plan.most)
+        branch = Branch(Fraction(1), deck.start(held), taken, 0 if held else size, listed=False)
         key = (held, size, keep)
         if key not in chances:
-            whole = start(Fraction(1), held, size, TRUE)
-            chances[key] = Fraction(1) if keep is TRUE else deck.chance([whole], timeline, keep)
-        if plan.most is None and settled and taken >= len(keeps) - 1 and not held:
-            if not chances[key]:
+            chances[key] = Fraction(1) if keep is TRUE else deck.chance([branch], timeline, keep)
+        kept = chances[key]
+        branch = branch._replace(weight=reach, keep=keep, keep_chance=kept)
+        reach *= 1 - kept
+        if plan.most is None and policy.settled and taken >= len(policy.keeps) - 1 and not held:
+            if not kept:
                 raise InputError(
                     "No hand passes --keep, so unlimited mulligans would never end. "
                     "Loosen --keep, or give --mulligans a number."
                 )
-            weights[key] += reach / chances[key]  # the geometric series
-            break
-        if chances[key]:
-            weights[key] += reach
-        reach *= 1 - chances[key]
+            if not apart or branch.weight < _RAREST_LISTED or len(branches) >= _MOST_LISTED:
+                # The rest is a geometric series.
+                branch = branch._replace(weight=branch.weight / kept, further=1 / kept - 1)
+                reach = Fraction(0)
+        if kept and (same := branches.get(taken if apart else key)):
+            branches[key] = same._replace(weight=same.weight + branch.weight)
+        elif kept:
+            branches[taken if apart else key] = branch
         taken += 1
-    return [start(weight, *key) for key, weight in weights.items()]
-
-
-def bottoms(hand: Hand, count: int, order: BottomOrder) -> list[tuple[Hand, int]]:
-    """The sets of `count` cards that the order lets go, with the ways to pick each.
-
-    >>> bottoms((1, 2, 4), 2, order=[frozenset({0})])
-    [((1, 0, 1), 4), ((1, 1, 0), 2)]
-    """
-    gone = [0] * len(hand)
-    for piles in order:
-        tier = [n - gone[pile] if pile in piles else 0 for pile, n in enumerate(hand)]
-        if sum(tier) >= count:
-            break
-        gone = [a + b for a, b in zip(gone, tier, strict=True)]
-        count -= sum(tier)
-    else:
-        tier = list(without(hand, gone))
-    if not any(gone):
-        return hands(tier, count)
-    return [(tuple(map(add, gone, more)), ways) for more, ways in hands(tier, count)]
+    return list(branches.values())
 
 
 def allow_listing(deck: ShuffledDeck, plan: Mulligans) -> None:
     """Refuse at once if there are too many hands, or too many ways to put cards on the bottom."""
     deck.budget.allow_piles()
-    size = plan.hand if plan.most != 0 or plan.held is None else 0
+    size = plan.hand if plan.most != plan.taken or plan.held is None else 0
     counts = hand_counts([size if deck.replacement else n for n in deck.library], size)
-    levels = range((plan.most or 0) + 1)
+    levels = range(plan.taken, (plan.most or 0) + 1)
     sizes = {
         (plan.drawn(taken), plan.bottomed(taken)) for taken in levels if not plan.is_held(taken)
     }
@@ -144,30 +145,29 @@ def allow_listing(deck: ShuffledDeck, plan: Mulligans) -> None:
 
 
 def bottomed(
-    deck: ShuffledDeck, plan: Mulligans, keeps: Sequence[Condition], order: BottomOrder
+    deck: ShuffledDeck, plan: Mulligans, policy: StatedPolicy
 ) -> tuple[list[Branch], bool]:
-    """The branches of a London policy, and whether `order` left a tie. Ties break at random."""
+    """The branches of a London policy, and whether its clauses left a tie. Ties break at random."""
     allow_listing(deck, plan)
     branches, tied = [], False
-    reach, taken = Fraction(1), 0
+    reach, taken = Fraction(1), plan.taken
     while reach:
-        keep = deck.evaluator.of(keep_after(keeps, taken, plan.most))
+        keep = deck.evaluator.of(policy.keep_after(taken, plan.most))
+        picker = CardPicker(policy.clauses_after(taken), deck.evaluator)
         dealt = deck.openings(plan.drawn(taken), plan.is_held(taken))
-        # Every C(n, k) divides lcm(1, ..., n).
-        scale = lcm(*range(1, plan.hand + 1))
-        states, passed = {}, 0
-        for hand, ways in dealt:
-            if not deck.evaluator.holds(keep, hand):
-                passed += ways
-                continue
-            options = bottoms(hand, plan.bottomed(taken), order)
-            tied |= len(options) > 1
-            share = ways * scale // sum(picks for _, picks in options)
-            for gone, picks in options:
-                states[without(hand, gone), without(deck.library, hand)] = share * picks
+        kept = [
+            (hand, ways, picker.bottoms(hand, plan.bottomed(taken)))
+            for hand, ways in dealt
+            if deck.evaluator.holds(keep, hand)
+        ]
+        tied |= any(len(options) > 1 for *_, options in kept)
+        scale, states = common_scale(options for *_, options in kept), {}
+        for hand, ways, options in kept:
+            for gone, share in shares(options, scale):
+                states[without(hand, gone), without(deck.library, hand)] = ways * share
         total = sum(ways for _, ways in dealt)
         if states:
-            branches.append(Branch(reach / (total * scale), states))
-        reach *= Fraction(passed, total)
+            branches.append(Branch(reach / (total * scale), states, taken))
+        reach *= 1 - Fraction(sum(ways for _, ways, _ in kept), total)
         taken += 1
     return branches, tied

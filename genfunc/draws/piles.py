@@ -54,7 +54,7 @@ class Piles:
 
         With `apart`, no pile has several kinds, so that hands can be listed as counts of piles.
         """
-        profiles, tested = _profiles(trees)
+        read, tested = profiles(trees)
         groups: dict[object, list[tuple[int, int]]] = defaultdict(list)
         self.tested = {card for each in tested for card in members[each]}
         """The cards whose own copies the question looks at."""
@@ -64,7 +64,7 @@ class Piles:
                 if copies[card]:
                     own = each in tested and (copies[card] > 1 or replacement)
                     shape = (copies[card], held[card], card if apart else None) if own else None
-                    groups[profiles.get(each), shape].append((each, card))
+                    groups[read.get(each), shape].append((each, card))
         self.piles: list[Pile] = []
         self._singles: set[int] = set()
         self._of_class: list[list[int]] = [[] for _ in members]
@@ -78,15 +78,15 @@ class Piles:
             else:
                 self._singles.add(len(self.piles))
                 totals = sum(copies[c] for c in cards), sum(held[c] for c in cards)
-                self.piles.append(Pile(1, *totals, cards, each in profiles))
+                self.piles.append(Pile(1, *totals, cards, each in read))
 
     def rewrite(self, tree: SomeTree) -> SomeTree:
         """The tree over piles."""
         return traversal.with_leaves(tree, self._leaf)
 
-    def selected(self, selection: p.Selection) -> frozenset[int]:
-        """The piles that a selection picks."""
-        return frozenset(pile for each, _ in selection for pile in self._of_class[each])
+    def selected(self, classes: Iterable[int]) -> frozenset[int]:
+        """The piles that these classes are in."""
+        return frozenset(pile for each in classes for pile in self._of_class[each])
 
     def _leaf(self, leaf: traversal.Leaf) -> Tree:
         changed = traversal.remapped_leaf(leaf, self._of_class.__getitem__)
@@ -118,7 +118,7 @@ def counting(selection: p.Selection) -> p.Copies:
     return p.Copies(tuple((each, zone, 1) for each, zones in selection for zone in bits(zones)))
 
 
-def _profiles(trees: Iterable[Tree]) -> tuple[dict[int, frozenset[object]], set[int]]:
+def profiles(trees: Iterable[Tree]) -> tuple[dict[int, frozenset[object]], set[int]]:
     """How the trees read each class, and which classes they test card by card."""
     found: dict[int, set[object]] = defaultdict(set)
     tested = set()

@@ -15,9 +15,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from genfunc.draws.best_policy import Decision, Opening
+from genfunc.draws.clauses import OTHERS
 from genfunc.draws.hand_conditions import ConditionFinder, HandCondition, HandVocabulary
 from genfunc.draws.mulligans import Mulligans
-from genfunc.draws.results import OTHERS, Advice, Policy
+from genfunc.draws.policy_options import as_options
+from genfunc.draws.results import Advice, Policy
 from genfunc.problem.traversal import bits
 
 MOST_ROWS = 100
@@ -183,7 +185,7 @@ def policy(decisions: Sequence[Decision], plan: Mulligans, words: HandVocabulary
     rows: list[Advice] = []
     before: list[Advice] = []
     swap = plan.kind == "swap"
-    for taken, decision in enumerate(decisions):
+    for taken, decision in enumerate(decisions, plan.taken):
         level = levels.setdefault(id(decision.openings), _RowWriter(decision.openings, words))
         key = (level, *decision[1:])
         if key not in known:
@@ -192,7 +194,7 @@ def policy(decisions: Sequence[Decision], plan: Mulligans, words: HandVocabulary
         found, passed = known[key]
         goes_on = bool(found if swap else passed)
         found = found or ([Advice("keep")] if swap else [])
-        last = None if plan.most is None and taken == len(decisions) - 1 else taken
+        last = None if plan.most is None and taken == plan.taken + len(decisions) - 1 else taken
         if found and found == before:
             rows[-len(found) :] = [row._replace(last=last) for row in rows[-len(found) :]]
         else:
@@ -201,4 +203,5 @@ def policy(decisions: Sequence[Decision], plan: Mulligans, words: HandVocabulary
         if not goes_on:
             break
     others = "" if words.unread is None else words.names[words.unread]
-    return Policy(tuple(rows), all(level.complete for level in levels.values()), others)
+    complete = all(level.complete for level in levels.values())
+    return Policy(tuple(rows), complete, others, as_options(rows, plan, words) if complete else {})

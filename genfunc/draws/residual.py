@@ -105,6 +105,22 @@ class ResidualCall(Residual["PartialValue"]):
         self.high: Number = high
 
 
+_SubsetOption = tuple["PartialValue", "PartialValue"]
+"""What is left of the condition and the quantity of a `most`, for one subset of the known cards."""
+
+
+class ResidualMost(Residual["PartialValue"]):
+    """A `most`: the best of some options, each of which may go on to take more cards."""
+
+    __slots__ = ("high", "low", "options")
+
+    def __init__(self, options: frozenset[_SubsetOption], low: Number, high: Number) -> None:
+        super().__init__(tuple(part for option in options for part in option))
+        self.options = options
+        self.low: Number = low
+        self.high: Number = high
+
+
 @final
 class ResidualQuery(Residual["PartialQuery"]):
     """A whole question. Its parts are the condition, and then the quantities of `--by`."""
@@ -112,7 +128,7 @@ class ResidualQuery(Residual["PartialQuery"]):
     __slots__ = ()
 
 
-ResidualValue = ResidualSum | ResidualCall
+ResidualValue = ResidualSum | ResidualCall | ResidualMost
 PartialValue = ResidualValue | Number
 PartialQuery = ResidualQuery | ByValues | None
 """A settled query is the values of its quantities, or None if its condition has failed."""
@@ -126,6 +142,7 @@ class PartialEvaluator:
         self._most_copies = {1 << pile: copies for pile, copies in enumerate(most_copies)}
         self._sums: dict[object, ResidualSum] = {}
         self._calls: dict[object, PartialValue] = {}
+        self._mosts: dict[frozenset[_SubsetOption], ResidualMost] = {}
         self._queries: dict[object, PartialQuery] = {}
         self._unshifted: dict[ResidualQuery, tuple[ResidualQuery, Number]] = {}
         self.budget = budget
@@ -136,13 +153,18 @@ class PartialEvaluator:
             return term
         found = term.known.get(seen, ...)  # None is a result, so it cannot mark a miss.
         if found is ...:
-            parts = [self.observe(t, seen) if isinstance(t, Residual) else t for t in term.parts]
-            if isinstance(term, ResidualSum):
-                found = self._sum_after(term, parts, seen)
-            elif isinstance(term, ResidualCall):
-                found = self._call(term.operation, tuple(parts))
+            if isinstance(term, ResidualMost):
+                found = self._most_after(term, seen)
             else:
-                found = self._query(tuple(parts))
+                parts = [
+                    self.observe(t, seen) if isinstance(t, Residual) else t for t in term.parts
+                ]
+                if isinstance(term, ResidualSum):
+                    found = self._sum_after(term, parts, seen)
+                elif isinstance(term, ResidualCall):
+                    found = self._call(term.operation, tuple(parts))
+                else:
+                    found = self._query(tuple(parts))
             term.known[seen] = found
             self.budget.spend()
         return found
@@ -208,8 +230,8 @@ class PartialEvaluator:
                 return self._call((None, tuple(each for _, _, each in sets)), present)
             case p.Separate(selections):
                 return self._separate(selections)
-            case p.Most():
-                raise NotImplementedError("most(...) has no residual")
+            case p.Most(quantity, condition):
+                return self._most([(self.of(condition), self.of(quantity))])
 
     def _has(self, selection: Iterable[tuple[int, int]], copies: int) -> PartialValue:
         """Whether the selected copies are this many or more."""
@@ -248,6 +270,46 @@ class PartialEvaluator:
                 joined = cards.union(selection)
                 needs[joined] = max(needs.get(joined, 0), needed + times)
         return self._at_least(len(needs), [self._has(cards, n) for cards, n in needs.items()])
+
+    def _most_after(self, most: ResidualMost, seen: Observation) -> PartialValue:
+        """Each option may take any number of the observed copies."""
+        piles, gains, closed = seen
+        copies = sum(n for views, n in gains if views & most.views)
+        takes = [(piles, ((most.views, n),) if n else (), closed) for n in range(copies + 1)]
+        self.budget.spend(len(takes) * len(most.options), kept=False)
+        return self._most(
+            (self.observe(condition, take), self.observe(quantity, take))
+            for condition, quantity in most.options
+            for take in takes
+        )
+
+    def _most(self, options: Iterable[_SubsetOption]) -> PartialValue:
+        """The best of the options, without those that another is sure to match."""
+        by_shape: dict[object, _SubsetOption] = {}
+        reached: list[Number] = []
+        for condition, quantity in options:
+            if condition != 0:
+                shape: object = condition
+                if isinstance(quantity, ResidualSum):  # Of `2 + Land` and `3 + Land`, keep one.
+                    shape = (condition, quantity.addends, *quantity.factors, *quantity.parts)
+                elif isinstance(quantity, Residual):
+                    shape = (condition, quantity)
+                if shape not in by_shape or _high(by_shape[shape][1]) < _high(quantity):
+                    by_shape[shape] = condition, quantity
+        for condition, quantity in by_shape.values():
+            if self.close(condition, EVERY):
+                reached.append(_high(self.close(quantity, EVERY)))
+        kept = set(by_shape.values())
+        if reached:
+            low = max(reached)
+            kept = {option for option in kept if _high(option[1]) > low} | {(1, low)}
+        else:
+            low = min([0, *(q.low if isinstance(q, Residual) else q for _, q in kept)])
+        high = max([low if reached else 0, *(_high(quantity) for _, quantity in kept)])
+        if low == high:
+            return low
+        key = frozenset(kept)
+        return self._mosts.get(key) or self._mosts.setdefault(key, ResidualMost(key, low, high))
 
     def _sum_after(
         self, total: ResidualSum, parts: Sequence[PartialValue], seen: Observation
@@ -315,7 +377,7 @@ def saturation(term: PartialValue | PartialQuery) -> int | None:
     """
     if not isinstance(term, Residual):
         return 0
-    if isinstance(term, ResidualSum) and term.addends:
+    if isinstance(term, ResidualMost) or (isinstance(term, ResidualSum) and term.addends):
         return None
     inner = term.parts[0]
     if isinstance(term, ResidualCall) and isinstance(inner, ResidualSum) and not inner.parts:
@@ -331,6 +393,10 @@ def saturation(term: PartialValue | PartialQuery) -> int | None:
             return None
         most = max(most, needed)
     return most
+
+
+def _high(value: PartialValue) -> Number:
+    return value.high if isinstance(value, Residual) else value
 
 
 def _bounds(operation: _Callee, parts: Sequence[PartialValue]) -> tuple[Number, Number]:

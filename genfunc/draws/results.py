@@ -5,12 +5,13 @@ it also holds a `Policy`: rows of `Advice` that a player can follow to get that 
 holds the chances of a sweep or a distribution. Nothing is computed here.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from genfunc.display import Key, Measure, Table
+from genfunc.display import PROBABILITY, Key, Measure, Row, Table
 from genfunc.display.escaping import html_text, plain
 from genfunc.display.layout import aligned
 from genfunc.display.numbers import LONG, brief_count, exponent, fixed, percent
@@ -18,8 +19,8 @@ from genfunc.display.result import Result
 from genfunc.errors import InputError
 from genfunc.kernels.digits import fraction_text
 
-OTHERS = "other cards"
-"""In a policy: the cards that the question does not read."""
+CHANGE = Measure("change", "chance")
+WITHOUT_EFFECTS = Measure("without_effects", "chance")
 _LONGEST, _LONGEST_CELL = 400, 60
 _HOW = {
     "mulligan": "The first keep or mulligan row that fits the hand decides.",
@@ -51,18 +52,24 @@ class Policy(Result):
     """False if the rarest hands would take too many rows, and are left out."""
     others: str = ""
     """A selector of the cards that the rows call `other cards`."""
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The same policy as the text of `keep` and `bottom`, if the rows are complete."""
 
     def to_text(self) -> str:
         return "\n".join([*aligned(self._cells(), left={0, 1, 2}), *self._notes()])
 
     def as_json(self) -> dict[str, object]:
         """The rows, under the keys that they have in the JSON of an `Odds`."""
-        return {"policy": [row._asdict() for row in self.rows], "policy_complete": self.complete}
+        return {
+            "policy": [row._asdict() for row in self.rows],
+            "policy_complete": self.complete,
+            "policy_options": dict(self.options),
+        }
 
     def to_html(self) -> str:
         head, *body = self._cells()
         rows = "".join([_html_row(head, "th"), *(_html_row(cells, "td") for cells in body)])
-        return f"<table>{rows}</table>" + "".join(f"<p>{note}</p>" for note in self._notes())
+        return f"<table>{rows}</table>" + "".join(f"<p>{_html(note)}</p>" for note in self._notes())
 
     def _cells(self) -> list[list[str]]:
         cells = [["Mulligans taken", "Do", "If"]]
@@ -84,6 +91,9 @@ class Policy(Result):
             notes.append("Conditions are about the hand as drawn.")
         if not self.complete:
             notes.append("The rows for the rarest hands are left out; the chance counts them.")
+        typed = " ".join(f"--{name} {_quoted(text)}" for name, text in self.options.items())
+        if typed:
+            notes.append(plain(f"As options: {typed if len(typed) <= _LONGEST else 'see --json.'}"))
         return notes
 
 
@@ -94,28 +104,50 @@ class Odds(Result):
     probability: Fraction
     assumptions: tuple[str, ...]
     policy: Policy | None = None
+    without_effects: Fraction | None = None
+    """With effects: the chance if none is ever used."""
+    verification: Result | None = None
+    """What `verify` found."""
 
     def __float__(self) -> float:
         return float(self.probability)
 
     def to_text(self) -> str:
         """The chance as a percentage, a fraction and 1 in N; then the policy and assumptions."""
-        lines = [self._headline()]
+        lines = [self._headline(), *self._comparison()]
         if self.policy is not None:
             lines += ["", "Best policy:", *(f"  {line}" for line in str(self.policy).splitlines())]
-        return "\n".join([*lines, "", *_assumed(self.assumptions)])
+        return "\n".join([*lines, "", *_assumed(self.assumptions, self.verification)])
+
+    def to_csv(self) -> str:
+        """The chance as a table of one row."""
+        cells = self._chances()
+        return Table((), (Row((), tuple(cells.values())),), tuple(cells)).to_csv()
 
     def as_json(self) -> dict[str, object]:
         """The exact fraction as text, the assumptions, and the policy's rows if there is one."""
         return {
-            "probability": fraction_text(self.probability),
+            **{measure.name: fraction_text(chance) for measure, chance in self._chances().items()},
             "assumptions": list(self.assumptions),
             **({} if self.policy is None else self.policy.as_json()),
+            **_verified(self.verification),
         }
 
     def to_html(self) -> str:
         policy = "" if self.policy is None else f"<p>Best policy:</p>{self.policy.to_html()}"
-        return f"<p><b>{_html(self._headline())}</b></p>{policy}{_assumed_html(self.assumptions)}"
+        comparison = "".join(f"<p>{_html(line)}</p>" for line in self._comparison())
+        assumed = _assumed_html(self.assumptions, self.verification)
+        return f"<p><b>{_html(self._headline())}</b></p>{comparison}{policy}{assumed}"
+
+    def _chances(self) -> dict[Measure, Fraction]:
+        chances = {PROBABILITY: self.probability, WITHOUT_EFFECTS: self.without_effects}
+        return {measure: chance for measure, chance in chances.items() if chance is not None}
+
+    def _comparison(self) -> list[str]:
+        if self.without_effects is None:
+            return []
+        chance = self.without_effects
+        return [f"Without effects: {percent(chance)} = {_fraction(chance, _LONGEST)}"]
 
     def _headline(self) -> str:
         chance = self.probability
@@ -143,6 +175,10 @@ class OddsTable(Table):
     means: tuple[Mean, ...] = ()
     reached: tuple[Key, ...] = ()
     """With a target: the key of the first row that reaches it, for each curve that does."""
+    ranked: bool = False
+    """Whether the rows are in order of their chances, so that they make no grid."""
+    verification: Result | None = None
+    """What `verify` found."""
 
     @property
     def mean(self) -> Fraction:
@@ -152,7 +188,9 @@ class OddsTable(Table):
         return self.means[0].value
 
     def to_text(self, *, bars: bool = False) -> str:
-        return "\n".join([self._in_full().to_text(bars=bars), "", *_assumed(self.assumptions)])
+        return "\n".join(
+            [self._in_full().to_text(bars=bars), "", *_assumed(self.assumptions, self.verification)]
+        )
 
     def as_json(self) -> dict[str, object]:
         """The rows and the assumptions; any means, and the rows that reach a target."""
@@ -161,32 +199,53 @@ class OddsTable(Table):
             fields["means"] = [m._asdict() | {"value": fraction_text(m.value)} for m in self.means]
         if "target" in self.summary:
             fields["reached"] = list(self.reached)
-        return fields
+        return fields | _verified(self.verification)
 
     def to_html(self) -> str:
-        return self._in_full().to_html() + _assumed_html(self.assumptions)
+        return self._in_full().to_html() + _assumed_html(self.assumptions, self.verification)
 
     def _in_full(self) -> Table:
         """With each chance also as a fraction and as 1 in N, unless the table is a grid."""
         measures, rows = self.measures, self.rows
-        if len(self.columns) != 2:
+        if len(self.columns) != 2 or self.ranked or len(measures) > 1:
             measures += (Measure("fraction", "number"), Measure("1 in", "number"))
-            rows = tuple(
-                row._replace(values=(p, _fraction(p, _LONGEST_CELL), _inverse(p) if p else ""))
-                if row.values and isinstance(p := row.values[0], Fraction)
-                else row
-                for row in rows
-            )
+            rows = tuple(map(self._row_in_full, rows))
         return Table(self.columns, rows, measures, self.breakdown, caption=self.caption)
 
+    def _row_in_full(self, row: Row) -> Row:
+        if not row.values or not isinstance(chance := row.values[0], Fraction):
+            return row
+        cells = [
+            _signed(cell) if measure == CHANGE and isinstance(cell, Fraction) else cell
+            for measure, cell in zip(self.measures, row.values, strict=True)
+        ]
+        inverse = _inverse(chance) if chance else ""
+        return row._replace(values=(*cells, _fraction(chance, _LONGEST_CELL), inverse))
 
-def _assumed(assumptions: Iterable[str]) -> list[str]:
-    return ["Assumed:", *(f"  {plain(each)}" for each in assumptions)]
+
+def _assumed(assumptions: Iterable[str], verification: Result | None) -> list[str]:
+    lines = ["Assumed:", *(f"  {plain(each)}" for each in assumptions)]
+    return lines if verification is None else [*lines, "", verification.to_text()]
 
 
-def _assumed_html(assumptions: Iterable[str]) -> str:
+def _assumed_html(assumptions: Iterable[str], verification: Result | None) -> str:
     items = "".join(f"<li>{_html(each)}</li>" for each in assumptions)
-    return f"<p>Assumed:</p><ul>{items}</ul>"
+    verdict = "" if verification is None else f"<p>{_html(verification.to_text())}</p>"
+    return f"<p>Assumed:</p><ul>{items}</ul>{verdict}"
+
+
+def _verified(verification: Result | None) -> dict[str, object]:
+    return {} if verification is None else {"verify": verification.as_json()}
+
+
+def _signed(change: Fraction) -> str:
+    sign = "+" if change > 0 else "-"
+    return sign + percent(abs(change)) if change else "0%"
+
+
+def _quoted(text: str) -> str:
+    """Text as a shell takes it. Double quotes serve on every system, where they can be used."""
+    return f'"{text}"' if set(text).isdisjoint('"$`\\!') else shlex.quote(text)
 
 
 def _fraction(chance: Fraction, longest: int) -> str:

@@ -18,14 +18,14 @@ from operator import mul
 
 from genfunc import progress
 from genfunc.draws.best_policy import Decision, Opening
-from genfunc.draws.chances import Branch, ShuffledDeck
-from genfunc.draws.mulligans import Mulligans
+from genfunc.draws.chances import Branch, DealCounter, ShuffledDeck
+from genfunc.draws.mulligans import Mulligans, StatedPolicy
+from genfunc.draws.picking import CardPicker, common_scale, shares
 from genfunc.draws.piles import Hand, hand_counts, hands, without
-from genfunc.draws.timeline import Timeline
 from genfunc.errors import InputError, LimitError
-from genfunc.problem.types import Condition
 
 LARGEST_HAND = 200
+FEW_HANDS = 1000
 _PRODUCTS_PER_CHOICE = 40
 """A product in a sum over replacements is this much cheaper than a choice in a London hand."""
 
@@ -90,63 +90,73 @@ class _Swaps:
         return found
 
 
-def swapped(deck: ShuffledDeck, plan: Mulligans, keeps: Sequence[frozenset[int]]) -> list[Branch]:
-    """Each time, swap every card outside the piles kept. A hand with nothing to swap is final."""
-    swaps = _Swaps(deck, plan.drawn(0))
-    dealt = deck.openings(plan.drawn(0), plan.is_held(0))
-    current = {swaps.code(hand): ways for hand, ways in dealt}
+def is_long(deck: ShuffledDeck, plan: Mulligans) -> bool:
+    """Whether there are so many hands that a stated policy is quicker to play on groups."""
+    size = plan.drawn(plan.taken)
+    return size <= LARGEST_HAND and hand_counts(deck.library, size)[size] > FEW_HANDS
+
+
+def swapped(deck: ShuffledDeck, plan: Mulligans, policy: StatedPolicy) -> list[Branch]:
+    """Each time, swap the cards that the policy does not keep. A hand that swaps none is final."""
+    size, last = plan.drawn(plan.taken), plan.most or 0
+    swaps = _Swaps(deck, size)
+    current = {swaps.code(hand): ways for hand, ways in deck.openings(size, plan.held is not None)}
     weight, branches = Fraction(1, sum(current.values())), []
-    for taken in range((plan.most or 0) + 1):
-        piles = (
-            range(len(deck.library)) if taken == plan.most else keeps[min(taken, len(keeps) - 1)]
-        )
-        moves = []
-        for code, ways in current.items():
-            hand = swaps.hands[code]
-            kept = [n if pile in piles else 0 for pile, n in enumerate(hand)]
-            moves.append((hand, ways, swaps.code(kept), sum(hand) - sum(kept)))
+    nothing = [((0,) * len(deck.library), 1)]
+    for taken in range(plan.taken, last + 1):
+        picker = CardPicker(policy.clauses_after(taken), deck.evaluator)
+        picks = {c: picker.swaps(swaps.hands[c]) if taken < last else nothing for c in current}
+        scale = common_scale(picks.values())
+        weight /= scale
+        moves = [
+            (swaps.hands[code], ways * share, code - swaps.code(gone), sum(gone))
+            for code, ways in current.items()
+            for gone, share in shares(picks[code], scale)
+        ]
         if (most := max((count for *_, count in moves), default=0)) > swaps.rest:
             raise InputError(
                 f"--keep can swap {most:,} cards, but the deck has only {swaps.rest:,} more to "
                 "replace them with. Use a smaller hand, or a larger deck."
             )
-        work = sum(swaps.counts[count] for *_, count in moves) * ((plan.most or 0) - taken)
-        deck.budget.allow_hands(len(moves), work // 4)
+        work = sum(swaps.counts[count] for *_, count in moves) * (last - taken)
+        deck.budget.allow_hands(len(current), work // 4)
         final = {(hand, without(deck.library, hand)): w for hand, w, _, count in moves if not count}
-        branches += [Branch(weight, final)] if final else []
+        branches += [Branch(weight, final, taken)] if final else []
         current = defaultdict(int)
         for number, (hand, ways, code, count) in enumerate(moves):
-            for more, picks in swaps.replacements(hand, count) if count else ():
-                current[code + more] += ways * picks
+            for more, draws in swaps.replacements(hand, count) if count else ():
+                current[code + more] += ways * draws
             progress.report(number, len(moves))
         weight /= swaps.scale
     return branches
 
 
 def choose(
-    deck: ShuffledDeck, plan: Mulligans, timeline: Timeline, event: Condition
+    deck: ShuffledDeck, plan: Mulligans, method: DealCounter
 ) -> tuple[Fraction, list[Decision]]:
-    """The highest chance of the event, and the best swaps by mulligans taken."""
-    size, most = plan.drawn(0), plan.most or 0
+    """The highest chance of the event that `method` counts, and the best swaps each time."""
+    size, most = plan.drawn(plan.taken), (plan.most or 0) - plan.taken
     swaps = _Swaps(deck, size)
-    searches = most - 1 if plan.is_held(0) else most  # A known first hand costs next to nothing.
+    searches = most if plan.held is None else most - 1  # A known first hand costs next to nothing.
     products = sum(swaps.counts[size - n] * swaps.counts[n] ** 2 for n in range(swaps.most + 1))
     deck.budget.allow_hands(len(swaps.hands), searches * products // _PRODUCTS_PER_CHOICE)
-    method = deck.choose_method(timeline, event)
-    worth = final = {
-        code: method.ways(hand, without(deck.library, hand)).get((), 0)
-        for code, hand in swaps.hands.items()
-    }
+    wins = {}
+    with progress.part(0, most + 1):
+        for number, (code, hand) in enumerate(swaps.hands.items()):
+            wins[code] = method.ways(hand, without(deck.library, hand)).get((), 0)
+            progress.report(number, len(swaps.hands))
+    parts = lcm(*{won.denominator for won in wins.values()})  # Effects win fractions of a deal.
+    worth = final = {code: int(won * parts) for code, won in wins.items()}
     decisions = []
-    for taken in range(most - 1, -1, -1):
-        dealt = deck.openings(size, plan.is_held(taken))
-        with progress.part(most - 1 - taken, most):
-            worth, openings = _one_more(swaps, dealt, worth, final, most - taken)
+    for left in range(1, most + 1):
+        dealt = deck.openings(size, plan.is_held(plan.taken + most - left))
+        with progress.part(left, most + 1):
+            worth, openings = _one_more(swaps, dealt, worth, final, left)
         openings.sort(key=lambda opening: -opening.ways)
         decisions.append(Decision(openings, (1 << len(openings)) - 1, 0, False))
     won = sum(ways * worth[swaps.code(hand)] for hand, ways in dealt)
     total = sum(ways for _, ways in dealt) * swaps.scale**most * method.total(swaps.rest)
-    return Fraction(won, total), decisions[::-1]
+    return Fraction(won, total * parts), decisions[::-1]
 
 
 def _one_more(

@@ -1,8 +1,8 @@
-"""Build the `OddsTable` for a sweep or a distribution.
+"""Build the `OddsTable` for a sweep, a distribution, several events or `--marginal`.
 
 A sweep asks the question at each setting of the parameters, and at each turn or number of draws.
-With `--by`, each such point gives several rows. The caption under the table has the mean of each
-distribution or, with `--target`, the first row of each curve that reaches that chance.
+With `--by` or `--marginal`, each such point gives several rows. The caption under the table has the
+mean of each distribution or, with `--target`, the first row of each curve that reaches that chance.
 """
 
 import re
@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import lcm
 from typing import NamedTuple
 
@@ -17,10 +18,11 @@ from genfunc import sweep, values
 from genfunc.display import PROBABILITY, Key, Row
 from genfunc.display.layout import show_key, show_setting
 from genfunc.display.numbers import percent, rounded
-from genfunc.draws.assumptions import assumptions
-from genfunc.draws.deck import Parameters
-from genfunc.draws.question import Horizon, Question
-from genfunc.draws.results import Mean, OddsTable
+from genfunc.draws import advice
+from genfunc.draws.assumptions import Varying, assumptions
+from genfunc.draws.deck import IMPOSSIBLE, Parameters
+from genfunc.draws.question import Chances, Horizon, Question
+from genfunc.draws.results import CHANGE, WITHOUT_EFFECTS, Mean, OddsTable
 from genfunc.errors import GenfuncError, InputError
 from genfunc.kernels.digits import fraction_text
 from genfunc.values import shown
@@ -31,19 +33,57 @@ _TARGET = r"\s*(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}|\d{1,30}/0*[1-9]\d{0,30})\s*(
 
 
 class OddsSweep(NamedTuple):
-    """Every point to answer: each set of parameters with each horizon."""
+    """Every point to answer: each event, with each set of parameters, with each horizon."""
 
+    events: Mapping[Key, str | None]
+    """A single event has the key ()."""
     names: tuple[str, ...]
     """The swept parameters."""
     settings: Mapping[Key, Parameters]
     unit: str | None
     """`turn` or `draws`, if that is swept."""
-    horizons: Mapping[Key, Horizon]
+    steps: Sequence[Key]
+    """The key of each horizon."""
+    varying: Varying
 
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of all that is swept."""
-        return (*self.names, self.unit) if self.unit else self.names
+        events = () if () in self.events else ("event",)
+        return (*events, *self.names, self.unit) if self.unit else (*events, *self.names)
+
+
+class TableOptions(NamedTuple):
+    """What a table is to show of each point, and of them all."""
+
+    by: Sequence[str]
+    marginal: bool
+    target: Fraction | None
+    best: int | None
+
+
+Ask = Callable[[str | None, Parameters], tuple[Question, Sequence[Horizon]]]
+"""Makes the question for an event and a setting, and lists its horizons."""
+
+
+class _PointAnswer(NamedTuple):
+    """The answer at one point of a sweep, and with `--marginal` those with each card cut."""
+
+    answer: Chances
+    cuts: Mapping[str, Chances]
+
+    def rows(self, point: Key) -> list[Row]:
+        def row(key: Key, answer: Chances, *cells: Fraction) -> Row:
+            plain = () if answer.without_effects is None else (answer.without_effects,)
+            return Row(point + key, (*cells, *plain))
+
+        if not self.cuts:
+            return [row(key, self.answer, chance) for key, chance in self.answer.chances.items()]
+        before = self.answer.chances[()]
+        return [
+            row((card,), cut, cut.chances[()], cut.chances[()] - before)
+            for card, cut in self.cuts.items()
+        ]
 
 
 def target_of(given: object) -> Fraction:
@@ -59,61 +99,87 @@ def target_of(given: object) -> Fraction:
     return target
 
 
-def tabulate(
-    ask: Callable[[Parameters], Question],
-    grid: OddsSweep,
-    by: Sequence[str],
-    target: Fraction | None,
-) -> OddsTable:
+def tabulate(ask: Ask, grid: OddsSweep, options: TableOptions) -> OddsTable:
     """The table of every point. A row that fails loses no other; if all fail, so does the table."""
-    assumed: tuple[str, ...] = ()
-
-    def at_horizon(question: Question, horizon: Horizon) -> dict[Key, Fraction]:
-        nonlocal assumed
-        answer = question.answer(horizon)
-        if not assumed or question.tied:
-            vary = {"decks_vary": bool(grid.names), "horizons_vary": bool(grid.unit)}
-            assumed = assumptions(question, horizon, answer, **vary)
-        return answer.chances
-
-    def at_setting(parameters: Parameters) -> list[dict[Key, Fraction] | GenfuncError]:
-        return sweep.run(partial(at_horizon, ask(parameters)), list(grid.horizons.values()))
-
+    by, marginal, target, best = options
+    points, assumed = _answers(ask, grid, marginal)
     rows: list[Row] = []
-    means: list[Mean] = []
-    curves = sweep.run(at_setting, list(grid.settings.values()))
-    for setting, curve in zip(grid.settings, curves, strict=True):
-        for number, point in enumerate(grid.horizons):
-            chances = curve if isinstance(curve, GenfuncError) else curve[number]
-            if isinstance(chances, GenfuncError):
-                rows.append(Row(setting + point, error=chances))
-            else:
-                rows += [Row(setting + point + key, (p,)) for key, p in chances.items()]
-                means += _means(setting + point, chances, by)
-    if not assumed and rows[0].error is not None:
-        raise rows[0].error
+    answers: dict[Key, Chances] = {}
+    for point, found in points.items():
+        if isinstance(found, GenfuncError):
+            rows.append(Row(point, error=found))
+        else:
+            rows += found.rows(point)
+            answers[point] = found.answer
+    means = [mean for point, each in answers.items() for mean in _means(point, each, by)]
     lines = [_mean_line(mean, grid.columns) for mean in means]
     summary = {"mean_if_ever" if m.partial else "mean": m.value for m in means if len(means) == 1}
+    measures = [PROBABILITY]
+    if marginal:
+        measures.append(CHANGE)
+        lines = [_uncut_line(point, each, grid.columns) for point, each in answers.items()]
+        summary = {"probability": answers[()].chances[()]} if () in answers else {}
+    if any(each.without_effects is not None for each in answers.values()):
+        measures.append(WITHOUT_EFFECTS)
     across = grid.unit or _longest(grid)
     reached: list[Key] = []
     if target is not None:
         reached, lines = _reaching(rows, grid.columns, across, target)
         summary = {"target": target}
+    if best is not None:
+        rows, line = advice.best_rows(rows, best)
+        lines.insert(0, line)
     if len(lines) > _MOST_LINES:
         more = len(lines) - _MOST_LINES
         lines[_MOST_LINES:] = [f"... and {more:,} more lines. --json has the figures."]
     return OddsTable(
-        (*grid.columns, *by),
+        (*grid.columns, *(["card"] if marginal else by)),
         tuple(rows),
-        (PROBABILITY,),
+        tuple(measures),
         breakdown=len(by),
         summary=summary,
         caption="\n".join(lines),
-        across="" if by else across,
+        across="" if by or marginal else across,
         assumptions=assumed,
         means=tuple(means),
         reached=tuple(reached),
+        ranked=marginal or best is not None,
     )
+
+
+def _answers(
+    ask: Ask, grid: OddsSweep, marginal: bool
+) -> tuple[dict[Key, _PointAnswer | GenfuncError], tuple[str, ...]]:
+    """The answer or the error at each point, and what the answers assume."""
+    assumed: tuple[str, ...] = ()
+
+    def at_horizon(question: Question, horizon: Horizon) -> _PointAnswer:
+        nonlocal assumed
+        answer = question.answer(horizon)
+        if not assumed or question.tied:
+            assumed = assumptions(question, horizon, answer, grid.varying)
+        return _PointAnswer(answer, advice.cuts(question, horizon) if marginal else {})
+
+    def at_setting(keys: tuple[Key, Key]) -> list[_PointAnswer | GenfuncError]:
+        question, horizons = ask(grid.events[keys[0]], grid.settings[keys[1]])
+        return sweep.run(partial(at_horizon, question), horizons)
+
+    settings = list(product(grid.events, grid.settings))
+    points = {
+        event + setting + step: curve if isinstance(curve, GenfuncError) else curve[number]
+        for (event, setting), curve in zip(settings, sweep.run(at_setting, settings), strict=True)
+        for number, step in enumerate(grid.steps)
+    }
+    errors = [each for each in points.values() if isinstance(each, GenfuncError)]
+    if len(errors) == len(points):
+        raise min(errors, key=lambda error: isinstance(error, IMPOSSIBLE))
+    return points, assumed
+
+
+def _uncut_line(point: Key, answer: Chances, columns: Sequence[str]) -> str:
+    where = f" at {show_setting(columns, point)}" if columns else ""
+    chance = percent(answer.chances[()])
+    return f"With no cut{where}: {chance}. Each row has one copy of its card made a blank."
 
 
 def _longest(grid: OddsSweep) -> str:
@@ -126,13 +192,17 @@ def _longest(grid: OddsSweep) -> str:
     return grid.names[max(range(len(grid.names)), key=length)] if grid.names else ""
 
 
-def _means(point: Key, chances: Mapping[Key, Fraction], by: Sequence[str]) -> Iterator[Mean]:
+def _means(point: Key, answer: Chances, by: Sequence[str]) -> Iterator[Mean]:
     """The mean of each quantity. It adds over one denominator, since adding fractions is slow."""
-    whole = lcm(*(chance.denominator for chance in chances.values()))
-    shares = [(key, whole // p.denominator * p.numerator) for key, p in chances.items()]
-    assert not by or sum(n for _, n in shares) == whole, "a distribution must add up to 1"
+    if not by:
+        return
+    whole = lcm(*(chance.denominator for chance in answer.chances.values()))
+    shares = [(key, whole // p.denominator * p.numerator) for key, p in answer.chances.items()]
+    assert sum(n for _, n in shares) == whole, "a distribution must add up to 1"
     for place, quantity in enumerate(by):
-        terms = [(value, n) for key, n in shares if not isinstance(value := key[place], str)]
+        parts = ((key[place], n) for key, n in shares)
+        found = [(answer.averages.get(v) if isinstance(v, str) else v, n) for v, n in parts]
+        terms = [(value, n) for value, n in found if value is not None]
         if weight := sum(n for _, n in terms):
             total = sum(value * n for value, n in terms)
             yield Mean(point, quantity, Fraction(total, weight), weight < whole)
@@ -159,7 +229,7 @@ def _reaching(
     goal = percent(target).replace(".00%", "%")
     for curve, own in curves.items():
         lead = f"With {show_setting(others, curve)}: " if others else ""
-        chances = [(row.key, p) for row in own for p in row.values if isinstance(p, Fraction)]
+        chances = [(row.key, p) for row in own for p in row.values[:1] if isinstance(p, Fraction)]
         key, chance = next((each for each in chances if each[1] >= target), ((), None))
         if chance is None:
             highest = f"; the highest is {percent(max(p for _, p in chances))}" if chances else ""

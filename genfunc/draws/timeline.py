@@ -23,6 +23,8 @@ HAND, END, MOVING = 1, 2, 4
 """The views of `--keep`, of the event, and of the condition in `first(...)`."""
 ASIDE = -1
 """The window of a view that sees only the cards set aside."""
+NO_CARDS = -2
+"""The window of a view that sees no card unless there are effects."""
 MOST_DRAWN = 100_000
 """The limit on the cards that one game shows, hand included."""
 
@@ -38,7 +40,7 @@ class Timeline(NamedTuple):
     """What each view sees, and how many cards are set aside."""
 
     windows: tuple[int, ...]
-    """For each view, how many draws it sees beside the hand, or ASIDE."""
+    """For each view, how many draws it sees beside the hand, or ASIDE or NO_CARDS."""
     aside: int = 0
 
     def moved_to(self, draws: int) -> "Timeline":

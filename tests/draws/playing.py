@@ -121,10 +121,29 @@ def chance_of(event, chances):
 
 def best(deal, event, keep=None, bottom=None):
     """The highest chance of the event over all choices that `keep` and `bottom` leave open."""
+    rests = {
+        (taken, hand): rest
+        for taken in range(deal.most + 1)
+        for hand, _, rest in openings(deal, taken)
+    }
+
+    def worth(hand, gone, taken=None):
+        under = orders(less(deal.deck, hand)) if taken is None else rests[taken, hand]
+        return chance_of(event, games(deal, less(hand, gone), under))
+
+    return best_of(deal, worth, keep, bottom)
+
+
+def best_of(deal, worth, keep=None, bottom=None):
+    """The same, given the chance from each hand as drawn, less the cards that it bottoms."""
 
     @cache
     def swapping(hand, taken):
-        options = [chance_of(event, games(deal, hand, orders(less(deal.deck, hand))))]
+        options = [worth(hand, ())]
+        if keep is not None:
+            gone = less(hand, keep(hand, taken)) if taken < deal.most else ()
+            news = after_swap(deal, hand, gone).items()
+            return sum(p * swapping(new, taken + 1) for new, p in news) if gone else options[0]
         for size in range(1, min(len(hand), len(deal.deck) - len(hand)) + 1):
             for gone in parts(hand, size) if taken < deal.most else ():
                 news = after_swap(deal, hand, gone)
@@ -136,10 +155,10 @@ def best(deal, event, keep=None, bottom=None):
     later = None
     for taken in range(deal.most, -1, -1):
         total = 0
-        for hand, chance, rests in openings(deal, taken):
+        for hand, chance, _ in openings(deal, taken):
             count = owed(deal, taken)
             picks = bottom(hand, taken) if bottom and count else parts(hand, count)
-            kept = max(chance_of(event, games(deal, less(hand, gone), rests)) for gone in picks)
+            kept = max(worth(hand, gone, taken) for gone in picks)
             if later is None:
                 total += chance * kept
             elif keep is None:

@@ -43,6 +43,12 @@ def selector(rng, depth=1):
     return word, WORDS[word]
 
 
+def picking(rng):
+    """A selector for a policy, which must pick some card of the list."""
+    text, cards = selector(rng)
+    return (text, cards) if cards else ("not all", cards)
+
+
 def cover(cards):
     sets = [set(COLORS[card]) for card in cards if card in COLORS]
     picks = (pick for size in range(4) for pick in combinations("WUG", size))
@@ -124,7 +130,7 @@ def event(rng, deal):
 def keeping(rng, deal):
     """`--keep`, and the oracle's `keep`."""
     if deal.kind == "swap":
-        text, picked = selector(rng)
+        text, picked = picking(rng)
         return text, lambda hand, taken: [card for card in hand if card in picked]
     text, holds = condition(rng)
     if rng.random() < 0.3:
@@ -134,7 +140,7 @@ def keeping(rng, deal):
 
 def bottoming(rng, deal):
     """`--bottom`, and every set of cards that it allows, each as often as it can be picked."""
-    texts, sets = zip(*(selector(rng) for _ in range(rng.randint(1, 2))), strict=True)
+    texts, sets = zip(*(picking(rng) for _ in range(rng.randint(1, 2))), strict=True)
 
     def rank(card):
         return next((place for place, cards in enumerate(sets) if card in cards), len(sets))

@@ -36,10 +36,12 @@ def any_in(seen, copies=4, size=60):
 def test_cards_seen_by_turn_3(game, size, first, second):
     for going_second, seen in ((False, first), (True, second)):
         options = {"deck": "1 Key", "size": size, "game": game, "second": going_second}
+        options |= {"mulligans": 0} if game == "pokemon" else {}
         assert gf.odds("Key", turn=3, **options).probability == Fraction(seen, size)
         assert gf.odds("turn(3, Key)", **options).probability == Fraction(seen, size)
-    with pytest.warns(GenfuncWarning, match=f"usually has {size}"):
-        gf.odds("Key", deck="1 Key", size=size - 1, game=game)
+    for other_size in (size - 1, size + 1):
+        with pytest.warns(GenfuncWarning, match=f"usually has {size}"):
+            gf.odds("Basic", deck="1 Basic", size=other_size, game=game)
 
 
 def test_there_are_eight_games_and_commander_has_a_free_mulligan():
@@ -149,7 +151,7 @@ def test_names_spelt_out():
     assert gf.odds("count(name in (BOLT))", hand=7, **DECK).probability == any_in(7)
     named = gf.odds("count(name = card)", hand=7, parameters={"card": "Bolt"}, **DECK)
     assert named.probability == any_in(7)
-    with pytest.warns(GenfuncWarning, match="picks no card"):
+    with pytest.raises(InputError, match="Did you mean burn"):
         gf.odds("count(tags = brun)", hand=7, **DECK)
 
 
@@ -295,16 +297,16 @@ def test_names_stay_text_in_notebooks():
         ("Bolt", {"hand": 7, "target": "90%"}, "needs an event and a sweep"),
         ("Bolt", {"draws": "1..3", "target": "90"}, "such as 90%"),
         ("Bolt", {"hand": 7, "parameters": {"n": "1..3"}}, "reads it"),
-        ("Land >= 3", {"hand": 7, "parameters": {"land": 3}}, "another name"),
+        ("burn >= 3", {"hand": 7, "parameters": {"burn": 3}}, "another name"),
         ("Bolt", {"hand": -1}, "negative"),
         ("Bolt", {"hand": 7.5}, "whole number"),
         ("Bolt", {"hand": True}, "whole number"),
         ("Bolt", {"draws": ["x"]}, "whole number"),
         ("Bolt", {"hand": 7, "deck": 60}, "--deck must be"),
         ("Bolt", {"hand": 7, "deck": {"Bolt": -4}}, "negative"),
-        ("Bolt", {"hand": 7, "deck": {"Bolt": "n"}}, "no number or parameter"),
+        ("Bolt", {"hand": 7, "deck": {"Bolt": "n"}}, "whole number"),
         ("Bolt", {"hand": 7, "deck": "missing.txt"}, "no such file"),
-        ("Bolt", {"hand": 7, "with_replacement": "no"}, "True or False"),
+        ("Bolt", {"hand": 7, "with_replacement": "no"}, "true or false"),
         (3, {"hand": 7}, "must be text"),
     ],
 )
@@ -318,8 +320,8 @@ def test_bad_input(event, options, message):
     [
         {"mulligan": "redraw"},
         {"mulligan": "swap"},
-        {"mulligan": "swap", "keep": "C0"},
-        {"mulligan": "london", "keep": "C0"},
+        {"mulligan": "swap", "keep": ", ".join(f"C{n} beyond 1" for n in range(30))},
+        {"mulligan": "london", "keep": "distinct(all) >= 6"},
     ],
 )
 def test_too_many_classes_for_a_policy(options):

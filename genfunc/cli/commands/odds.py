@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from genfunc.api import InputError, note
-from genfunc.cli.options import limit_options, set_option, single, table_options
+from genfunc.cli.options import define_option, limit_options, set_option, single, table_options
 from genfunc.cli.output import Output, print_result, print_table
 from genfunc.cli.terminal import data
 
@@ -21,11 +21,14 @@ Examples:
   genfunc odds "Land >= 4" --deck "n Land" --size 60 --game magic --turn 4 \\
       --set n=20..30 --target 75%
   genfunc odds --by "first(Bolt)" --deck deck.txt --game magic --turn 6
+  genfunc odds "A and B" --deck "6 A, 6 B, 3 Dig" --size 40 --hand 5 \\
+      --effect "Dig: look 6 take 1, once"
+  genfunc odds "A and B" --deck "n A, 12-n B" --size 40 --hand 5 --set n=0..12 --best 3
 """
 
 
 @click.command("odds", epilog=_EXAMPLES)
-@click.argument("event", required=False)
+@click.argument("events", metavar="[EVENT]...", nargs=-1)
 @single(
     "--deck",
     metavar="FILE|LIST",
@@ -34,6 +37,7 @@ Examples:
 @single("--size", metavar="N", help="Fill the deck up to N with other cards.")
 @click.option("--pool", multiple=True, metavar="FILE", help="Cards' attributes. Repeat to join.")
 @set_option
+@define_option
 @single("--holding", metavar="LIST", help="The hand, in place of a dealt one.")
 @single("--gone", metavar="LIST", help="Cards that have left the deck.")
 @single(
@@ -50,40 +54,54 @@ Examples:
 @single("--mulligan", metavar="KIND", help="redraw, shrink, london or swap.")
 @single("--mulligans", metavar="K|unlimited", help="The most mulligans taken.  [default: 1]")
 @single("--free", metavar="N", help="Mulligans that cost no card.")
+@single("--taken", metavar="N", help="With --holding: the mulligans already taken.")
 @single("--keep", metavar="CONDITION|best", help="The hands to keep; for swap, the cards to keep.")
 @single("--bottom", metavar='"SEL, SEL"', help="For london: which cards go to the bottom first.")
+@click.option(
+    "--effect",
+    multiple=True,
+    metavar='"SEL: STEP, ..."',
+    help="What some cards do: draw, look, scry, search, mill, discard, shuffle hand. Repeatable.",
+)
+@single("--effects", metavar="FILE", help="A file with one effect a line.")
 @single("--given", metavar="CONDITION", help="Count only the games in which this holds.")
 @click.option(
     "--by",
     multiple=True,
     metavar="QUANTITY",
-    help='In place of EVENT, a distribution; "first(COND)" is when COND first holds.',
+    help='In place of EVENT, a distribution; "first(COND)" is when COND first holds, '
+    'and "mulligans" the number taken.',
 )
 @single("--target", metavar="CHANCE", help="Report the first swept value that reaches it: 90%.")
+@single("--best", metavar="N", help="Only the N likeliest rows of a sweep, best first.")
+@click.option("--marginal", is_flag=True, help="For each card, the chance with one copy cut.")
+@click.option("--verify", is_flag=True, help="Work it out again by a second method.")
 @limit_options
 @table_options
-def command(event: str | None, output: Output, **options: Any) -> int:
+def command(events: tuple[str, ...], output: Output, **options: Any) -> int:
     """The exact chance of an event in the cards drawn.
 
     EVENT is a condition on the kept hand plus the draws. In it, after(K, COND) looks at the first
     K draws, turn(T, COND) at a game's first T turns, and aside(COND) at the cards set aside.
+    left(SEL) counts copies still in the deck, and most(Q, COND) takes the best part of the hand.
+    Several events get a row each.
     """
     from genfunc.api.odds import odds
-    from genfunc.display import PROBABILITY, Table
+    from genfunc.display import Table
 
     if options["deck"] is None:
         raise InputError('Give the deck: --deck FILE, or a list such as --deck "24 Land, 4 Bolt".')
-    result = odds(event, **{name: value for name, value in options.items() if value != ()})
+    result = odds(*events, **{name: value for name, value in options.items() if value != ()})
     if output.csv:
         note(" ".join(result.assumptions))
     if isinstance(result, Table):
         if output.csv and result.caption:
             note(result.caption)
-        return print_table(result, output, bars=True, title=event or "Distribution")
+        return print_table(result, output, bars=True, title="; ".join(events) or "Distribution")
     if output.plot is not None:
         raise InputError("--plot needs a table: sweep --turn, --draws or --set, or use --by.")
     if output.csv:
-        data(Table.of((), {(): result.probability}, PROBABILITY).to_csv())
+        data(result.to_csv())
     else:
         print_result(result, output.json)
     return 0

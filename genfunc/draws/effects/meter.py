@@ -1,0 +1,58 @@
+"""The limit on the search's work, and the refusal that says what made it large.
+
+How many positions a search has cannot be worked out beforehand, so it is metered as it runs.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from genfunc.draws.budget import WORK_PER_HAND
+from genfunc.errors import LimitError
+from genfunc.limits import Limits, machine_memory, show_bytes
+from genfunc.text import first_few
+from genfunc.values import shown
+
+WORK_PER_OUTCOME = 30
+_BYTES_PER_OUTCOME = 70
+_CHECK_EVERY = 20_000
+
+
+class SearchMeter:
+    """Counts the outcomes that one search weighs. `cards` names the piles that it tells apart."""
+
+    def __init__(self, limits: Limits, cards: Sequence[str]) -> None:
+        self._limits, self._cards = limits, cards
+        self._memory = min(limits.memory, machine_memory() or limits.memory)
+        self.total, self._next_check = 0, 0
+        self.source = ""
+        """The effect that is being followed."""
+        self._blame: Counter[str] = Counter()
+
+    def allow_openings(self, hands: int) -> None:
+        """Refuse at once if there are too many opening hands to search from."""
+        if hands * WORK_PER_HAND > self._limits.work:
+            most = self._limits.work // WORK_PER_HAND
+            raise self.refusal(f"{hands:,} opening hands, past the limit of {most:,}", "--max-work")
+
+    def spend(self, outcomes: int) -> None:
+        """Count some outcomes, and refuse once they pass a limit."""
+        self.total += outcomes
+        if self.total < self._next_check:
+            return
+        self._blame[self.source] += self.total - self._next_check + _CHECK_EVERY
+        self._next_check = self.total + _CHECK_EVERY
+        if self.total * WORK_PER_OUTCOME > self._limits.work:
+            most = self._limits.work // WORK_PER_OUTCOME
+            raise self.refusal(f"more than the limit of {most:,} outcomes to weigh", "--max-work")
+        if self.total * _BYTES_PER_OUTCOME > self._memory:
+            raise self.refusal(f"more than {show_bytes(self._memory)} of positions", "--max-memory")
+
+    def refusal(self, amount: str, option: str) -> LimitError:
+        """The error for a search that has this much."""
+        costliest = [source for source, _ in self._blame.most_common() if source]
+        effect = f" The costliest effect is {shown(costliest[0])}." if costliest else ""
+        return LimitError(
+            f"Best play with these effects has {amount}.{effect} The question tells "
+            f"{len(self._cards)} kinds of card apart: {first_few(self._cards, 12)}. Leave an "
+            f"effect out, give alike cards one tag, ask about fewer turns, or raise {option}."
+        )

@@ -1,0 +1,182 @@
+"""Checks for texts that compile, but would give a believable wrong chance.
+
+They catch a mistyped card or value, a parameter that hides a card, a selector that can pick
+nothing, a word that picks cards of plainly different types, and a function that stands where it has
+no meaning.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+
+from genfunc import rules
+from genfunc.errors import InputError, silenced, warn
+from genfunc.model import Format
+from genfunc.rules.definitions import expanded
+from genfunc.rules.rowsets import rows_of
+from genfunc.rules.syntax import Node, RuleText, spell, walk
+from genfunc.rules.table import CardTable, spellings, table_of
+from genfunc.rules.words import spelt_values, suggestion
+from genfunc.text import listed, normalize
+from genfunc.values import shown
+
+DEADLINES = ("after", "turn", "aside")
+_MATCHING = ("=", "!=", "in", "not in", "has")
+_SELECTING = (
+    "count",
+    "distinct",
+    "each",
+    "only",
+    "separate",
+    "left",
+    "sum",
+    "max",
+    "values",
+    "cover",
+)
+_TYPES = ("supertype", "category", "card_type", "cardtype", "type_code", "type", "types", "kind")
+"""The attributes in which card databases keep a card's type, the broadest first."""
+_SUBTYPE = re.compile("type|race|stage|class|trait|keyword|kind|categor|tribe|propert")
+"""What the name of an attribute has in it, if it says what sort of card this is within its type."""
+
+
+class CheckedText:
+    """One text of a question, with its definitions written out."""
+
+    def __init__(self, format: Format, text: str, place: str) -> None:
+        self._format, self._table = format, table_of(format.cards)
+        self._source = expanded(format, RuleText(text, place))
+        self.tree = rules.parse(self._source.text, place)
+        self._constants = {"mulligans", *map(normalize, format.parameters)}
+
+    def calls(self, names: Collection[str], within: Node | None = None) -> list[Node]:
+        """The calls of these functions."""
+        return [n for n in walk(within or self.tree) if n.kind == "call" and n.value in names]
+
+    def refuse(self, names: Collection[str], message: str, within: Node | None = None) -> None:
+        """Raise at a call of one of these functions."""
+        for node in self.calls(names, within):
+            name = Node("word", node.start, node.start + len(node.value))
+            raise self._source.error(name, message.format(node.value))
+
+    def part(self, node: Node) -> str:
+        """The text of a part of it."""
+        return self._source.text[node.start : node.end]
+
+    def error(self, message: str) -> InputError:
+        """An error about the whole text."""
+        return self._source.error(self.tree, message)
+
+    def check_before_compiling(self, pool: Format | None) -> None:
+        """Refuse what the compiler would let through, or explain less well."""
+        self._check_parameters()
+        for call in self.calls(["most"]):
+            message = "`most` looks at parts of one hand, so `{}` goes around it and not inside."
+            self.refuse((*DEADLINES, "left"), message, call)
+        for node in walk(self.tree):
+            if node.kind == "compare" and node.operators[0] in _MATCHING:
+                self._check_values(node, pool)
+
+    def check_words(self, is_selector: bool) -> None:
+        """Once it has compiled: look at the cards that its words and selectors pick."""
+        roots = [self.tree] if is_selector else self.calls(_SELECTING)
+        joined = [node for root in roots for node in walk(root) if node.kind == "and"]
+        for node in [*joined, self.tree] if is_selector else joined:
+            if self._picks_nothing(node):
+                if is_selector:
+                    raise self._source.error(node, self._of_nothing(node))
+                warn(self._source.point(node, self._of_nothing(node)))
+        narrowed = {part for node in joined for part in walk(node)}
+        for node in _bare_words(self.tree):
+            if node not in narrowed:
+                self._check_types(node)
+
+    def _check_parameters(self) -> None:
+        """A parameter wins over a word, so one named like a card would hide it."""
+        bare = {node.value for node in walk(self.tree) if node.kind == "word"}
+        for name in self._format.parameters:
+            for card in self._format.cards if normalize(name) in bare else ():
+                for word in (card.name, *card.tags):
+                    if normalize(word) == normalize(name):
+                        raise InputError(
+                            f"--set {name}: the deck has a card or tag {shown(word)}, "
+                            "and the event could mean either. Give the parameter another name."
+                        )
+
+    def _check_values(self, compare: Node, pool: Format | None) -> None:
+        """`type = Lnad` must not pass for a chance of 0. A value that the pool has is no slip."""
+        left, right = compare.children[:2]
+        if left.kind != "word" or left.value in self._constants:
+            return
+        column = self._table.column(left.value)
+        if not column.exists or column.has_numbers or column.typed(bool):
+            return
+        tables = [self._table]
+        if pool is not None and left.value != "name":
+            tables.append(table_of(pool.cards))
+        for item in right.children if right.kind == "list" else [right]:
+            is_value = item.kind == "text" or (
+                item.kind == "word" and item.value not in self._constants
+            )
+            partly = compare.operators[0] == "has"
+            if is_value and not any(_has(t, left.value, item.value, partly) for t in tables):
+                raise self._source.error(item, _of_unknown(tables[-1], left.value, item.value))
+
+    def _picks_nothing(self, selector: Node) -> bool:
+        """Whether it picks no card, though it is not meant to and no constant could change that."""
+        words = {node.value for node in walk(selector) if node.kind == "word"}
+        if words & self._constants or (words == {"all"} and selector.kind != "and"):
+            return False
+        text = rules.ZonedText(self.part(selector), 1)
+        with silenced():
+            return not rules.compile_zoned(self._format, selectors=[text]).selections[0]
+
+    def _of_nothing(self, selector: Node) -> str:
+        if selector.kind != "and":
+            return "This picks no card of the deck. If that is meant, write `not all`."
+        either = " or ".join(map(self.part, selector.children))
+        return (
+            "This selects the cards that are all of these at once, and the deck has none. "
+            f"For the cards that are any of them, write `{either}`."
+        )
+
+    def _check_types(self, word: Node) -> None:
+        """`Basic` is a subtype of some Pokémon and of some Energy, and is seldom meant for both."""
+        rows, attributes = self._table.words.get(word.value, (0, ()))
+        types = next((name for name in _TYPES if self._table.column(name).exists), None)
+        if types is None or types in attributes or not any(map(_SUBTYPE.search, attributes)):
+            return
+        cells = (self._table.column(types).cell[row] for row in rows_of(rows))
+        found = sorted({" ".join(spellings(cell)) for cell in cells} - {""})
+        words = [set(normalize(each).split()) - {"card"} for each in found]
+        if len(found) > 1 and not set.intersection(*words):
+            written = self._source.written(word)
+            message = (
+                f"{written} picks cards of different types: {listed(found)}. For one of them, "
+                f"select `{written} and {types} = {spell(found[-1])}`, inside count(...) if it "
+                "stands for a number."
+            )
+            warn(self._source.point(word, message))
+
+
+def _bare_words(node: Node) -> Iterator[Node]:
+    """The words and names in a text, but for the values that an attribute is compared with."""
+    if node.kind in ("word", "text"):
+        yield node
+    is_matching = node.kind == "compare" and node.operators[0] in _MATCHING
+    for child in node.children[:1] if is_matching else node.children:
+        yield from _bare_words(child)
+
+
+def _has(table: CardTable, attribute: str, value: str, partly: bool) -> bool:
+    column = table.column(attribute)
+    return value in column.holders or (partly and bool(column.mentions(value)))
+
+
+def _of_unknown(table: CardTable, attribute: str, value: str) -> str:
+    column = table.column(attribute)
+    advice = suggestion(value, spelt_values(column))
+    if column.mentions(value):
+        advice += f" `{attribute} has {spell(value)}` matches a part of the text."
+    if attribute == "name":
+        return f"The deck has no card of this name.{advice}"
+    return f"No card has this as its `{attribute}`.{advice}"
