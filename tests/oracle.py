@@ -56,7 +56,7 @@ class Deck:
     @property
     def choices(self):
         """`{choice: value}`, a picked card by its printed name."""
-        return {k: v.name if isinstance(v, Card) else v for k, v in self.picks.items()}
+        return {k: spelt(v) for k, v in self.picks.items() if v != ()}
 
     @property
     def key(self):
@@ -79,12 +79,33 @@ def cards_of(entries):
     )
 
 
+@dataclass(frozen=True)
+class Several:
+    """A choice with a `pick`: from `fewest` to `most` different options."""
+
+    among: object
+    fewest: int
+    most: int
+
+
+def spelt(pick):
+    """A pick as a deck reports it: a card by its name, and several as a tuple."""
+    if isinstance(pick, tuple):
+        return tuple(map(spelt, pick)) if len(pick) > 1 else spelt(pick[0])
+    return pick.name if isinstance(pick, Card) else pick
+
+
+def options_of(pool, offer):
+    """What can be picked for a choice: a tuple of values, a selector of cards, or `Several`."""
+    if isinstance(offer, Several):
+        numbers = range(offer.fewest, offer.most + 1)
+        return [each for n in numbers for each in combinations(options_of(pool, offer.among), n)]
+    return [card for card in pool if offer(card, None, {})] if callable(offer) else offer
+
+
 def all_picks(pool, choices):
-    """Every way to pick. A choice is a tuple of values, or a selector of cards."""
-    options = [
-        [card for card in pool if offer(card, None, {})] if callable(offer) else offer
-        for offer in choices.values()
-    ]
+    """Every way to pick."""
+    options = [options_of(pool, offer) for offer in choices.values()]
     return [dict(zip(choices, picked, strict=True)) for picked in product(*options)]
 
 
@@ -156,6 +177,25 @@ def distinct(deck, selector):
     return len({card for card, _ in selected(deck, selector)})
 
 
+def distinct_with(deck, selector, passes):
+    """`distinct(SEL, copies ...)`"""
+    return sum(bool(passes(n)) for n in selected_in_pool(deck, selector).values())
+
+
+def values_with(deck, attribute, selector, passes):
+    """`values(ATTR, SEL, copies ...)`"""
+    return sum(bool(passes(n)) for n in copies_by_value(deck, selector, attribute).values())
+
+
+def copies_by_value(deck, selector, attribute):
+    """The selected copies under each value that the selected cards of the pool have."""
+    groups = Counter()
+    for card, n in selected_in_pool(deck, selector).items():
+        for value in card.elements(attribute):
+            groups[value] += n
+    return groups
+
+
 def total(deck, attribute, selector):
     """`sum(ATTR, SEL)`"""
     return sum(n * (card.get(attribute) or 0) for card, n in selected(deck, selector))
@@ -191,11 +231,7 @@ def each(deck, selector, passes):
 
 def each_by(deck, selector, attribute, passes):
     """`each(SEL, by = ATTR) ...`"""
-    groups = Counter()
-    for card, n in selected_in_pool(deck, selector).items():
-        for value in card.elements(attribute):
-            groups[value] += n
-    return all(passes(n, None) for n in groups.values())
+    return all(passes(n, None) for n in copies_by_value(deck, selector, attribute).values())
 
 
 def only(deck, selector):

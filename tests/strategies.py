@@ -5,7 +5,7 @@ Every format is finite and free of errors, though it may draw notes and warnings
 """
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -14,12 +14,13 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from genfunc.model import Card, CardChoice, Format
+from genfunc.model import Card, Format
 from tests import oracle, phrases
 from tests.phrases import ATOM, COMPARISON, EVERY, SIZE, Phrase, compared, joined, literal
 from tests.writer import Writer
 
 NAMES = ("Axe", "Bolt", "Ember Fox", "Hireling", "Vell, Mayor", "Élan", "Jo's Plan", "Moss Owl")
+PICKS = ((2, 2), (2, 2), (1, 2), (1, 2), (0, 1), (0, 2), (2, 3))
 VALUES = {
     "cost": (0, 1, 1, 2, 2, 3, 4, 6),
     "power": (-3, -2, -1, -1, 0, 1, 2, 5),
@@ -50,6 +51,7 @@ class Sample:
     """No legal deck has more copies."""
     physical: bool = False
     ordered: bool = False
+    define: dict = field(default_factory=dict)
 
     @property
     def rules(self):
@@ -92,10 +94,8 @@ class Sample:
             rules=tuple(rule.text for rule in self.rules),
             zones=self.zones,
             parameters=self.parameters,
-            choices={
-                name: CardChoice(offer.text) if isinstance(offer, Phrase) else offer
-                for name, offer in self.offers.items()
-            },
+            choices={name: _written(offer) for name, offer in self.offers.items()},
+            define=self.define,
         )
 
     @property
@@ -104,7 +104,9 @@ class Sample:
         lines = [f"zones = {_toml(self.zones)}", "rules = ["]
         lines += [*(f"  {_toml(rule.text)}," for rule in self.rules), "]", "cards = ["]
         lines += [*(f"  {_toml(self._table(entry))}," for entry in self.entries), "]"]
-        for heading, table in (("parameters", self.parameters), ("choices", self.offers)):
+        choices = {name: _written(offer) for name, offer in self.offers.items()}
+        tables = {"parameters": self.parameters, "choices": choices, "define": self.define}
+        for heading, table in tables.items():
             if table:
                 lines += [f"[{heading}]", *(f"{k} = {_toml(v)}" for k, v in table.items())]
         return "\n".join(lines) + "\n"
@@ -125,8 +127,6 @@ class Sample:
 
 
 def _toml(value):
-    if isinstance(value, Phrase):
-        value = {"from": value.text}
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, tuple):
@@ -137,7 +137,21 @@ def _toml(value):
 
 
 def _choices(offers):
-    return {k: offer.meaning if isinstance(offer, Phrase) else offer for k, offer in offers.items()}
+    return {name: _meaning(offer) for name, offer in offers.items()}
+
+
+def _meaning(offer):
+    if isinstance(offer, oracle.Several):
+        return replace(offer, among=_meaning(offer.among))
+    return offer.meaning if isinstance(offer, Phrase) else offer
+
+
+def _written(offer):
+    """A choice as a format file has it."""
+    if isinstance(offer, oracle.Several):
+        among = offer.among.text if isinstance(offer.among, Phrase) else offer.among
+        return {"from": among, "pick": f"{offer.fewest}..{offer.most}"}
+    return {"from": offer.text} if isinstance(offer, Phrase) else offer
 
 
 def _decks_by_size(pool, zones, most):
@@ -178,6 +192,13 @@ def _offers(random, pool):
         offers["hero"] = tuple(random.sample(VALUES["guild"], random.randint(1, 3)))
     if random.random() < 0.06:
         offers["level"] = tuple(sorted(random.sample(range(4), 2)))
+    if random.random() < 0.12:
+        offers["guilds"] = oracle.Several(VALUES["guild"], *random.choice(PICKS))
+    if random.random() < 0.16 and len(pool) > 1:
+        among = offers.get("leader", EVERY) if random.random() < 0.5 else EVERY
+        offers["allies"] = oracle.Several(among, *random.choice(PICKS))
+        if not oracle.all_picks(pool, _choices(offers)):
+            del offers["allies"]
     return offers
 
 
@@ -267,7 +288,7 @@ def random_format(
     sample = _frame(random, entries, zones, choices, capped or random.random() < 0.4, most_decks)
     decks = sample.universe
     picks = [deck.picks for deck in decks if deck.present == decks[0].present]
-    writer = Writer(random, sample.pool, sample.zones, sample.parameters, picks)
+    writer = Writer(random, sample.pool, sample.zones, sample.parameters, picks, define={})
     all_capped = all(card.entry.max is not None for card in sample.pool)
     bounds = ()
     if not all_capped:
@@ -291,6 +312,7 @@ def random_format(
     weighted = weighted and len(sample.zones) == 1
     return replace(
         sample,
+        define=writer.define,
         bounds=bounds,
         conditions=tuple(conditions),
         quantities=tuple(by.values())[: random.randint(1, 2)],
@@ -309,13 +331,13 @@ def simpler(sample):
     text = sample.toml + " ".join(sample.by)
     bounds = " ".join(rule.text for rule in sample.bounds)
     needed = {name for name in VALUES if f"leader.{name}" in text or f"sum({name})" in bounds}
-    for field in ("conditions", "quantities", "entries"):
-        items = getattr(sample, field)
+    for name in ("conditions", "quantities", "entries"):
+        items = getattr(sample, name)
         for i, item in enumerate(items):
-            if len(items) > 1 or field == "conditions":
-                yield replace(sample, **{field: items[:i] + items[i + 1 :]})
-            for part in _simpler_entries(item, needed) if field == "entries" else item.parts:
-                yield replace(sample, **{field: (*items[:i], part, *items[i + 1 :])})
+            if len(items) > 1 or name == "conditions":
+                yield replace(sample, **{name: items[:i] + items[i + 1 :]})
+            for part in _simpler_entries(item, needed) if name == "entries" else item.parts:
+                yield replace(sample, **{name: (*items[:i], part, *items[i + 1 :])})
     for name in sample.offers:
         yield replace(sample, offers={k: v for k, v in sample.offers.items() if k != name})
     for flag in ("physical", "ordered"):

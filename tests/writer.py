@@ -27,16 +27,30 @@ from tests.phrases import (
 )
 
 
+def _row_key(several):
+    return "+".join(map(oracle.spelt, several)) or "(none)"
+
+
 class Selectors:
     """Writes selectors and constants that avoid every error of the language for one pool."""
 
-    def __init__(self, random, pool, zones, parameters, picks):
+    def __init__(self, random, pool, zones, parameters, picks, define=None):
+        """`define` collects the definitions that are used. Without it, none is."""
+        self.define = define
         self.random, self.pool, self.zones = random, pool, zones
         self.parameters, self.picks = parameters, picks
 
     def one_of(self, weights):
         """A key, as likely as its weight."""
         return self.random.choices(list(weights), list(weights.values()))[0]
+
+    def sometimes_named(self, phrase):
+        """The phrase, or now and then a name that is defined as it."""
+        if self.define is None or self.random.random() > 0.06:
+            return phrase
+        name = f"named{len(self.define)}"
+        self.define[name] = phrase.text
+        return Phrase(name, ATOM, phrase.meaning)
 
     def held(self, attributes):
         """Those attributes that some card has."""
@@ -66,7 +80,10 @@ class Selectors:
         return found
 
     def named_numbers(self):
-        return self.declared(NUMBERS, "n", "level")
+        found = self.declared(NUMBERS, "n", "level")
+        for name in sorted(self.picks[0].keys() & {"guilds", "allies"}):
+            found.append(Phrase(f"picked({name})", ATOM, lambda picks, n=name: len(picks[n])))
+        return found
 
     def named_texts(self):
         return self.declared(("rarity", "guild"), "wanted", "hero")
@@ -182,6 +199,31 @@ class Selectors:
         text = f"name {sign} leader.name"
         return Phrase(text, COMPARISON, lambda c, _, picks: COMPARE[sign](c, picks["leader"]))
 
+    def by_several(self):
+        """`guild in guilds`, `allies`, `colors within allies.colors`"""
+
+        def held_by(picks, attribute):
+            return {value for ally in picks["allies"] for value in ally.elements(attribute)}
+
+        ways = {}
+        if "guilds" in self.picks[0] and self.held(["guild"]):
+            ways["guild in guilds"] = lambda c, _, picks: c.get("guild") in picks["guilds"]
+        if "allies" in self.picks[0]:
+            ways["allies"] = lambda c, _, picks: c in picks["allies"]
+            ways["name != allies.name"] = lambda c, _, picks: c not in picks["allies"]
+            for name in self.held(("colors", "rarity", "cost")):
+                ways[f"{name} in allies.{name}"] = lambda c, _, picks, a=name: bool(
+                    c.elements(a) & held_by(picks, a)
+                )
+            if self.held(["colors"]):
+                ways["colors within allies.colors"] = lambda c, _, picks: (
+                    c.elements("colors") <= held_by(picks, "colors")
+                )
+        if not ways:
+            return EVERY
+        text = self.random.choice(sorted(ways))
+        return Phrase(text, COMPARISON, ways[text])
+
     def selector(self, depth=2):
         """Any selector. Most pick some card."""
         for _ in range(3):
@@ -189,7 +231,7 @@ class Selectors:
             picks = self.random.choice(self.picks)
             if any(found.meaning(card, zone, picks) for card in self.pool for zone in self.zones):
                 break
-        return found
+        return self.sometimes_named(found)
 
     def _selector(self, depth):
         if depth and self.random.random() < 0.3:
@@ -209,6 +251,7 @@ class Selectors:
                 self.has: 2 * bool(self.held(["type_line"])),
                 self.within: 2 * bool(self.held(LISTS)),
                 self.leader: 3 * ("leader" in self.picks[0]),
+                self.by_several: 9 * bool(self.picks[0].keys() & {"guilds", "allies"}),
                 self.zone: 3 * (len(self.zones) > 1),
             }
         )()
@@ -243,8 +286,43 @@ class Writer(Selectors):
         text = f"{form}({name})" if which is EVERY else f"{form}({name}, {which.text})"
         return Phrase(text, ATOM, lambda deck: function(deck, name, which.meaning))
 
+    def by_copies(self):
+        """`distinct(SEL, copies = 2)`, `values(ATTR, SEL, copies >= 3)`"""
+        which, grouping = self.selector(), self.held((*TEXTS, *LISTS, "cost"))
+        test = self.test(Phrase("copies", ATOM, lambda n, *_: n), [0, 1, 1, 2, 2, 3])
+
+        def passes(deck):
+            return lambda n: test.meaning(n, None, deck.picks)
+
+        if not grouping or self.coin(0.5):
+            text = f"distinct({which.text}, {test.text})"
+            return Phrase(text, ATOM, lambda d: oracle.distinct_with(d, which.meaning, passes(d)))
+        name = self.random.choice(grouping)
+        text = f"values({name}, {which.text}, {test.text})"
+        return Phrase(text, ATOM, lambda d: oracle.values_with(d, name, which.meaning, passes(d)))
+
+    def extreme(self, depth):
+        """`least(Q, Q)`, `greatest(Q, 2)`"""
+        parts = [self.quantity(depth) for _ in range(self.random.randint(1, 2))]
+        parts.append(self.constant(self.random.randint(0, 3)) if self.coin(0.4) else self.measure())
+        name, function = self.random.choice([("least", min), ("greatest", max)])
+        text = f"{name}({', '.join(part.text for part in parts)})"
+        return Phrase(text, ATOM, lambda deck: function(part.meaning(deck) for part in parts))
+
+    def holds(self):
+        """`holds(COND, COND)`"""
+        ways = [self.each, self.only, self.separate, lambda _: self.test(self.measure(), [0, 1, 2])]
+        parts = [self.random.choice(ways)(None) for _ in range(self.random.randint(2, 3))]
+        if self.coin(0.4):
+            parts[:2] = [joined(parts[0], self.random.choice(["and", "or", "implies"]), parts[1])]
+        text = f"holds({', '.join(part.text for part in parts)})"
+        return Phrase(text, ATOM, lambda deck: sum(bool(part.meaning(deck)) for part in parts))
+
     def quantity(self, depth=2):
         """Any quantity."""
+        if self.coin(0.16):
+            ways = [self.by_copies, self.holds, lambda: self.extreme(depth - 1)]
+            return self.sometimes_named(self.random.choice(ways if depth else ways[:1])())
         if not depth or self.random.random() < 0.62:
             return self.measure()
         first = self.quantity(depth - 1)
@@ -319,6 +397,25 @@ class Writer(Selectors):
             return on_picks(in_list(name, options))
         return on_picks(compared(name, self.random.choice(["=", "=", "!="]), options[0]))
 
+    def of_several(self, _):
+        """`picked(allies, SEL) = 2`, `Mage in guilds`, `leader in allies`"""
+        if "allies" not in self.picks[0]:
+            guild = self.random.choice(["Druid", "Mage", "Rogue"])
+            text = self.random.choice([f"{guild} in guilds", f"guilds = {guild}"])
+            return on_picks(Phrase(text, COMPARISON, lambda picks: guild in picks["guilds"]))
+        if "leader" in self.picks[0] and self.coin(0.3):
+            among = Phrase("leader in allies", COMPARISON, lambda p: p["leader"] in p["allies"])
+            return on_picks(among)
+        which = Selectors(self.random, self.pool, ("main",), self.parameters, self.picks).selector(
+            1
+        )
+
+        def number(picks):
+            return sum(bool(which.meaning(ally, None, picks)) for ally in picks["allies"])
+
+        picked = Phrase(f"picked(allies, {which.text})", ATOM, number)
+        return self.test(on_picks(picked), [number(picks) for picks in self.picks])
+
     def condition(self, decks, depth=2):
         """Any condition."""
         if depth and self.coin(0.4):
@@ -329,13 +426,17 @@ class Writer(Selectors):
             return joined(first, word, self.condition(decks, depth - 1))
         named = bool(self.named_numbers() or self.named_texts())
         weights = {self.comparison: 11, self.each: 6, self.alone: 2, self.only: 1, self.separate: 2}
-        return self.one_of(weights | {self.of_constants: 2 * named})(decks)
+        several = bool(self.picks[0].keys() & {"guilds", "allies"})
+        weights |= {self.of_constants: 2 * named, self.of_several: 6 * several}
+        return self.sometimes_named(self.one_of(weights)(decks))
 
     def breakdown(self):
         """What `--by` takes: a quantity, a choice or a choice's attribute."""
         named = [
             n for n in self.named_numbers() + self.named_texts() if n.text not in self.parameters
         ]
+        for name in sorted(self.picks[0].keys() & {"guilds", "allies"}):
+            named.append(Phrase(name, ATOM, lambda picks, n=name: _row_key(picks[n])))
         if "leader" in self.picks[0]:
             named.append(Phrase("leader", ATOM, lambda picks: picks["leader"].name))
         return on_picks(self.random.choice(named)) if named and self.coin(0.3) else self.quantity()

@@ -11,7 +11,7 @@ from genfunc.kernels.digits import with_separators
 from genfunc.problem import types as p
 from genfunc.problem.evaluation import copies_in, holds, value
 from genfunc.problem.intervals import contains
-from genfunc.problem.traversal import readings
+from genfunc.problem.traversal import Leaf, readings
 from genfunc.rules import ir
 from genfunc.rules.definitions import expanded
 from genfunc.rules.instance import Instance
@@ -144,13 +144,13 @@ def _with_copies(cards: dict[str, int]) -> str:
 
 
 def _raising_copies(quantity: p.Quantity) -> p.Selection:
-    """The copies that can raise a quantity. None is blamed for a quotient or a remainder."""
+    """The copies that can raise a quantity. Only sums of plain counts have any to blame."""
     parts: list[tuple[int, p.Zones]] = []
     if isinstance(quantity, p.Linear):
         parts = [each for factor, q in quantity.terms if factor > 0 for each in _raising_copies(q)]
     elif isinstance(quantity, p.Copies):
         parts = [(group, 1 << zone) for group, zone, weight in quantity.weights if weight > 0]
-    elif not isinstance(quantity, p.Divided | p.Most):
+    elif isinstance(quantity, Leaf):
         parts = [(group, zones) for group, zones, _ in readings(quantity)]
     selected: dict[int, p.Zones] = {}
     for group, zones in parts:

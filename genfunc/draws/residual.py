@@ -88,7 +88,7 @@ class ResidualSum(Residual["PartialValue"]):
 
 
 _Callee = tuple[str, Number] | tuple[None, tuple[frozenset[int], ...]]
-"""A comparison, `//` or `%` with its constant; or None with the sets of a `Cover`."""
+"""A comparison, `//` or `%` with its constant; `greatest`; or None with the sets of a `Cover`."""
 
 
 class ResidualCall(Residual["PartialValue"]):
@@ -215,6 +215,10 @@ class PartialEvaluator:
                 return self._sum(1, (), [(-1, self.of(inner))])
             case p.Compare(inner, operator, constant) | p.Divided(inner, operator, constant):
                 return self._call((operator, constant), (self.of(inner),))
+            case p.Holds(inner):
+                return self.of(inner)
+            case p.Greatest(quantities):
+                return self._call(("greatest", 0), tuple(map(self.of, quantities)))
             case p.Linear(constant, terms):
                 return self._sum(constant, (), [(factor, self.of(each)) for factor, each in terms])
             case p.Copies(weights):
@@ -406,6 +410,11 @@ def _bounds(operation: _Callee, parts: Sequence[PartialValue]) -> tuple[Number, 
             return 0, len(parts)
         fewest = smallest_cover({s for s, there in zip(operation[1], parts, strict=True) if there})
         return fewest, fewest
+    if operation[0] == "greatest":
+        ranges = [
+            (each.low, each.high) if isinstance(each, Residual) else (each, each) for each in parts
+        ]
+        return max(low for low, _ in ranges), max(high for _, high in ranges)
     (operator, constant), inner = operation, parts[0]
     low, high = (inner.low, inner.high) if isinstance(inner, Residual) else (inner, inner)
     if operator == "%":

@@ -78,11 +78,11 @@ def is_monotone(condition: p.Condition) -> bool:
 def _directions(tree: Tree) -> set[int]:
     """How one more card can move a tree's value: 1 is up and -1 is down. It may overstate."""
     match tree:
-        case p.AllOf(parts) | p.AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts) | p.Greatest(parts):
             return set().union(*map(_directions, parts))
         case p.Not(inner) | p.Compare(inner, "<" | "<="):
             return {-way for way in _directions(inner)}
-        case p.Compare(inner, ">" | ">="):
+        case p.Compare(inner, ">" | ">=") | p.Holds(inner):
             return _directions(inner)
         case p.Compare(inner, "=" | "!=" as operator, 0) if _is_count(inner):
             return _directions(p.Compare(inner, "<=" if operator == "=" else ">", 0))

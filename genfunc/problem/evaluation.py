@@ -86,6 +86,10 @@ def _value(quantity: p.Quantity, problem: p.Problem, held: _CopiesByClass) -> Nu
         case p.Divided(inner, sign, divisor):
             number = _value(inner, problem, held)
             total = number // divisor if sign == "//" else number % divisor
+        case p.Holds(condition):
+            total = int(_holds(condition, problem, held))
+        case p.Greatest(quantities):
+            total = max(_value(each, problem, held) for each in quantities)
         case p.Most(inner, condition):
             passing = (each for each in _subsets(held) if _holds(condition, problem, each))
             total = max((_value(inner, problem, each) for each in passing), default=0)

@@ -104,10 +104,10 @@ def with_comparisons(condition: Condition, change: Callable[[p.Compare], Conditi
 def leaves(tree: Tree) -> Iterator[Leaf]:
     """The parts of a tree that read cards."""
     match tree:
-        case p.AllOf(parts) | p.AnyOf(parts):
+        case p.AllOf(parts) | p.AnyOf(parts) | p.Greatest(parts):
             for part in parts:
                 yield from leaves(part)
-        case p.Not(inner) | p.Compare(inner) | p.Divided(inner):
+        case p.Not(inner) | p.Compare(inner) | p.Divided(inner) | p.Holds(inner):
             yield from leaves(inner)
         case p.Linear(_, terms):
             for _, quantity in terms:
@@ -162,6 +162,10 @@ def with_leaves(tree: SomeTree, change: Callable[[Leaf], Tree]) -> SomeTree:
             return p.Divided(with_leaves(quantity, change), division, divisor)
         case p.Linear(constant, terms):
             return p.Linear(constant, tuple((f, with_leaves(each, change)) for f, each in terms))
+        case p.Holds(condition):
+            return p.Holds(with_leaves(condition, change))
+        case p.Greatest(quantities):
+            return p.Greatest(tuple(with_leaves(each, change) for each in quantities))
         case p.Most(quantity, condition):
             return p.Most(with_leaves(quantity, change), with_leaves(condition, change))
         case _:

@@ -43,7 +43,7 @@ class Breaks:
     """How many cards break their test. A test is (class, zones, allowed numbers of copies).
 
     A card's copies are added over the test's zones. `each` says that no card breaks its test, and
-    `distinct` counts the cards that break the test of having no copy.
+    `distinct` counts the cards that break the test of having no copy, or not the copies asked for.
     """
 
     tests: tuple[tuple[int, Zones, IntSet], ...]
@@ -100,6 +100,22 @@ class Divided:
 
 @final
 @dataclass(frozen=True)
+class Holds:
+    """1 if the condition holds, and otherwise 0. `holds` is a sum of these."""
+
+    condition: "Condition"
+
+
+@final
+@dataclass(frozen=True)
+class Greatest:
+    """The largest of two or more quantities. `least` is minus the largest of their negatives."""
+
+    quantities: tuple["Quantity", ...]
+
+
+@final
+@dataclass(frozen=True)
 class Most:
     """The largest value of a quantity among the subsets of the copies that pass a condition.
 
@@ -110,7 +126,9 @@ class Most:
     condition: "Condition"
 
 
-Quantity = Copies | Breaks | GroupBreaks | Largest | Cover | Linear | Divided | Most
+Quantity = (
+    Copies | Breaks | GroupBreaks | Largest | Cover | Linear | Divided | Holds | Greatest | Most
+)
 
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">="]

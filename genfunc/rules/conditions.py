@@ -5,18 +5,19 @@ these joined by `and`, `or`, `not` and `implies`. A bare quantity means "at leas
 parameters and picks decide are folded to `ir.TRUE` or `ir.FALSE` here.
 
 The second half of the file compiles `each`, whose bound becomes a set of allowed copies for every
-card, or with `by = ATTRIBUTE` for every group of cards.
+card, or with `by = ATTRIBUTE` for every group of cards. The quantities that hold a condition,
+`holds` and `most`, are here too.
 """
 
-from collections.abc import Callable
 from itertools import pairwise
 
 from genfunc.problem import intervals
 from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Zones
-from genfunc.rules import arithmetic, ir, quantities
+from genfunc.rules import ir, quantities
 from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
+from genfunc.rules.copies import cards_by_copies, copies_bound
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
 from genfunc.rules.rowsets import rows_of
 from genfunc.rules.scope import ALWAYS, Scope, UnreadableError
@@ -32,6 +33,13 @@ _ComparedSide = tuple[Node, ir.RowLinear | None]
 def compile_condition(scope: Scope, node: Node) -> ir.RowCondition:
     """The condition that the node states, rebalanced if it is very deep."""
     return ir.shallow(_condition(scope, node))
+
+
+@quantities.quantity_function("holds", "holds(CONDITION, CONDITION, ...)")
+def _holds(scope: Scope, node: Node) -> ir.RowQuantity:
+    parts = [compile_condition(scope, each) for each in quantities.arguments(scope, node, 1, None)]
+    undecided = [ir.RowHolds(part) for part in parts if not isinstance(part, ir.RowTruth)]
+    return ir.RowLinear(parts.count(ir.TRUE), [(1, part) for part in undecided])
 
 
 @quantities.quantity_function("most", "most(QUANTITY, CONDITION)")
@@ -86,7 +94,7 @@ def _plain(scope: Scope, node: Node) -> ir.RowCondition:
     if node.kind == "call" and node.value == "only":
         return _only(scope, node)
     if node.kind == "call" and node.value == "separate":
-        selectors = quantities.arguments(scope, node, 1, max(len(node.children), 1))
+        selectors = quantities.arguments(scope, node, 1, None)
         return ir.RowSeparate([(s, quantities.copies_of(scope, s)) for s in selectors])
     if scope.picked_card(node) != (node.value, ""):
         constant = scope.constant(node)
@@ -182,12 +190,13 @@ def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
     """The condition `call sign bound`."""
     selector, *by = quantities.arguments(scope, call, 1, 2)
     selection = pieces(scope, selected(scope, selector))
+    test = copies_bound(scope, sign, bound)
     if not by or quantities.by_card(scope, _by(scope, by[0])):
-        return ir.RowEach(_allowed(scope, sign, bound, selection), [])
+        return ir.RowEach(cards_by_copies(scope, test, selection), [])
     column = quantities.value_column(scope, _by(scope, by[0]), selection)
     valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
     selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
-    return _by_group(scope, column, selection, _allowed(scope, sign, bound, selection))
+    return _by_group(scope, column, selection, cards_by_copies(scope, test, selection))
 
 
 def _by(scope: Scope, node: Node) -> Node:
@@ -196,55 +205,6 @@ def _by(scope: Scope, node: Node) -> Node:
         usage = quantities.USAGE["each"]
         raise scope.error(node, f"Write {usage}. Join selectors with `and` or `or`.")
     return node.children[1]
-
-
-def _allowed(scope: Scope, sign: str, bound: Node, selection: Pieces) -> ir.CopyTests:
-    """The selected cards by the numbers of copies that pass."""
-    attributes, passing = _bound(scope, sign, bound)
-    if not attributes:
-        fixed = passing({})
-        return [(zones, fixed, rows) for zones, rows in selection]
-    scope.columns.update(attributes)
-    parts: ir.CopyTests = []
-    for zones, mask in selection:
-        results, missing = arithmetic.evaluate(scope, bound, attributes, mask, passing)
-        parts += [(zones, allowed, rows) for allowed, rows in results.items()]
-        scope.fault(bound, missing, lambda row: _lacks(scope, attributes, row))
-    return parts
-
-
-def _lacks(scope: Scope, attributes: tuple[str, ...], row: int) -> str:
-    name = next(name for name in attributes if scope.table.column(name).cell[row] in (None, ()))
-    return (
-        f"{scope.inventory.describe(row)} has no `{name}` to bound its copies. "
-        f"Give it one, or select the cards that have one: each({name} >= 0)."
-    )
-
-
-def _bound(
-    scope: Scope, sign: str, bound: Node
-) -> tuple[tuple[str, ...], Callable[[arithmetic.AttributeValues], IntSet]]:
-    """The attributes that a bound reads, and the copies that pass on a card that has them."""
-    positive = NEGATED.get(sign, sign)
-    if positive in ("has", "within"):
-        raise scope.error(bound, f"Copies are numbers, so `{sign}` does not apply. Write `in`.")
-    items = [
-        [arithmetic.expression(scope, end) for end in item.ends]
-        for item in items_of(scope, positive, bound)
-    ]
-    known = [[end for end in item if end] for item in items if all(item)]
-
-    def passing(values: arithmetic.AttributeValues) -> IntSet:
-        ends = [[end.value(values) for end in item] for item in known]
-        if positive in ("in", "="):
-            found = intervals.union(
-                part for item in ends for part in intervals.copies_between(item[0], item[-1])
-            )
-        else:
-            found = intervals.copies_where(positive, ends[0][0]) if ends else ()
-        return found if sign == positive else intervals.other_copies(found)
-
-    return arithmetic.attributes_of([end for item in items for end in item]), passing
 
 
 def _by_group(

@@ -62,6 +62,7 @@ class Instance:
         """Make the classes and the problem. With `trim`, cards that have no copy are one class."""
         scope, inventory = self.scope, self.scope.inventory
         live = self.playable & ~inventory.unowned() if trim else inventory.present
+        live |= scope.counted_absent
         readers: list[ir.RowCondition | ir.RowQuantity] = [*self.conditions, *self.breakdowns]
         partition = self.partition = ir.partition_for(inventory, live, readers)
         conditions = [condition.lower(partition) for condition in self.conditions]

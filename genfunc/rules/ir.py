@@ -184,6 +184,40 @@ class RowDivided(RowQuantity):
         return p.Divided(inner, self.sign, self.divisor)
 
 
+class RowHolds(RowQuantity):
+    """1 if a condition holds, and otherwise 0."""
+
+    def __init__(self, condition: "RowCondition") -> None:
+        self.condition = condition
+
+    def split(self, partition: Partition) -> None:
+        self.condition.split(partition)
+
+    def lower(self, partition: Partition) -> p.Quantity:
+        inner = self.condition.lower(partition)
+        return p.Linear(int(inner == p.TRUE)) if inner in (p.TRUE, p.FALSE) else p.Holds(inner)
+
+
+class RowGreatest(RowQuantity):
+    """The largest of some quantities."""
+
+    def __init__(self, amounts: list[RowLinear]) -> None:
+        self.amounts = amounts
+
+    def split(self, partition: Partition) -> None:
+        for amount in self.amounts:
+            amount.split(partition)
+
+    def lower(self, partition: Partition) -> p.Quantity:
+        parts = list(dict.fromkeys(amount.lower(partition) for amount in self.amounts))
+        constants = [
+            part.constant for part in parts if isinstance(part, p.Linear) and not part.terms
+        ]
+        if len(constants) == len(parts):
+            return p.Linear(max(constants))
+        return p.Greatest(tuple(parts)) if len(parts) > 1 else parts[0]
+
+
 class RowMost(RowQuantity):
     """`most`: the largest value of a quantity among the subsets that pass a condition."""
 
@@ -384,13 +418,25 @@ def _halved(condition: RowCondition) -> RowCondition:
 def _compared(quantity: p.Quantity, sign: str) -> p.Condition:
     """The quantity against 0, with its constant moved to the other side."""
     if not isinstance(quantity, p.Linear):
-        return p.Compare(quantity, cast(p.Operator, sign), 0)
+        quantity = p.Linear(0, ((1, quantity),))
     terms, bound = list(quantity.terms), -quantity.constant
     if not terms:
         return p.TRUE if COMPARISONS[sign](0, bound) else p.FALSE
     if all(factor < 0 for factor, _ in terms):
         terms, bound, sign = [(-factor, term) for factor, term in terms], -bound, MIRRORED[sign]
+    if len(terms) == 1 and isinstance(greatest := terms[0][1], p.Greatest):
+        parts = [linear(-bound, [(terms[0][0], each)]) for each in greatest.quantities]
+        return _greatest_compared(parts, sign)
     return p.Compare(linear(0, terms), cast(p.Operator, sign), whole(bound))
+
+
+def _greatest_compared(parts: list[p.Quantity], sign: str) -> p.Condition:
+    """The largest of the parts against 0, as comparisons of each, which are cheaper to count."""
+    if sign in ("=", "!="):
+        kind, signs = (p.AllOf, ("<=", ">=")) if sign == "=" else (p.AnyOf, ("<", ">"))
+        return traversal.joined(kind, [_greatest_compared(parts, each) for each in signs])
+    kind = p.AllOf if sign in ("<", "<=") else p.AnyOf
+    return traversal.joined(kind, [_compared(part, sign) for part in parts])
 
 
 def partition_for(

@@ -10,7 +10,7 @@ or picks that it tells apart would be counted as alike.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from genfunc.errors import InputError
@@ -19,7 +19,8 @@ from genfunc.model import Doubt, Number
 from genfunc.problem import intervals
 from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir
-from genfunc.rules.rowsets import Mask, RowSet, rows_of
+from genfunc.rules.copies import CopyTest, cards_by_copies, copies_test, is_copies
+from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
 from genfunc.rules.scope import Scope, UnreadableError
 from genfunc.rules.selectors import Pieces, pieces, selected, zoneless
 from genfunc.rules.syntax import Node, walk
@@ -104,10 +105,11 @@ def copies_of(scope: Scope, selector: Node) -> ir.RowCopies:
     return total_copies(pieces(scope, selected(scope, selector)))
 
 
-def arguments(scope: Scope, node: Node, fewest: int, most: int) -> tuple[Node, ...]:
-    """A function's arguments, if it has a right number of them."""
-    if not fewest <= len(node.children) <= most:
-        advice = " Join selectors with `and` or `or`." if len(node.children) > most else ""
+def arguments(scope: Scope, node: Node, fewest: int, most: int | None) -> tuple[Node, ...]:
+    """A function's arguments, if it has a right number of them. A `most` of None is no limit."""
+    too_many = most is not None and len(node.children) > most
+    if too_many or len(node.children) < fewest:
+        advice = " Join selectors with `and` or `or`." if too_many else ""
         raise scope.error(node, f"Write {USAGE[node.value]}.{advice}")
     return node.children
 
@@ -235,19 +237,50 @@ def _left(scope: Scope, node: Node) -> ir.RowQuantity:
         return copies_of(scope, selector)
 
 
-@quantity_function("distinct", "distinct(SELECTOR)")
+@quantity_function("least", "least(QUANTITY, QUANTITY, ...)")
+@quantity_function("greatest", "greatest(QUANTITY, QUANTITY, ...)")
+def _extreme(scope: Scope, node: Node) -> ir.RowQuantity:
+    sign = 1 if node.value == "greatest" else -1
+    amounts = [needed_quantity(scope, each).times(sign) for each in arguments(scope, node, 1, None)]
+    if not any(amount.terms for amount in amounts):
+        return ir.RowLinear(sign * max(amount.constant for amount in amounts))
+    return ir.RowLinear(0, [(sign, ir.RowGreatest(amounts))])
+
+
+@quantity_function("distinct", "distinct(SELECTOR) or distinct(SELECTOR, copies = 2)")
 def _distinct(scope: Scope, node: Node) -> ir.RowQuantity:
-    return _cards_present(pieces(scope, selected(scope, *arguments(scope, node, 1, 1))))
+    given, test = _with_copies_test(scope, node, 2)
+    selection = pieces(scope, selected(scope, given[0]) if given else (scope.table.all,))
+    return _cards_passing(scope, cards_by_copies(scope, test.negated(), selection))
 
 
-def _cards_present(cards: Iterable[tuple[Zones, RowSet]]) -> ir.RowBreaks:
-    """How many of these cards have a copy, which is how many break the bound of no copy."""
-    return ir.RowBreaks((zones, intervals.ZERO, rows) for zones, rows in cards)
+def _with_copies_test(scope: Scope, node: Node, most: int) -> tuple[tuple[Node, ...], CopyTest]:
+    """A call's arguments before its test on `copies`, and that test: by default `copies >= 1`.
+
+    The selector before the test may be left out, unless `copies` also has another meaning.
+    """
+    *before, last = given = arguments(scope, node, 1, most)
+    compared = (side for each in walk(last) if each.kind == "compare" for side in each.children)
+    word = next(filter(is_copies, compared), None)
+    is_free = word is not None and not (
+        scope.kind_of(word) or scope.table.column("copies").exists or scope.is_optional("copies")
+    )
+    if len(given) == most or (is_free and len(given) == most - 1):
+        return tuple(before), copies_test(scope, last)
+    return given, CopyTest(node, (), lambda _: intervals.POSITIVE)
 
 
-def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
+def _cards_passing(scope: Scope, others: ir.CopyTests) -> ir.RowBreaks:
+    """How many cards have a number of copies that is not among the others given for them."""
+    for _, numbers, rows in others:
+        if not intervals.contains(numbers, 0):
+            scope.counted_absent |= mask_of(rows) if isinstance(rows, list) else rows
+    return ir.RowBreaks(test for test in others if test[1] != intervals.NATURALS)
+
+
+def _attribute_and_cards(scope: Scope, given: tuple[Node, ...]) -> tuple[Node, Pieces]:
     """The arguments of `f(ATTRIBUTE)` or `f(ATTRIBUTE, SELECTOR)`."""
-    attribute, *selector = arguments(scope, node, 1, 2)
+    attribute, *selector = given
     if scope.kind_of(attribute) and scope.table.column(attribute.value).exists:
         attribute = Node("text", attribute.start, attribute.end, value=attribute.value)
     picked = selected(scope, selector[0]) if selector else (scope.table.all,)
@@ -256,7 +289,7 @@ def _attribute_and_cards(scope: Scope, node: Node) -> tuple[Node, Pieces]:
 
 def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     """The selected cards by the number that `sum` or `max` reads on them."""
-    attribute, selection = _attribute_and_cards(scope, node)
+    attribute, selection = _attribute_and_cards(scope, arguments(scope, node, 1, 2))
     if attribute.kind in ("compare", "and", "or", "not", "implies"):
         raise scope.error(attribute, f"This is a selector. Write {USAGE[node.value]}.")
     number = arithmetic.needed_expression(scope, attribute)
@@ -295,17 +328,28 @@ def _sum(scope: Scope, node: Node) -> ir.RowQuantity:
     return ir.RowCopies(part for part in _numbers(scope, node) if part[1])
 
 
-@quantity_function("values", "values(ATTRIBUTE) or values(ATTRIBUTE, SELECTOR)")
+@quantity_function(
+    "values",
+    "values(ATTRIBUTE), values(ATTRIBUTE, SELECTOR) or values(ATTRIBUTE, SELECTOR, copies >= 2)",
+)
 def _values(scope: Scope, node: Node) -> ir.RowQuantity:
-    attribute, selection = _attribute_and_cards(scope, node)
+    given, test = _with_copies_test(scope, node, 3)
+    attribute, selection = _attribute_and_cards(scope, given)
+    if test.attributes:
+        advice = f"It cannot read `{test.attributes[0]}`, which may differ from card to card."
+        raise scope.error(test.node, f"The copies of a value are compared with constants. {advice}")
+    others = test.negated().passing({})
     if by_card(scope, attribute):
-        return _cards_present(selection)
+        return _cards_passing(scope, [(zones, others, rows) for zones, rows in selection])
     shared, alone = grouped(scope, value_column(scope, attribute, selection), selection)
     singles: dict[int, dict[Zones, list[int]]] = {}
     for (zones, row), values in alone.items():
         singles.setdefault(values, {}).setdefault(zones, []).append(row)
-    groups = [ir.ValueGroup(value, intervals.ZERO, members) for value, members in shared.items()]
-    tests = [(values, _cards_present(members.items())) for values, members in singles.items()]
+    groups = [ir.ValueGroup(value, others, members) for value, members in shared.items()]
+    tests = [
+        (values, _cards_passing(scope, [(zones, others, rows) for zones, rows in members.items()]))
+        for values, members in singles.items()
+    ]
     return ir.RowLinear(0, [(1, ir.RowGroupBreaks(groups)), *tests])
 
 
@@ -319,7 +363,7 @@ def _max(scope: Scope, node: Node) -> ir.RowQuantity:
 
 @quantity_function("cover", "cover(ATTRIBUTE) or cover(ATTRIBUTE, SELECTOR)")
 def _cover(scope: Scope, node: Node) -> ir.RowQuantity:
-    attribute, selection = _attribute_and_cards(scope, node)
+    attribute, selection = _attribute_and_cards(scope, arguments(scope, node, 1, 2))
     column = value_column(scope, attribute, selection)
     if column.name == "name":
         return _values(scope, node)

@@ -100,6 +100,8 @@ class Scope:
         self.remarks: list[Remark] = []
         self.read: set[str] = set()
         """The attributes through which a word picked cards."""
+        self.counted_absent: Mask = 0
+        """The rows that count with no copy, as in `copies = 0`, even if they can have none."""
         self.pick_reads: dict[str, set[str]] = {}
         """By choice, the attributes whose values were used; "" is a value choice's own."""
         self.pick_tests: dict[str, set[Mask]] = {}

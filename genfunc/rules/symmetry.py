@@ -96,8 +96,10 @@ def _unordered(tree: Tree) -> Hashable:
     match tree:
         case p.AllOf(parts) | p.AnyOf(parts):
             return isinstance(tree, p.AllOf), frozenset(map(_unordered, parts))
-        case p.Not(inner):
-            return p.Not, _unordered(inner)
+        case p.Greatest(quantities):
+            return frozenset(map(_unordered, quantities))
+        case p.Not(inner) | p.Holds(inner):
+            return isinstance(tree, p.Not), _unordered(inner)
         case p.Compare(inner, operator, constant) | p.Divided(inner, operator, constant):
             return _unordered(inner), operator, constant
         case p.Linear(constant, terms):

@@ -173,11 +173,33 @@ def _lower_bound(
             share = Fraction(factor) / other.divisor
             constant, inner = _lower_bound(problem, p.Linear(0, ((share, other.quantity),)))
             least += constant - max(factor, 0)
-            for key, weight in inner.items():
-                weights[key] = weights.get(key, 0) + weight
+        elif isinstance(other, p.Greatest):
+            constant, inner = _extreme_bound(problem, factor, other)
+            least += constant
         else:
             least += min(factor * extreme for extreme in _extremes(problem, other))
+            continue
+        for key, weight in inner.items():
+            weights[key] = weights.get(key, 0) + weight
     return least, weights
+
+
+def _extreme_bound(
+    problem: p.Problem, factor: Number, quantity: p.Greatest
+) -> tuple[Number, dict[ClassZone, Number]]:
+    """`_lower_bound` for a multiple of the greatest of some quantities.
+
+    A positive multiple is at least their mean. A negative one is the least of the multiples, which
+    is at least the sum that takes the least weight of each copy.
+    """
+
+    def joined(numbers: list[Number]) -> Number:
+        return Fraction(sum(numbers), len(numbers)) if factor > 0 else min(numbers)
+
+    bounds = [_lower_bound(problem, p.Linear(0, ((factor, each),))) for each in quantity.quantities]
+    keys = {key for _, weights in bounds for key in weights}
+    weights = {key: joined([each.get(key, 0) for _, each in bounds]) for key in keys}
+    return joined([constant for constant, _ in bounds]), weights
 
 
 def _extremes(problem: p.Problem, quantity: p.Quantity) -> list[Number]:
@@ -191,6 +213,8 @@ def _extremes(problem: p.Problem, quantity: p.Quantity) -> list[Number]:
             return [0, *(value for _, _, value in values)]
         case p.Divided(_, _, divisor):
             return [0, divisor]
+        case p.Holds():
+            return [0, 1]
     raise AssertionError("linear_form leaves no linear quantity among the others")
 
 

@@ -278,6 +278,10 @@ class _Wording:
             case p.Cover():
                 powers = self._powers(self.statistics.quantity(quantity))
                 return f"(the fewest values that cover the cards present among {powers})"
+            case p.Holds(condition):
+                return f"(1 if {self.condition(condition)}, else 0)"
+            case p.Greatest(quantities):
+                return f"max({', '.join(_sum(*self._terms(each)) for each in quantities)})"
             case p.Divided(inner, sign, divisor):
                 text = _sum(*self._terms(inner))
                 return f"({text if text.isalnum() else f'({text})'} {sign} {exact(divisor)})"

@@ -197,6 +197,11 @@ class Statistics:
                 )
             case p.Cover():
                 return self._cover(quantity)
+            case p.Holds(condition):
+                return self.condition(condition)
+            case p.Greatest(quantities):
+                parts = [self.quantity(each) for each in quantities]
+                return Compiled(_read_by(parts), lambda values: max(e.at(values) for e in parts))
             case p.Divided(inner, sign, divisor):
                 dividend = self.quantity(inner)
                 if sign == "//":

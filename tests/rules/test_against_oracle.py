@@ -24,6 +24,8 @@ def bound_decks(sample, cases):
             assert picks.setdefault(frozenset(case.picks(pick).items()), (case, places))[0] is case
     assert len(picks) == sum(case.weight for case in cases)
     for deck in sample.universe:
+        if frozenset(deck.choices.items()) not in picks:
+            continue  # A rule on `picked` has dropped the pick. `check` sees that no deck is lost.
         case, places = picks[frozenset(deck.choices.items())]
         copies = {
             at: tuple(deck.listing[zone].get(name, 0) for zone in sample.zones)

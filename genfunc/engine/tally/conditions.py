@@ -94,7 +94,7 @@ def _implied(formula: TallyCondition) -> dict[Tally, IntSet]:
 
 class _Reducer:
     def __init__(self, problem: p.Problem) -> None:
-        self.tallies = quantities.TallyBuilder(problem)
+        self.tallies = quantities.TallyBuilder(problem, self._indicator)
         self.alternatives: list[Junction] = []
         everywhere = (1 << len(problem.zones)) - 1
         self.passing: list[dict[p.Zones, IntSet]] = [
@@ -130,6 +130,14 @@ class _Reducer:
                 return _junction(every, [self._formula(part, holds) for part in parts])
             case p.Separate(selections):
                 return self._separate(selections, holds)
+
+    def _indicator(self, condition: p.Condition) -> quantities.AtomSum:
+        formula = self._formula(condition, True)
+        test = formula if isinstance(formula, bool) else self._as_test(formula)
+        if isinstance(test, bool):
+            return quantities.AtomSum(int(test), {})
+        assert isinstance(test, TallyTest)
+        return quantities.AtomSum(0, {network.Child(test.tally, network.Indicator(test.values)): 1})
 
     def _comparison(self, form: quantities.AtomSum, operator: str, bound: Number) -> TallyCondition:
         constant, atoms = self.tallies.narrowed(form)

@@ -123,6 +123,30 @@ class Remainder(_Division):
         return 0, self.divisor // gcd(self.factor, self.divisor)
 
 
+class PositivePart(TallyFunction):
+    """max(factor × t + offset, 0), where the factor is not 0."""
+
+    def __init__(self, factor: int, offset: int) -> None:
+        super().__init__(factor, offset)
+        self.line = Floor(factor, offset, 1)
+
+    def at(self, value: int) -> int:
+        return max(self.line.at(value), 0)
+
+    def span(self, low: Endpoint, high: Endpoint) -> Interval:
+        least, most = self.line.span(low, high)
+        return max(least, 0), max(most, 0)
+
+    def preimage(self, results: IntSet) -> IntSet:
+        below_zero: IntSet = ((-inf, 0),) if intervals.contains(results, 0) else ()
+        return self.line.preimage(intervals.union(below_zero + intervals.clipped(results, 1, inf)))
+
+    def cycle(self) -> tuple[int, int] | None:
+        if self.line.factor > 0:
+            return None
+        return intervals.constant_from(self.preimage(intervals.ZERO)), 1
+
+
 class Lookup(TallyFunction):
     """The value of a rank: 0 for rank 0, which stands for no card, and then rising values."""
 

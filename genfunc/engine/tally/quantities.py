@@ -1,18 +1,18 @@
 """Each kind of quantity as an `AtomSum`: a constant plus a weighted sum of atoms.
 
 `form_of` has one case for each quantity in `problem.types`. `size`, `count` and `sum` are sums of
-copies already. `//` and `%` need an inner tally, and a function of it. `max`, `cover` and `values`
-depend only on which cards are present, so each becomes a joined tally: its value is a small state,
-such as the highest rank so far, from which a function reads the quantity.
+copies already. `//`, `%`, `holds` and `greatest` need an inner tally, and a function of it. `max`,
+`cover` and `values` depend only on which cards are present, so each becomes a joined tally: its
+value is a small state, such as the highest rank so far, from which a function reads the quantity.
 
 `TallyBuilder` makes the tallies. Sums are put in a normal form first, so that `2 * size <= 120` and
 `size >= 40` share one tally, and so one variable of the polynomial.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate, combinations
 from math import comb, floor, gcd, lcm
 from operator import or_
@@ -67,7 +67,9 @@ def primitive(atoms: dict[Atom, Number]) -> tuple[Number, dict[Atom, int]]:
 class TallyBuilder:
     """Makes the tallies of one problem, and gives the same object for equal ones."""
 
-    def __init__(self, problem: p.Problem) -> None:
+    def __init__(self, problem: p.Problem, indicator: Callable[[p.Condition], AtomSum]) -> None:
+        self.indicator = indicator
+        """Gives the sum that is 1 where a condition holds, and otherwise 0."""
         self.made: list[Tally] = []
         self.reader = ""
         """The text of the rule that is being turned into tallies, for labels and messages."""
@@ -158,6 +160,12 @@ def form_of(tallies: TallyBuilder, quantity: p.Quantity) -> AtomSum:
             return cover(tallies, quantity.sets, None)
         case p.Divided():
             return _divided(tallies, quantity)
+        case p.Holds(condition):
+            return tallies.indicator(condition)
+        case p.Greatest(quantities):
+            forms = [tallies.narrowed(form_of(tallies, each)) for each in quantities]
+            # A constant goes first, so that `least(A, 2)` needs no count of A beyond 2.
+            return reduce(partial(_greater, tallies), sorted(forms, key=lambda f: len(f.atoms)))
         case p.Most():
             raise AssertionError("only questions about draws have `most`, and they deal it by hand")
 
@@ -205,6 +213,18 @@ def _divided(tallies: TallyBuilder, quantity: p.Divided) -> AtomSum:
     if floors:
         return AtomSum(0, {Child(inner, network.Floor(*whole)): 1})
     return AtomSum(0, {Child(inner, network.Remainder(*whole)): Fraction(divisor) / common})
+
+
+def _greater(tallies: TallyBuilder, first: AtomSum, second: AtomSum) -> AtomSum:
+    """The greater of two sums: the first, plus the positive part of their difference."""
+    constant, atoms = combined(0, [(1, second), (-1, first)])
+    if not atoms:
+        return second if constant > 0 else first
+    scale, weights = primitive(atoms)
+    common = lcm(scale.denominator, constant.denominator)
+    difference = tallies.tally(weights, f"a difference in {tallies.reader}")
+    excess = Child(difference, network.PositivePart(int(scale * common), int(constant * common)))
+    return combined(0, [(1, first), (Fraction(1, common), AtomSum(0, {excess: 1}))])
 
 
 def largest(tallies: TallyBuilder, values: Iterable[tuple[int, p.Zones, Number]]) -> AtomSum:
