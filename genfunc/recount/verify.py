@@ -35,7 +35,7 @@ class Verification(Result):
     """What a recount found. `too-large` means that nothing was verified."""
 
     status: Literal["agrees", "disagrees", "too-large"]
-    method: RecountMethod | None
+    method: str | None
     text: str
 
     @property
