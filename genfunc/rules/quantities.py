@@ -301,7 +301,11 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     parts: list[tuple[Zones, Number, RowSet]] = []
     without: Mask = 0
     for zones, mask in selection:
-        results, missing = arithmetic.evaluate(
+        if attribute.kind in ("word", "text") and mask == scope.table.all:
+            known = scope.table.column(number.attributes[0]).by_number
+        else:
+            known = None
+        results, missing = known or arithmetic.evaluate(
             scope, attribute, number.attributes, mask, number.value
         )
         parts += [(zones, value, rows) for value, rows in results.items()]

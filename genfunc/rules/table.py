@@ -98,6 +98,18 @@ class CardColumn:
         return codes
 
     @cached_property
+    def by_number(self) -> tuple[dict[Number, list[int]], Mask] | None:
+        """The rows by their number, and the empty ones; None if some cell holds anything else.
+
+        Each of thousands of picks may add up the same column, so this is worked out once.
+        """
+        pairs = list(zip(self.cells, self.rows, strict=True))
+        if not all(is_number(cell) or cell in (None, ()) for cell in self.cells):
+            return None
+        empty = mask_of([row for cell, rows in pairs if not is_number(cell) for row in rows])
+        return {cell: rows for cell, rows in pairs if is_number(cell)}, empty
+
+    @cached_property
     def elements(self) -> list[tuple[str, ...]]:
         """The normalized values of each different cell."""
         return [elements(cell) for cell in self.cells]
