@@ -67,7 +67,8 @@ class Deck:
 def deck_key(listing, choices):
     """A hashable form of `{zone: {card: copies}}` and `{choice: value}`."""
     copies = [(zone, name, n) for zone, cards in listing.items() for name, n in cards.items() if n]
-    return frozenset(copies), frozenset(choices.items())
+    picks = [(k, frozenset(v) if isinstance(v, tuple | list) else v) for k, v in choices.items()]
+    return frozenset(copies), frozenset(picks)
 
 
 def cards_of(entries):
