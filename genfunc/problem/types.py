@@ -235,6 +235,13 @@ class Weighting(Enum):
     REPLACEMENT = "replacement"
     """ORDERED × ∏ offered ** sum(v): sequences of draws that are each put back."""
 
+    @classmethod
+    def of(cls, physical: bool, ordered: bool) -> "Weighting":
+        """The weighting that `--physical` and `--ordered` ask for."""
+        if ordered:
+            return cls.ORDERED_PHYSICAL if physical else cls.ORDERED
+        return cls.PHYSICAL if physical else cls.DECKS
+
 
 @final
 @dataclass(frozen=True)
