@@ -99,6 +99,7 @@ def formula(format: Format, variable: str, limits: Limits) -> Formula:
     """
     name = _declared(format, variable)
     rules.check_format(format)
+    format = rules.written_out(format)
     symbol = sympy.Symbol(name)
     if name == "size":
         free, fixing = _without_size(format, None)

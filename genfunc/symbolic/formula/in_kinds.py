@@ -19,7 +19,7 @@ import sympy
 from genfunc import engine, errors, progress, rules
 from genfunc.errors import GenfuncError, InputError, LimitError
 from genfunc.limits import Limits
-from genfunc.model import CardChoice, Format, changed_format, key_of
+from genfunc.model import CardChoice, Format, changed_format, key_of, most_cards_picked
 from genfunc.problem.types import Problem
 from genfunc.rules.syntax import Node, walk
 from genfunc.symbolic.formula.degree import most_copies
@@ -33,7 +33,7 @@ _PLENTY = 1009
 
 def polynomial_in_kinds(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
     """The polynomial, with a special case for each small value at which it is not the count."""
-    picks = sum(isinstance(choice, CardChoice) for choice in format.choices.values())
+    picks = most_cards_picked(format)
     default = format.parameters[name]
     start = max(picks + 2, default if isinstance(default, int) else 0)
     _refuse_named_kinds(format, name)
@@ -81,6 +81,7 @@ def _refuse_named_kinds(format: Format, name: str) -> None:
     sources = (*format.rules, *(c.selector for c in choices if isinstance(c, CardChoice)))
     texts: list[object] = [n.value for source in sources for n in walk(rules.parse(source))]
     texts += (*format.parameters.values(), *format.picks.values())
+    texts += (part for pick in format.picks.values() for part in str(pick).split("+"))
     texts += (option for each in choices if isinstance(each, tuple) for option in each)
     texts += (
         f"{card.name} {kind + 1}"
