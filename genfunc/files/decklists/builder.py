@@ -1,176 +1,183 @@
-"""Collects the cards, picks and errors that a decklist's reader finds, and makes the `Decklist`.
+"""Makes the `Decklist` from an account: spells each card one way, and adds up its copies."""
 
-Given a format, it also translates the list's words into the format's own: the spelling of each
-card, the zone that `Sideboard` means, and the choice that `Commander` means.
-"""
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from collections.abc import Iterable, Sequence
-
-from genfunc.errors import GenfuncError, InputError, note, raise_together
-from genfunc.files.decklists.lines import CardReading
-from genfunc.files.decklists.words import letters_only, meaning
-from genfunc.files.names import loose, names_of
-from genfunc.model import CardChoice, Decklist, Format
-from genfunc.text import first_few, normalize
-from genfunc.values import MAX_ERRORS, scalar_text, shown
+from genfunc.errors import InputError, note
+from genfunc.files.decklists.account import Account, ListedCard, listing, listing_lines
+from genfunc.files.decklists.boundary import MOST_PICKED
+from genfunc.files.decklists.decorations import CardReading, likeliest
+from genfunc.files.decklists.lines import DeckLine
+from genfunc.files.decklists.placing import Placement
+from genfunc.files.decklists.words import is_word, meaning
+from genfunc.files.names import loose
+from genfunc.model import Decklist
+from genfunc.text import normalize
+from genfunc.values import shown
 
 _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
 
 
-def listing(names: Sequence[str]) -> str:
-    """The first few names for a message, and how many more there are."""
-    return first_few(list(map(shown, names)), 4)
+def decklist_of(account: Account) -> Decklist:
+    """The deck in an account, or all that is wrong with it."""
+    account.raise_errors()
+    builder = _DecklistBuilder(account)
+    for choice, card in account.picks:
+        builder.pick(choice, card)
+    left_out = []
+    for card, home, tag in Placement(account).cards():
+        if home.role == "pick":
+            builder.pick(home.name, card)
+        elif home.role == "outside":
+            left_out.append(likeliest(card.readings, account.habits).name)
+            account.ignored.append(card.line)
+        else:
+            builder.add(home.name, card, tag)
+    account.raise_errors()
+    if left_out:
+        note(f"{account.origin}: left out as not in the deck: {listing(left_out)}.")
+    for section in account.sections:
+        if section.heading and section.heading.role == "pile" and section.cards:
+            account.note(section.line, f"took {shown(section.line.text)} as a pile of its own.")
+    return builder.finish()
 
 
-class DecklistBuilder:
+def _twins(account: Account) -> dict[str, list[ListedCard]]:
+    """The cards whose names differ only in what may be a printing, by the name without it."""
+    alike: dict[str, dict[str, ListedCard]] = defaultdict(dict)
+    for section in account.sections:
+        for card in section.cards:
+            likely = likeliest(card.readings, account.habits)
+            later = card.readings[card.readings.index(likely) :]
+            bare = next((each for each in later[1:] if each.name in likely.name), likely)
+            is_variant = bare is not likely and any(is_word(p, "variants") for p in bare.printing)
+            if not is_variant and not any(account.glossary.knows(r.name) for r in card.readings):
+                alike[loose(bare.name)].setdefault(loose(likely.name), card)
+    return {bare: list(cards.values()) for bare, cards in alike.items() if len(cards) > 1}
+
+
+class _DecklistBuilder:
     """Adds up cards by zone and name. With a format, names are spelt as its cards are."""
 
-    def __init__(self, origin: str, format: Format | None) -> None:
-        self.origin, self.format = origin, format
-        self.names = names_of(format) if format and format.cards else None
-        self.declared_zones = format.zones if format else ()
-        self.choices = format.choices if format else {}
-        self._zones: dict[str, dict[str, int]] = {}
-        self._spellings: dict[str, str] = {}
-        self._tags: dict[str, dict[str, str]] = {}
-        self._lines: dict[str, int] = {}
-        self._picks: dict[str, list[str]] = {}
-        self._left_out: list[str] = []
-        self._errors: list[GenfuncError] = []
+    def __init__(self, account: Account) -> None:
+        self.account, self.glossary = account, account.glossary
+        self.twins = _twins(account)
+        self.zones: dict[str, Counter[str]] = defaultdict(Counter)
+        self.spellings: dict[str, str] = {}
+        self.tags: dict[str, dict[str, str]] = defaultdict(dict)
+        self.lines: dict[str, int] = {}
+        self.picks: dict[str, list[str]] = defaultdict(list)
 
-    def place(self, line: int) -> str:
-        """Where a message points."""
-        return f"{self.origin}, line {line}" if line else self.origin
-
-    def fail(self, line: int, message: str) -> None:
-        """Record an error, to be raised with the others."""
-        self._errors.append(InputError(f"{self.place(line)}: {message}"))
-        if len(self._errors) >= MAX_ERRORS:
-            raise_together(self._errors)
-
-    def knows(self, name: str) -> bool:
-        """Whether the format has a card of this name."""
-        return self.names is not None and bool(self.names.matches(name))
-
-    def resolve(self, readings: Sequence[CardReading], line: int) -> CardReading:
-        """The first reading that names a card of the format, or else the last likely one."""
-        for reading in readings if self.names else ():
-            try:
-                match = self.names and self.names.entry(reading.name, reading.printing)
-            except InputError as error:
-                self.fail(line, str(error))
-                return reading
-            if self.names and match:
-                return reading._replace(name=self.names.spelling(match))
-        reading = [each for each in readings if each.likely][-1]
+    def _reading(self, card: ListedCard) -> CardReading:
+        """The reading that the pool confirms, or else the likeliest."""
+        try:
+            if known := self.glossary.card(card.readings):
+                return known
+        except InputError as error:
+            self.account.fail(card.line, str(error))
+        reading = likeliest(card.readings, self.account.habits)
+        # A printing that would split one card in two is taken off, even if it is no habit.
+        doubtful = (each for each in card.readings if each.trust not in ("always", "never"))
+        reading = next((each for each in doubtful if loose(each.name) in self.twins), reading)
         return reading._replace(name=reading.name.translate(_STRAIGHT))
 
-    def declared(self, text: str, names: Iterable[str]) -> str | None:
-        """The zone or choice of the format that has this name."""
-        names = list(names)
-        same = [name for name in names if name == text]
-        same += [name for name in names if normalize(name) == normalize(text)]
-        same += [name for name in names if letters_only(name) == letters_only(text) != ""]
-        return same[0] if same else None
+    def add(self, zone: str, card: ListedCard, heading: str) -> None:
+        """Put copies in a zone, tagged with the heading above them."""
+        reading = self._reading(card)
+        name = reading.name
+        key = name if self.glossary.knows(name) else loose(name)
+        if key not in self.spellings or (" // " in name and " // " not in self.spellings[key]):
+            self.spellings[key] = name
+        self.zones[zone][key] += card.copies
+        self.lines.setdefault(key, card.line.number)
+        categories = (category.partition("{")[0].strip() for category in reading.categories)
+        for tag in filter(None, (*reading.tags, *categories, heading)):
+            self.tags[key].setdefault(normalize(tag), tag)
 
-    def zone(self, usual: str) -> str:
-        """What the format calls `main`, `side` or another usual zone."""
-        zones = self.declared_zones
-        alike = (zone for zone in zones if meaning("zones", zone) == usual)
-        unlike = zones[0] if zones and usual == "main" else usual
-        return usual if usual in zones else next(alike, unlike)
-
-    def add(self, zone: str, name: str, copies: int, line: int, tags: Iterable[str] = ()) -> None:
-        """Put copies in a zone."""
-        key = name if self.names and self.knows(name) else loose(name)
-        if key not in self._spellings or (" // " in name and " // " not in self._spellings[key]):
-            self._spellings[key] = name
-        cards = self._zones.setdefault(zone, {})
-        cards[key] = cards.get(key, 0) + copies
-        self._lines.setdefault(key, line)
-        for tag in tags:
-            self._tags.setdefault(key, {}).setdefault(normalize(tag), tag)
-
-    def leave_out(self, name: str) -> None:
-        """Pass over a card that the list marks as outside the deck."""
-        self._left_out.append(name)
-
-    def copies(self, zone: str | None = None) -> int:
-        """How many copies there are so far, in a zone or in all."""
-        zones = (cards for name, cards in self._zones.items() if zone in (None, name))
-        return sum(sum(cards.values()) for cards in zones)
-
-    def choice(self, usual: str, value: str = "") -> str:
-        """What the format calls `commander`, `hero` or another usual choice."""
-        if own := self.declared(usual, self.choices):
-            return own
-        if usual in ("commander", "identity", "leader"):
-            fitting = [name for name in self.choices if isinstance(self.choices[name], CardChoice)]
-        else:
-            fitting = [name for name in self.choices if self.option(name, value)]
-        return fitting[0] if len(fitting) == 1 else usual
-
-    def option(self, choice: str, value: str) -> str | None:
-        """The option that a client's words mean: `Demon Hunter`, `House Stark`."""
-        offer = self.choices.get(choice, ())
-        if isinstance(offer, CardChoice) or not value.strip():
-            return None
-        options = list(map(scalar_text, offer))
-        if any(character.isdigit() for character in value):
-            return next((each for each in options if normalize(each) == normalize(value)), None)
-        has_prefix = normalize(value).startswith(("house ", "the "))
-        short = value.split(maxsplit=1)[-1] if has_prefix else value
-        return self.declared(value, options) or self.declared(short, options)
-
-    def pick(self, usual: str, readings: Sequence[CardReading], line: int) -> None:
+    def pick(self, usual: str, card: ListedCard) -> None:
         """Record a pick: a card, or one of a choice's options."""
-        choice = self.choice(usual, readings[0].name)
-        if isinstance(self.choices.get(choice), tuple):
-            name = self.option(choice, readings[0].name) or readings[0].name
+        written = card.readings[0].name
+        choice = self.glossary.choice(usual, written)
+        if choice in self.glossary.choices and not self.glossary.picks_cards(choice):
+            name = self.glossary.option(choice, written) or written
         else:
-            name = self.resolve(readings, line).name
-        if name not in self._picks.setdefault(choice, []):
-            self._picks[choice].append(name)
-
-    def _pick_from_sideboard(self) -> None:
-        """MTGO keeps a picked card in the sideboard, which the format may not even have."""
-        choice = self.choice("commander")
-        if (
-            isinstance(self.choices.get(choice), CardChoice)
-            and choice not in self._picks
-            and "side" not in self.declared_zones
-            and self.copies("side") == 1
-        ):
-            name = self._spellings[next(key for key, n in self._zones.pop("side").items() if n)]
-            self._picks[choice] = [name]
-            note(f"{self.origin}: took {shown(name)}, alone in the sideboard, as the {choice}.")
-
-    def _pick_from_main(self) -> None:
-        """Some clients list the picked card with the rest, though the format keeps it apart."""
-        if self.format is None or self.names is None:
-            return
-        rules = {"".join(normalize(rule).split()) for rule in self.format.rules}
-        main = self._zones.get(self.zone("main"), {})
-        for choice, pick in self.format.picks.items():
-            if choice in self._picks or f"only(name!={normalize(choice)}.name)" not in rules:
-                continue
-            for name in map(self.names.spelling, self.names.matches(str(pick))):
-                if main.get(name) == 1:
-                    del main[name]
-                    note(f"{self.origin}: took the list's {shown(name)} as the {choice} itself.")
+            name = self._reading(card).name
+        if name not in self.picks[choice]:
+            self.picks[choice].append(name)
 
     def finish(self) -> Decklist:
-        """The decklist, or all that is wrong with it."""
-        raise_together(self._errors)
+        """The decklist, with its picks where the format keeps them."""
+        self._warn_of_twins()
+        self._place_companions()
         self._pick_from_sideboard()
         self._pick_from_main()
-        if self._left_out:
-            note(f"{self.origin}: left out as not in the deck: {listing(self._left_out)}.")
-        spelt = self._spellings
+        spelt = self.spellings
+        zones = {zone: cards for zone, cards in self.zones.items() if cards}
         return Decklist(
-            zones={z: {spelt[k]: n for k, n in cards.items()} for z, cards in self._zones.items()},
-            tags={spelt[key]: tuple(tags.values()) for key, tags in self._tags.items()},
-            picks={choice: tuple(names) for choice, names in self._picks.items()},
-            origin=self.origin,
-            lines={spelt[key]: line for key, line in self._lines.items()},
+            zones={zone: {spelt[k]: n for k, n in cards.items()} for zone, cards in zones.items()},
+            tags={spelt[key]: tuple(tags.values()) for key, tags in self.tags.items()},
+            picks={choice: tuple(names) for choice, names in self.picks.items()},
+            origin=self.account.origin,
+            lines={spelt[key]: line for key, line in self.lines.items()},
+            ignored=_by_number(self.account.ignored),
         )
+
+    def _warn_of_twins(self) -> None:
+        for cards in self.twins.values():
+            lines = [card.line for card in cards]
+            if len({self._reading(card).name for card in cards}) == 1:
+                advice = "as one card. If they are not, put each name in double quotes."
+            else:
+                advice = "as different cards. If they are one, write it in one way."
+            self.account.warn(lines[0], f"took {listing_lines(lines)} {advice}")
+
+    def _place_companions(self) -> None:
+        """A companion is in the sideboard, if the format has one. Clients differ on listing it."""
+        side = self.glossary.side
+        for choice, names in self.picks.items():
+            if meaning("picks", choice) == "companion" and self.glossary.picks_cards(choice):
+                for name in filter(self.glossary.knows, names):
+                    self.spellings.setdefault(name, name)
+                    if side in self.glossary.zones:
+                        self.zones[side].setdefault(name, 1)
+                    else:
+                        self.zones[side].pop(name, None)
+
+    def _pick_from_sideboard(self) -> None:
+        """MTGO keeps picked cards in the sideboard, which the format may not even have."""
+        choice, side = self.glossary.choice("commander"), self.glossary.side
+        if not self.glossary.picks_cards(choice) or side in self.glossary.zones:
+            return
+        cards = self.zones[side]
+        if choice not in self.picks and 0 < len(cards) == cards.total() <= MOST_PICKED:
+            names = self.picks[choice] = [self.spellings[key] for key in self.zones.pop(side)]
+            note(
+                f"{self.account.origin}: took {listing(names)}, alone in the sideboard, "
+                f"as the {choice}."
+            )
+
+    def _pick_from_main(self) -> None:
+        """Some clients list a card that `--set` picks with the rest, though it is kept apart."""
+        format, names = self.glossary.format, self.glossary.names
+        if format is None or names is None:
+            return
+        rules = {"".join(normalize(rule).split()) for rule in format.rules}
+        main = self.zones[self.glossary.main]
+        for choice, pick in format.picks.items():
+            if choice in self.picks or f"only(name!={normalize(choice)}.name)" not in rules:
+                continue
+            for name in map(names.spelling, names.matches(str(pick))):
+                if main.get(name) == 1:
+                    del main[name]
+                    note(
+                        f"{self.account.origin}: took the list's {shown(name)} "
+                        f"as the {choice} itself."
+                    )
+
+
+def _by_number(lines: Iterable[DeckLine]) -> dict[int, str]:
+    """The text of some lines. XML and JSON may have several things on one."""
+    texts: dict[int, list[str]] = defaultdict(list)
+    for line in sorted(set(lines)):
+        texts[line.number].append(line.text)
+    return {number: "; ".join(parts) for number, parts in texts.items()}

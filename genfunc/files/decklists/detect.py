@@ -1,85 +1,100 @@
-"""Reads a decklist of any kind: cleans the text, tells its kind, and calls that reader."""
+"""Reads a decklist of any family: cleans the text, tells its family, and calls that reader."""
 
 import re
 
 from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import InputError, LimitError
-from genfunc.files.decklists import coded, titled
-from genfunc.files.decklists.builder import DecklistBuilder
-from genfunc.files.decklists.headings import heading_of
-from genfunc.files.decklists.lines import DeckLine, tidied
-from genfunc.files.decklists.typed import TypedList
+from genfunc.files.decklists import forge, hearthstone, passcodes, tables, titled
+from genfunc.files.decklists.account import Account
+from genfunc.files.decklists.builder import decklist_of
+from genfunc.files.decklists.lines import DeckLine, lines_of
+from genfunc.files.decklists.typed import read_typed
+from genfunc.files.decklists.words import line_shape
 from genfunc.files.reading import label_of, read_text, unix_lines
 from genfunc.limits import show_bytes
 from genfunc.model import Decklist, Format
 
-MAX_SIZE = 2 * 10**6
+MAX_SIZE = 10 * 10**6
+"""For JSON, in which some sites give all the data of every card."""
+MAX_TEXT = 2 * 10**6
 MAX_LINE = 1000
 
+# Each family's test and its reader. A list that fits none is a typed one.
+_LINE_FAMILIES = (
+    (passcodes.is_ydk, passcodes.read_ydk),
+    (passcodes.is_ydke, passcodes.read_ydke),
+    (hearthstone.is_hearthstone, hearthstone.read_hearthstone),
+    (forge.is_forge, forge.read_forge),
+    (titled.is_titled, titled.read_titled),
+)
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
-_OTHER_FILES = (
-    (r'\[?\s*\{\s*"', "JSON"),
-    (r'"?sep=|(?:.*[,;\t])?[" ]*(?:card |simple )?name[" ]*[,;\t]', "a table"),
-    (r'.*[,;\t][" ]*(?:card |simple )?(?:name|card)[" ]*(?:\n|$)', "a table"),
-    (r"(?s:.*\n)?(?:rules|cards) *= *\[", "a format file"),
-)
+_XML = re.compile(r"\s*<[?!A-Za-z]")
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|"(?:[^"\\]|\\.)*"\s*,|[0-9]+\s*,))')
+_FORMAT_FILE = re.compile(r"^(?:rules|cards) *= *\[", re.MULTILINE)
 
 
-def read_decklist(path: InputFile, format: Format | None = None) -> Decklist:
+def read_decklist(
+    path: InputFile, format: Format | None = None, *, size: int | None = None
+) -> Decklist:
     """The deck in a file; `-` is standard input."""
-    return parse_decklist(read_text(path, MAX_SIZE), label_of(path), format)
+    return parse_decklist(read_text(path, MAX_SIZE), label_of(path), format, size=size)
 
 
-def parse_decklist(text: str, origin: str = "decklist", format: Format | None = None) -> Decklist:
-    """The deck in a list of any kind.
+def parse_decklist(
+    text: str, origin: str = "decklist", format: Format | None = None, *, size: int | None = None
+) -> Decklist:
+    """The deck in a list of any family.
 
-    A format lends the names of its zones and choices, and its cards settle doubtful lines.
+    A format lends the names of its zones and choices. Its cards settle doubtful lines, and so does
+    `size`, the size of the game's main deck.
     """
-    if len(values.text(text, "A decklist")) > MAX_SIZE:
-        raise LimitError(f"{origin} is larger than {show_bytes(MAX_SIZE)}, a decklist's limit.")
-    text, builder = _INVISIBLE.sub("", unix_lines(text)), DecklistBuilder(origin, format)
+    limit = MAX_SIZE if _JSON.match(values.text(text, "A decklist")) else MAX_TEXT
+    if len(text) > limit:
+        raise LimitError(f"{origin} is larger than {show_bytes(limit)}, a decklist's limit.")
+    text, account = _INVISIBLE.sub("", unix_lines(text)), Account(origin, format, size)
     if control := _CONTROL.search(text):
-        place = builder.place(text.count("\n", 0, control.start()) + 1)
+        place = account.place(DeckLine(text.count("\n", 0, control.start()) + 1, ""))
         raise InputError(
             f"{place} has the control character {control[0]!r}. Save it as plain text."
         )
-    lines = []
-    if re.match(r"\s*<[?!A-Za-z]", text):
-        from genfunc.files.decklists.dek import read_dek
-
-        read_dek(text, builder)
-    else:
-        raw = [tidied(line.strip()) for line in text.split("\n")]
-        lines = [DeckLine(number, " ".join(line.split())) for number, line in enumerate(raw, 1)]
-        _refuse_other_files(text, lines, builder)
-        if coded.is_ydk(lines):
-            coded.read_ydk(lines, builder)
-        elif coded.is_hearthstone(lines):
-            coded.read_hearthstone(lines, raw, builder)
-        elif titled.is_titled(lines):
-            titled.read_titled(lines, builder)
-        else:
-            TypedList(lines, builder).read()
-    deck = builder.finish()
+    _read(text, account)
+    deck = decklist_of(account)
     # A zone's heading with nothing under it is how an empty deck is written.
-    headings = (heading_of(line.text, builder) for line in lines)
+    headings = (section.heading for section in account.sections)
     if not deck.zones and not any(heading and heading.role == "zone" for heading in headings):
         raise InputError(f"{origin} holds no cards. A card's line looks like `4 Ember Fox`.")
     return deck
 
 
-def _refuse_other_files(text: str, lines: list[DeckLine], builder: DecklistBuilder) -> None:
-    first = text.lstrip()[: 4 * MAX_LINE]
-    for pattern, kind in _OTHER_FILES:
-        if re.match(pattern, first, re.IGNORECASE) and not re.match(r"[0-9#/]|name\t", first, re.I):
-            raise InputError(
-                f"{builder.origin} looks like {kind}, not a decklist. "
-                "Export the deck as text, with lines like `4 Ember Fox`."
-            )
-    for line in lines:
-        if len(line.text) > MAX_LINE:
-            raise LimitError(
-                f"{builder.place(line.number)} is longer than the limit of {MAX_LINE:,} characters."
-            )
+def is_deck_code(text: str) -> bool:
+    """Whether one word is a whole deck."""
+    lines = [DeckLine(1, text)]
+    return " " not in text and (passcodes.is_ydke(lines) or hearthstone.is_hearthstone(lines))
+
+
+def _read(text: str, account: Account) -> None:
+    if _XML.match(text):
+        from genfunc.files.decklists.markup import read_markup
+
+        read_markup(text, account)
+    elif _JSON.match(text):
+        from genfunc.files.decklists.objects import read_json
+
+        read_json(text, account)
+    elif _FORMAT_FILE.search(text):
+        raise InputError(
+            f"{account.origin} looks like a format file, not a decklist. "
+            "A decklist has lines like `4 Ember Fox`."
+        )
+    elif tables.header_of(text):
+        tables.read_table(text, account)
+    else:
+        lines = lines_of(text)
+        for line in lines:
+            if len(line.text) > MAX_LINE and not line_shape("layout").fullmatch(line.text):
+                raise LimitError(
+                    f"{account.place(line)} is longer than the limit of {MAX_LINE:,} characters."
+                )
+        next((read for fits, read in _LINE_FAMILIES if fits(lines)), read_typed)(lines, account)

@@ -1,32 +1,38 @@
 """Reads a deck typed on one line, as `--deck` takes it: `24 Land, 4 Bolt #burn, m Maester`.
 
-Commas separate the cards, unless they are in quotes. Copies may be a parameter, as `m` is here.
+Commas separate the cards, unless they are in quotes. Copies may be a parameter, as `m` is here,
+or arithmetic on parameters.
 """
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from genfunc import values
-from genfunc.errors import InputError, warn
-from genfunc.files.decklists.builder import DecklistBuilder, listing
-from genfunc.files.decklists.lines import (
-    COPIES,
-    QUOTED,
-    CardReading,
-    split_copies,
-    split_tags,
-    unquoted,
-)
+from genfunc.content import InputFile
+from genfunc.errors import InputError
+from genfunc.files.decklists.account import NO_LINE, Account, listing
+from genfunc.files.decklists.builder import decklist_of
+from genfunc.files.decklists.copies import ParameterValues, computed_copies, parameters_in
+from genfunc.files.decklists.decorations import CardReading, likeliest, readings, split_tags
+from genfunc.files.decklists.detect import is_deck_code, parse_decklist, read_decklist
+from genfunc.files.decklists.lines import COPIES, QUOTED, DeckLine, split_copies, unquoted
+from genfunc.files.decklists.typed import UNKNOWN_CODE, copies_by_style, is_unknown_code
 from genfunc.model import Decklist, Format
 from genfunc.text import normalize
-from genfunc.values import Number, shown
+from genfunc.values import shown
 
 _IN_QUOTES = rf"""{QUOTED}|'[^,](?:[^']|'(?=\w))*'|“[^”]+”|‘[^’]+’"""
+_ARITHMETIC = r"[\w()]+(?: ?[-+*/%]+ ?[\w()]+)*"
 _ITEM = re.compile(
-    rf"\s*(?:(?:{COPIES}|\w+) ?[x×]? +)?(?:{_IN_QUOTES})(?= *(?:[#,\n]|[x×] ?[0-9]|$))[^,\n]*"
+    rf"\s*(?:(?:{COPIES}|{_ARITHMETIC}) ?[x×]? +)?(?:{_IN_QUOTES})"
+    r"(?= *(?:[#,\n]|[x×] ?[0-9]|$))[^,\n]*"
     rf"|\s*(?:(?:{COPIES})(?=[ x×]))?[^,\n]*"
 )
 _SHAPE = 'Write the copies and then the name, as in `24 Land, 2 "Vell, Mayor" #hero`.'
+_FILE_NAME = r"(?i).*\.(?:txt|dek|ydk|csv|tsv|json|xml|dec|deck|dck|cod|o8d|mwdeck)|[./~].*"
+_LONGEST_ARITHMETIC = 20
+"""In words."""
 
 
 def _items(text: str) -> Iterator[str]:
@@ -38,23 +44,18 @@ def _items(text: str) -> Iterator[str]:
             yield " ".join(words)
 
 
-def _parameter(
-    item: str, parameters: Mapping[str, Number | str], builder: DecklistBuilder
-) -> tuple[int, str] | None:
-    """The copies and the rest of `m Maester`."""
-    word, _, rest = item.partition(" ")
-    name = next((name for name in parameters if normalize(name) == normalize(word)), None)
-    if name is None or not rest:
+def _computed(item: str, parameters: ParameterValues, origin: str) -> tuple[int, str] | None:
+    """The copies and the rest of `m Maester` or `25 - n Bad`."""
+    names, parts = set(map(normalize, parameters)), item.split(" ")
+    if names.isdisjoint([normalize(parts[0]), *re.findall(r"\w+", normalize(item))]):
         return None
-    value = parameters[name]
-    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,18}\s*", value):
-        value = int(value)
-    if isinstance(value, str | bool) or value != int(value) or value < 0:
-        builder.fail(
-            0, f"copies in {shown(item)} must be a whole number from 0 up, not {shown(value)}."
-        )
-        value = 0
-    return int(value), rest.removeprefix("x ").removeprefix("× ")
+    for end in reversed(range(1, min(len(parts), _LONGEST_ARITHMETIC))):
+        text, rest = " ".join(parts[:end]), " ".join(parts[end:])
+        needed = {normalize(text)} if normalize(text) in names else parameters_in(text)
+        if needed and needed <= names:
+            copies = computed_copies(text, parameters, f"{origin}: the copies in {shown(item)}")
+            return copies, rest.removeprefix("x ").removeprefix("× ")
+    return None
 
 
 def _readings(text: str) -> list[CardReading]:
@@ -62,7 +63,9 @@ def _readings(text: str) -> list[CardReading]:
         name = unquoted(quoted[1]) if text[0] == '"' else quoted[1][1:-1]
         return [CardReading(name.strip(), (), split_tags(" " + (quoted[2] or "").strip())[1])]
     name, tags = split_tags(text)
-    return [CardReading(text), CardReading(name, (), tags)]
+    # What is typed here is seldom an export, so only a pool takes a printing off.
+    barer = [each._replace(tags=tags, categories=(), trust="never") for each in readings(name)[1:]]
+    return [CardReading(text), CardReading(name, (), tags), *barer]
 
 
 def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
@@ -75,10 +78,14 @@ def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
         return _SHAPE
     if re.search(r"[ ;+][0-9]+x? \w", text):
         return "Put a comma between cards, or put a name like this in quotes."
+    if unset := re.match(r"\(?[0-9]+ ?[-+*] ?([a-z]\w*)\)? |[-+*] ([a-z]) ", name):
+        return f"If it starts with its copies, give --set {unset[1] or unset[2]}=N. {_SHAPE}"
     if counted:
         return None
-    if re.fullmatch(r".*\.(?:txt|dek|ydk|csv|dec|deck)|[./~].*", name, re.IGNORECASE):
+    if re.fullmatch(_FILE_NAME, name):
         return "There is no such file."
+    if is_unknown_code(name):
+        return UNKNOWN_CODE
     if unset := re.match(r"([a-z]\d*|[a-z]\w*(?= [A-Z\"'])) ", name):
         return f"If `{unset[1]}` is its number of copies, give --set {unset[1]}=N. {_SHAPE}"
     return _SHAPE if re.match(r"[-+−.(]? ?\d|.*[:=] ?\d+$", name) else None
@@ -86,34 +93,56 @@ def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
 
 def parse_inline(
     text: str,
-    parameters: Mapping[str, Number | str] | None = None,
+    parameters: ParameterValues | None = None,
     *,
     origin: str = "--deck",
     format: Format | None = None,
+    is_part: bool = False,
 ) -> Decklist:
-    """The deck that an inline list gives. A card with 0 copies stays, for a sweep to name."""
-    builder = DecklistBuilder(origin, format)
-    main, bare, has_counts = builder.zone("main"), [], False
-    for item in _items(values.text(text, origin)):
-        counted = _parameter(item, parameters or {}, builder) or split_copies(item)
-        if counted and builder.knows(item) and not builder.knows(_readings(counted[1])[-1].name):
+    """The deck that an inline list or a deck code gives. A card with 0 copies stays, for a sweep.
+
+    A list that `is_part` of a deck names that deck's cards, so `Fox 2` in it is one card.
+    """
+    if is_deck_code(values.text(text, origin).strip()):
+        return parse_decklist(text, origin, format)
+    account, bare = Account(origin, format), []
+    knows, items = account.glossary.knows, list(_items(text))
+    found = [_computed(item, parameters or {}, origin) or split_copies(item) for item in items]
+    if not (is_part or any(found) or any(map(knows, items)) or re.search("[:=]", text)):
+        found = copies_by_style(items)
+        if any(found):
+            account.note(NO_LINE, "took the number after each name as its copies.")
+    for item, counted in zip(items, found, strict=True):
+        if counted and knows(item) and not knows(likeliest(_readings(counted[1])).name):
             counted = None
         copies, rest = counted or (1, item)
-        name, _, tags, *_ = builder.resolve(_readings(rest), 0)
-        known = builder.knows(name)
-        if not known and (problem := _why_not_a_card(rest, name, counted is not None)):
-            builder.fail(0, f"cannot read {shown(item)}. {problem}")
-        if counted:
-            has_counts = True
-        elif has_counts and not known and name == rest:
+        options = _readings(rest)
+        name, is_known = likeliest(options).name, any(knows(each.name) for each in options)
+        if not is_known and (problem := _why_not_a_card(rest, name, counted is not None)):
+            account.refuse(DeckLine(0, item), problem)
+        if not counted and any(found) and not is_known and name == rest:
             bare.append(name)
-        builder.add(main, name, copies, 0, tags)
-    deck = builder.finish()
+        account.card(DeckLine(0, item), copies, options)
+    deck = decklist_of(account)
     if not deck.zones:
         raise InputError(f"{origin} holds no cards. {_SHAPE}")
     if bare:
-        warn(
-            f"{origin}: took {listing(bare)} as one copy of a card. "
-            'Put a name that has a comma in quotes: 2 "Vell, Mayor".'
+        account.warn(
+            NO_LINE,
+            f"took {listing(bare)} as one copy of a card. "
+            'Put a name that has a comma in quotes: 2 "Vell, Mayor".',
         )
     return deck
+
+
+def decklist_given(
+    given: InputFile, format: Format | None = None, *, size: int | None = None
+) -> Decklist:
+    """The deck in a file, or in text that names no file and looks like a list or a deck code."""
+    if isinstance(given, str) and not os.path.exists(given):
+        # `Deck` alone is how an empty deck prints.
+        if "\n" in given or given == "Deck" or is_deck_code(given):
+            return parse_decklist(given, "the decklist", format, size=size)
+        if re.match(r"[0-9]+x? ", given) and not re.fullmatch(_FILE_NAME, given):
+            return parse_inline(given, origin="the decklist", format=format)
+    return read_decklist(given, format, size=size)

@@ -6,30 +6,27 @@ The picks have no heading, so they are found by position. The cards are left to 
 import re
 from collections.abc import Iterable, Sequence
 
-from genfunc.errors import note
-from genfunc.files.decklists.builder import DecklistBuilder
-from genfunc.files.decklists.lines import COMMENT, TOTAL, CardReading, DeckLine, readings
-from genfunc.files.decklists.typed import TypedList
-from genfunc.files.decklists.words import is_among, meaning, words
-from genfunc.model import CardChoice
+from genfunc.files.decklists.account import Account
+from genfunc.files.decklists.decorations import CardReading, readings
+from genfunc.files.decklists.headings import split_heading
+from genfunc.files.decklists.lines import COMMENT, DeckLine
+from genfunc.files.decklists.typed import read_typed
+from genfunc.files.decklists.words import is_noun, letters_only, line_shape, meaning
 from genfunc.values import shown
 
 _CARD = re.compile(r"[0-9]+ ?[x×] ", re.IGNORECASE)
-_FOOTER = re.compile(
-    r"[0-9]+(?: ?/ ?[0-9]+)? (?:influence (?:spent|used)|agenda points?)(?: \(.*| [•●].*)?"
-    r"|cards up to .+|packs:.*|deck(?:list)? (?:built|published) on .+",
-    re.IGNORECASE,
-)
-_SHORT_FOOTER = re.compile(r"[0-9]+(?:/[0-9]+)? influence(?: \(.*)?")
-"""Outside such a list, it could be a card."""
 _LABEL = re.compile(r"(faction|agenda|identity)s? ?: ?(?![0-9]+$)(.+)", re.IGNORECASE)
 _SIZE = re.compile(r"[0-9]+ cards \(min .*", re.IGNORECASE)
 
 
 def _type_of(line: DeckLine) -> str | None:
     """The type in `Event (9)`, `Plots` or `Plot (7 cards):`."""
-    word = re.sub(r"(?::? ?\([0-9]+(?: cards?)?\))?:?$", "", line.text, count=1)
-    return word if is_among(word, words()["marks"]["titled"]) and word[0].isalpha() else None
+    word = split_heading(line.text)[0]
+    return word if is_noun(word, "marks", "titled") and line.text[0].isalpha() else None
+
+
+def _is_footer(line: DeckLine) -> bool:
+    return line_shape("footer").fullmatch(line.text) is not None
 
 
 def _head(lines: Sequence[DeckLine]) -> int:
@@ -39,7 +36,7 @@ def _head(lines: Sequence[DeckLine]) -> int:
     ]
     starts = [bool(_type_of(lines[at]) or _CARD.match(lines[at].text)) for at in filled]
     if starts[:2] == [True, False] and not lines[filled[1]].text[0].isdigit():
-        starts[0] = bool(_FOOTER.fullmatch(lines[filled[1]].text))
+        starts[0] = _is_footer(lines[filled[1]])
     return filled[starts.index(True)] if True in starts else len(lines)
 
 
@@ -47,16 +44,20 @@ def _body(lines: Sequence[DeckLine], head: int) -> list[DeckLine]:
     return [
         line
         for line in lines[head:]
-        if not (_FOOTER.fullmatch(line.text) or _SHORT_FOOTER.fullmatch(line.text))
+        if not (_is_footer(line) or line_shape("short_footer").fullmatch(line.text))
     ]
 
 
 def is_titled(lines: Sequence[DeckLine]) -> bool:
     """Whether there are such footers, or `3x Name` under such types with a title above."""
-    if any(_FOOTER.fullmatch(line.text) or _SIZE.fullmatch(line.text) for line in lines):
+    if any(_is_footer(line) or _SIZE.fullmatch(line.text) for line in lines):
         return True
     head = _head(lines)
-    body = [line for line in _body(lines, head) if line.text and not TOTAL.fullmatch(line.text)]
+    body = [
+        line
+        for line in _body(lines, head)
+        if line.text and not line_shape("total").fullmatch(line.text)
+    ]
     above = [line.text for line in lines[:head] if line.text]
     return (
         len(body) > 1
@@ -67,100 +68,94 @@ def is_titled(lines: Sequence[DeckLine]) -> bool:
     )
 
 
-def read_titled(lines: Sequence[DeckLine], builder: DecklistBuilder) -> None:
+def read_titled(lines: Sequence[DeckLine], account: Account) -> None:
     """Read the picks above the cards, and then the cards."""
+    account.habits.add("pack")
     head = _head(lines)
     above = [
         line
         for line in lines[:head]
         if line.text
         and not line.text.casefold().startswith((*COMMENT, "version:"))
-        and not _FOOTER.fullmatch(line.text)
+        and not _is_footer(line)
     ]
     labelled = {line: label for line in above if (label := _LABEL.fullmatch(line.text))}
     for line, label in labelled.items():
-        _pick(label[1].casefold(), DeckLine(line.number, label[2]), builder)
+        _pick(label[1].casefold(), DeckLine(line.number, label[2]), account)
     if cycle := next((line for line in lines[1:] if line.text.startswith("---- ")), None):
-        builder.fail(cycle.number, "cards by cycle do not show the plots. Export the deck by type.")
+        account.fail(cycle, "cards by cycle do not show the plots. Export the deck by type.")
     body = _body(lines, head)
     above = [line for line in above if line not in labelled]
     told = {label[1].casefold() for label in labelled.values()}
     if "identity" in told:
-        _refuse_strays(above[1:], builder)
-    elif told or _has_faction(lines, above, builder):
-        _faction_and_agendas(above, builder, faction_told="faction" in told)
-        body = _without_agendas(body, builder)
+        _refuse_strays(above[1:], account)
+    elif told or _has_faction(lines, above, account):
+        _faction_and_agendas(above, account, faction_told="faction" in told)
+        body = _without_agendas(body, account)
     else:
-        _identity(above, builder)
-    TypedList(body, builder, titled=True).read()
+        _identity(above, account)
+    read_typed(body, account, titled=True)
+    read = {line.number for line in body} | {card.line.number for _, card in account.picks}
+    account.ignored += [line for line in lines if line.number not in read and not line.is_gap]
 
 
-def _pick(choice: str, line: DeckLine, builder: DecklistBuilder) -> None:
-    options = [CardReading(line.text)] if choice == "faction" else readings(line.text, packs=True)
-    builder.pick(choice, options, line.number)
+def _pick(choice: str, line: DeckLine, account: Account) -> None:
+    options = [CardReading(line.text)] if choice == "faction" else readings(line.text)
+    account.pick(choice, line, options)
 
 
-def _refuse_strays(lines: Iterable[DeckLine], builder: DecklistBuilder) -> None:
+def _refuse_strays(lines: Iterable[DeckLine], account: Account) -> None:
     for line in lines:
-        builder.fail(line.number, f"{shown(line.text)} is under no heading. Move it under one.")
+        account.fail(line, f"{shown(line.text)} is under no heading. Move it under one.")
 
 
-def _has_faction(
-    lines: Sequence[DeckLine], above: Sequence[DeckLine], builder: DecklistBuilder
-) -> bool:
+def _has_faction(lines: Sequence[DeckLine], above: Sequence[DeckLine], account: Account) -> bool:
     """Whether the list is ThronesDB's."""
     return any(
         line.text.casefold().startswith("packs:")
         or meaning("zones", _type_of(line) or "") == "plots"
         for line in lines
-    ) or any(_is_faction(line.text, builder) for line in above[1:2] or above)
+    ) or any(_is_faction(line.text, account) for line in above[1:2] or above)
 
 
-def _is_faction(text: str, builder: DecklistBuilder) -> bool:
+def _is_faction(text: str, account: Account) -> bool:
     is_house = text.startswith("House ") and ":" not in text
-    return is_house or builder.option("faction", text) is not None
+    return is_house or account.glossary.option("faction", text) is not None
 
 
-def _faction_and_agendas(
-    above: list[DeckLine], builder: DecklistBuilder, *, faction_told: bool
-) -> None:
+def _faction_and_agendas(above: list[DeckLine], account: Account, *, faction_told: bool) -> None:
     """A title, which may be missing, then the faction, then agendas."""
     if above and not faction_told:
-        fits = [_is_faction(line.text, builder) for line in above[:2]]
+        fits = [_is_faction(line.text, account) for line in above[:2]]
         above = above[1:] if len(fits) > 1 and fits != [True, False] else above
-        _pick("faction", above[0], builder)
-    _refuse_strays((line for line in above[1:] if line.text[0].isdigit()), builder)
+        _pick("faction", above[0], account)
+    _refuse_strays((line for line in above[1:] if line.text[0].isdigit()), account)
     for line in above[1:]:
-        _pick("agenda", line, builder)
+        _pick("agenda", line, account)
 
 
-def _without_agendas(body: list[DeckLine], builder: DecklistBuilder) -> list[DeckLine]:
+def _without_agendas(body: list[DeckLine], account: Account) -> list[DeckLine]:
     """Beside a faction, an agenda is picked even if it is listed as cards are."""
     kept, inside = [], False
     for line in body:
         if heading := _type_of(line):
-            inside = is_among(heading, ["agenda"])
+            inside = letters_only(heading) in ("agenda", "agendas")
         if inside and (counted := line.counted) and counted[0] == 1:
-            _pick("agenda", DeckLine(line.number, counted[1]), builder)
+            _pick("agenda", DeckLine(line.number, counted[1]), account)
         elif not (inside and heading):
             kept.append(line)
     return kept
 
 
-def _identity(above: list[DeckLine], builder: DecklistBuilder) -> None:
-    _refuse_strays(above[2:], builder)
+def _identity(above: list[DeckLine], account: Account) -> None:
+    _refuse_strays(above[2:], account)
     if not above:
         return
     line = above[1] if len(above) > 1 else above[0]
-    options = readings(line.text, packs=True)
-    known = any(builder.knows(option.name) for option in options)
-    expected = any(isinstance(offer, CardChoice) for offer in builder.choices.values())
-    if len(above) == 1 and not known and ":" not in line.text:
-        note(f"{builder.place(line.number)}: took {shown(line.text)} as the deck's title.")
+    glossary = account.glossary
+    if len(above) == 1 and not glossary.knows_some(line.text) and ":" not in line.text:
+        account.note(line, f"took {shown(line.text)} as the deck's title.")
         return
-    builder.pick("identity", options, line.number)
-    if not expected:
-        note(
-            f"{builder.place(line.number)}: took {shown(line.text)} as the identity, "
-            "which is not in the deck."
-        )
+    _pick("identity", line, account)
+    if not any(map(glossary.picks_cards, glossary.choices)):
+        account.note(line, f"took {shown(line.text)} as the identity, which is not in the deck.")

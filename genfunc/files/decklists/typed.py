@@ -1,252 +1,260 @@
-"""Reads lines of `4 Name` under headings: typed, or from Arena, MTGO, Moxfield and the like."""
+"""Reads lines of `4 Name` under headings: typed, or from Arena, MTGO, XMage and the like."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from genfunc.errors import note, warn
-from genfunc.files.decklists.builder import DecklistBuilder, listing
-from genfunc.files.decklists.headings import Heading, heading_at, home_of, role_of, sideboard_block
+from genfunc.files.decklists.account import Account, listing_lines
+from genfunc.files.decklists.decorations import Readings, habits_of, likeliest, readings
+from genfunc.files.decklists.glossary import Glossary, declared
+from genfunc.files.decklists.headings import Heading, heading_of, home_of, role_of, split_heading
 from genfunc.files.decklists.lines import (
+    QUOTED,
     SIDE_PREFIX,
-    TOTAL,
-    CardReading,
     DeckLine,
-    has_small_sets,
-    has_unbracketed_sets,
-    readings,
     split_copies,
     trailing_copies,
 )
-from genfunc.files.decklists.words import letters_only, meaning, words
+from genfunc.files.decklists.outline import Outline
+from genfunc.files.decklists.words import is_noun, is_word, line_shape, meaning, shapes
 from genfunc.values import shown
 
-_PICK = re.compile(r'(pick )?("(?:[^"\\]|\\.)+"|[^=]+?) ?= ?(.+)', re.IGNORECASE)
+_PICK = re.compile(rf"(pick )?({QUOTED}|[^=]+?) ?= ?(.+)", re.IGNORECASE)
 _SHAPE = "Write the copies and then the name, as in `4 Ember Fox`, or start a comment with `#`."
+_YEARS = range(1990, 2100)
 
 
-@dataclass
-class _ListSection:
-    """A heading, and how much has stood under it."""
-
-    heading: Heading
-    line: DeckLine
-    lines: int = 0
-    copies: int = 0
-
-
-class TypedList:
-    """Reads the lines in order, keeping track of the headings above."""
-
-    def __init__(
-        self, lines: Sequence[DeckLine], builder: DecklistBuilder, *, titled: bool = False
-    ) -> None:
-        self.lines, self.builder, self.titled = lines, builder, titled
-        self.main = Heading("zone", builder.zone("main"))
-        self.home = self.main  # Where the next card goes.
-        self.sections: list[_ListSection] = []
-        self.open: list[_ListSection] = []  # Those that the next card stands under.
-        self.bare: list[DeckLine] = []  # Unknown cards that state no copies.
-        self.has_counts = False
-        self.totals: list[tuple[DeckLine, int]] = []
-        self.unbracketed = has_unbracketed_sets(lines)
-        self.small_sets = has_small_sets(lines)
-        self.headings = [heading_at(lines, at, builder, titled=titled) for at in range(len(lines))]
-        plain = not (titled or self.unbracketed)
-        self.sideboard = sideboard_block(lines, self.headings, builder) if plain else range(0)
-
-    def read(self) -> None:
-        """Hand every card and pick to the builder."""
-        about = False
-        for line, heading in zip(self.lines, self.headings, strict=True):
-            if not line.text:
-                about = False
-                if self.home.role == "pick" and self.open[0].lines:
-                    self.home, self.open = self.main, []
-            elif line.text.casefold() == "about" and not self.builder.knows(line.text):
-                about = True
-            elif heading:
-                about = False
-                self._start(heading, line)
-            elif line.is_comment:
-                continue
-            elif about:
-                if not line.text.casefold().startswith("name"):
-                    self._refuse(line, "Under `About` there is only the deck's `Name`.")
-            elif not self._fact(line):
-                self._card(line)
-        self._check_numbers()
-        self._note_guesses()
-
-    def _start(self, heading: Heading, line: DeckLine) -> None:
-        section = _ListSection(heading, line)
-        if heading.role == "category":
-            self.home, self.open = self.main, []
-        elif heading.role != "type":
-            earlier = [s for s in self.sections if s.heading.role == "zone" and s.lines]
-            if heading.name == self.main.name and any(s.line.text == line.text for s in earlier):
-                self._refuse(line, "A second deck starts here. Keep one deck in a file.")
-            self.home, self.open = heading, [section]
-        elif self._home_has_ended():
-            self.home, self.open = self.main, [section]
-        else:
-            outer = [each for each in self.open if each.heading.role != "type"]
-            outside_main = self.home.name != self.main.name
-            if outside_main and len(self.open) == 1 and outer and outer[0].lines:
-                note(
-                    f"{self.builder.place(line.number)}: took {shown(line.text)} as part of "
-                    f"{shown(outer[0].line.text)}. If it is not, put `Deck` above it."
-                )
-            self.open = [*outer, section]
-        self.sections.append(section)
-
-    def _home_has_ended(self) -> bool:
-        """Whether a type's heading leads back to the main deck."""
-        if self.home.role == "pick" or meaning("zones", self.home.name) == "plots":
-            return True
-        outer = self.open[0] if self.open and self.home.name != self.main.name else None
-        return outer is not None and outer.heading.stated == outer.copies
-
-    def _fact(self, line: DeckLine) -> bool:
-        """Read a total, a description or a pick, if the line is one."""
-        text, builder = line.text, self.builder
-        if builder.knows(text):
-            return False
-        if total := TOTAL.fullmatch(text):
-            self.totals.append((line, int(total[1] or total[2])))
-            return True
-        if (split_copies(text) and text[0].isdigit()) or SIDE_PREFIX.match(text):
-            return False
-        if (pick := _PICK.fullmatch(text)) and (
-            pick[1] or builder.declared(pick[2], builder.choices)
-        ):
-            quoted = pick[2].startswith('"')
-            choice = readings(pick[2])[0].name if quoted else pick[2]
-            builder.pick(choice, readings(pick[3]), line.number)
-            return True
-        label, _, value = (part.strip() for part in text.partition(":"))
-        heading = role_of(label, builder) if value else None
-        usual = heading.name if heading and heading.role == "pick" else meaning("labels", label)
-        if value and usual:
-            counted = split_copies(value)
-            name = counted[1] if counted and counted[0] == 1 else value
-            builder.pick(usual, readings(name), line.number)
-            return True
-        if value and heading and heading.role == "zone" and split_copies(value):
-            self._refuse(line, "Put the heading on a line of its own.")
-        return bool(value) and letters_only(label) in words()["facts"]
-
-    def _refuse(self, line: DeckLine, fix: str) -> None:
-        self.builder.fail(line.number, f"cannot read {shown(line.text)}. {fix}")
-
-    def _card(self, line: DeckLine) -> None:
-        text, home = line.card, self.home
-        if side := SIDE_PREFIX.match(text):
-            text, home = text[side.end() :], Heading("zone", self.builder.zone("side"))
-        elif line.number in self.sideboard:
-            home = Heading("zone", self.builder.zone("side"))
-        counted = split_copies(text)
-        if counted and self.builder.names and not self._is_known(counted[1]):
-            # The number may be part of the name: `7 Colored Fish`, `7 Colored Fish x2`.
-            last = trailing_copies(text)
-            counted = last if last and self._is_known(last[1]) else counted
-            counted = None if self.builder.knows(text) else counted
-        copies, rest = counted or (1, text)
-        options = readings(
-            rest, packs=self.titled, small_sets=self.small_sets, unbracketed=self.unbracketed
+def read_typed(lines: Sequence[DeckLine], account: Account, *, titled: bool = False) -> None:
+    """Account for every line. In a `titled` list, a type alone on its line is always a heading."""
+    written = {line.number: line for line in lines}
+    lines = _with_copies_first(list(_without_facts(_single_spaced(lines), account)), account)
+    _learn_habits(lines, account)
+    outline = Outline(lines, account, titled=titled)
+    bare = []
+    for at, line in enumerate(lines):
+        if line.is_gap:
+            account.gap()
+        elif at in outline.headings:
+            account.heading(outline.headings[at], written[line.number])
+        elif at == outline.title:
+            account.ignored.append(line)
+            account.warn(
+                line, f"took {shown(line.text)} as a title. For a card, put `1` before it."
+            )
+        elif line.is_comment:
+            account.ignored.append(line)
+        elif not _read_card(line, account):
+            bare.append(line)
+    account.raise_errors()
+    if bare and any(line.counted for line in lines) and not account.glossary.names:
+        account.warn(
+            bare[0],
+            f"took {listing_lines(bare)} as one copy of a card. "
+            "Start a title or a comment with `#`; end a heading with `:`.",
         )
-        problem = _why_not_a_card(rest, options, counted is not None, home)
-        if problem and not self._is_known(rest):
-            self._refuse(line, problem)
-            return
-        self.has_counts |= counted is not None
-        if not counted and home.role == "zone" and not self._is_known(rest):
-            self.bare.append(line)
-        for section in self.open:
-            section.lines += 1
-            section.copies += copies
-        self._place(line, options, copies, home)
 
-    def _is_known(self, text: str) -> bool:
-        return bool(self.builder.names) and any(self.builder.knows(r.name) for r in readings(text))
 
-    def _place(
-        self, line: DeckLine, options: list[CardReading], copies: int, home: Heading
-    ) -> None:
-        """Put a card where its own marks, or else the headings above it, say."""
-        builder = self.builder
-        if not builder.knows(options[0].name):
-            home = home_of(options[-1].categories, builder) or home
-        if home.role == "pick":
-            if copies != 1 or (self.home.role == "pick" and self.open[0].lines > 2):
-                self._refuse(line, f"If it is not the {home.name}, put `Deck` above it.")
-            builder.pick(home.name, options, line.number)
-        elif home.role == "outside":
-            builder.leave_out([option for option in options if option.likely][-1].name)
-        elif copies:
-            reading = builder.resolve(options, line.number)
-            categories = (category.partition("{")[0].strip() for category in reading.categories)
-            types = (each.heading.name for each in self.open if each.heading.role == "type")
-            tags = filter(None, (*reading.tags, *categories, *types))
-            builder.add(home.name, reading.name, copies, line.number, tags)
+def _single_spaced(lines: Sequence[DeckLine]) -> Sequence[DeckLine]:
+    """If a blank line follows every line, as after some copying, only the others mean a gap."""
+    pairs = list(pairwise(lines))
+    if sum(bool(line.text) for line in lines) < 4 or any(a.text and b.text for a, b in pairs):
+        return lines
+    return [lines[0], *(line for above, line in pairs if not above.text)]
 
-    def _check_numbers(self) -> None:
-        """Hold the list to the numbers that it states."""
-        builder = self.builder
-        for section in self.sections:
-            heading, line = section.heading, section.line
-            wrong = heading.stated not in (None, section.lines, section.copies)
-            if not heading.known and (wrong or (not section.lines and heading.stated)):
-                self._refuse(line, f"It is not a heading over that many cards. {_SHAPE}")
-            elif wrong:
-                self._mismatch(line, section.copies, "under it")
-        for line, total in self.totals:
-            if total not in (builder.copies(), builder.copies(self.main.name)):
-                self._mismatch(line, builder.copies(self.main.name), "in the deck")
 
-    def _note_guesses(self) -> None:
-        """Say how lone words were read, where no pool could settle it."""
-        builder = self.builder
-        singular = [
-            section.line
-            for section in self.sections
-            if section.heading == Heading("type", section.line.text)
-            and not section.line.text.casefold().endswith("s")
-        ]
-        if singular and not (builder.names or self.titled or self.unbracketed):
-            note(
-                f"{builder.place(singular[0].number)}: took {listing([t for _, t in singular])} as "
-                "a heading. For one copy of a card, put `1` before it."
-            )
-        if self.bare and self.has_counts and not builder.names:
-            names = listing([line.text for line in self.bare])
-            warn(
-                f"{builder.place(self.bare[0].number)}: took {names} as "
-                "one copy of a card. Start a title or a comment with `#`; end a heading with `:`."
-            )
+def _without_facts(lines: Sequence[DeckLine], account: Account) -> Iterator[DeckLine]:
+    """The lines that are left once totals, picks and descriptions have been accounted for."""
+    is_about = False  # Arena's `About` block.
+    for line in lines:
+        if line.is_gap or (is_about and heading_of(line.text, account.glossary)):
+            is_about = False
+            yield line
+        elif account.glossary.knows(line.text) or line.is_comment:
+            yield line
+        elif is_about or line.text.casefold() == "about":
+            if is_about and not line.text.casefold().startswith("name"):
+                account.refuse(line, "Under `About` there is only the deck's `Name`.")
+            is_about = True
+            account.ignored.append(line)
+        elif not _read_fact(line, account):
+            yield line
 
-    def _mismatch(self, line: DeckLine, copies: int, where: str) -> None:
-        place = self.builder.place(line.number)
-        warn(f"{place} says {shown(line.text)}, but the cards {where} add up to {copies:,}.")
+
+def _read_fact(line: DeckLine, account: Account) -> bool:
+    """Account for a total, a pick or a description, if the line is one."""
+    text, glossary = line.text, account.glossary
+    if total := line_shape("total").fullmatch(text):
+        account.totals.append((line, int(total[total.lastindex or 0])))
+        account.ignored.append(line)
+        return True
+    if (text[0].isdigit() and split_copies(text)) or SIDE_PREFIX.match(text):
+        return False
+    if (pick := _PICK.fullmatch(text)) and (pick[1] or declared(pick[2], glossary.choices)):
+        choice = readings(pick[2])[0].name if pick[2].startswith('"') else pick[2]
+        account.pick(choice, line, readings(pick[3]))
+        return True
+    label, _, value = (part.strip() for part in text.partition(":"))
+    if split_heading(text)[1] is not None and role_of(label, glossary):
+        return False
+    heading = role_of(label, glossary) if value else None
+    usual = heading.name if heading and heading.role == "pick" else meaning("labels", label)
+    if value and usual:
+        counted = split_copies(value)
+        account.pick(usual, line, readings(counted[1] if counted and counted[0] == 1 else value))
+    elif heading and split_copies(value):
+        account.refuse(line, "Put the heading on a line of its own.")
+    elif (value and is_word(label, "facts")) or line_shape("decoration").fullmatch(text):
+        account.ignored.append(line)
+    else:
+        return False
+    return True
+
+
+def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine]:
+    """The lines, with `Name 4` as `4x Name` if that is how the list gives its copies."""
+    glossary = account.glossary
+    cards = [
+        line
+        for line in lines
+        if not (line.is_gap or line.is_comment or glossary.knows(line.text))
+        and not _is_plain_heading(line, glossary)
+    ]
+    if any(line.counted for line in cards):
+        return lines
+    found = copies_by_style([line.card for line in cards])
+    rewritten = {
+        line.number: DeckLine(line.number, f"{counted[0]}x {counted[1]}")
+        for line, counted in zip(cards, found, strict=True)
+        if counted
+    }
+    if rewritten:
+        line = next(line for line in cards if line.number in rewritten)
+        say = account.note if len(rewritten) > 2 else account.warn
+        say(
+            line,
+            f"took the number in lines like {shown(line.text)} as the copies. "
+            "If it is part of the name, put `1` before it.",
+        )
+    elif numbered := [line for line in cards if re.search(r" [0-9]+$", line.text)]:
+        account.warn(
+            numbered[0],
+            f"took {listing_lines(numbered)} as one copy of a card. Copies come before the name.",
+        )
+    return [rewritten.get(line.number, line) for line in lines]
+
+
+def _is_plain_heading(line: DeckLine, glossary: Glossary) -> bool:
+    """Whether a line is a heading even where `Land: 24` could be cards."""
+    heading = heading_of(line.text, glossary)
+    if heading is None or heading.stated is None:
+        return heading is not None
+    return heading.role != "unknown" and (heading.role != "type" or heading.name[-1] in "sS")
+
+
+def copies_by_style(cards: Sequence[str]) -> list[tuple[int, str] | None]:
+    """The copies and name of each card, if most give them in one of the rarer styles.
+
+    >>> copies_by_style(["Fox 4", "Owl 3", "Elk"]), copies_by_style(["Fox 1", "Fox 2"])
+    ([(4, 'Fox'), (3, 'Owl'), None], [None, None])
+    """
+    for style in shapes()["copies"]["styles"]:
+        matches = [re.fullmatch(style, card) for card in cards]
+        names = [match["name"] for match in matches if match]
+        is_printing = any(readings(card)[-1].trust == "bare set" for card in cards)
+        if len(names) * 2 > len(cards) and len(set(names)) * 2 > len(names) and not is_printing:
+            return [(int(match["copies"]), match["name"]) if match else None for match in matches]
+    return [None] * len(cards)
+
+
+def _learn_habits(lines: Sequence[DeckLine], account: Account) -> None:
+    """Find which doubtful printings this list's cards have."""
+    cards = [(line, readings(counted[1])) for line in lines if (counted := line.counted)]
+    habits = habits_of([options for _, options in cards]) - account.habits
+    account.habits |= habits
+    is_marked = any(
+        is_noun(split_heading(line.text)[0], "marks", "pokemon")
+        for line in lines
+        if not line.counted
+    )
+    if is_marked or any(
+        line.text.casefold().startswith("total cards") for line, _ in account.totals
+    ):
+        account.habits.add("bare set")
+    if "pack" in habits and not account.glossary.names:
+        line = next(line for line, options in cards if any(r.trust == "pack" for r in options))
+        account.note(
+            line,
+            f"took the brackets in lines like {shown(line.text)} as a set. "
+            "To keep them, put the name in double quotes.",
+        )
+
+
+def _read_card(line: DeckLine, account: Account) -> bool:
+    """Account for a card's line. It is False for a name that nothing shows to be a card."""
+    text, home, glossary = line.card, None, account.glossary
+    if side := SIDE_PREFIX.match(text):
+        text, home = text[side.end() :], Heading("zone", glossary.side)
+    counted = _copies_and_name(text, glossary)
+    copies, rest = counted or (1, text)
+    options = readings(rest)
+    above = account.sections[-1].heading if account.sections else None
+    is_picked = bool(above and above.role == "pick")
+    is_known = glossary.knows_some(rest)
+    problem = _why_not_a_card(rest, options, account, has_count=bool(counted) or is_picked)
+    if problem and not is_known:
+        account.refuse(line, problem)
+        return True
+    if copies in _YEARS and not is_known and text.startswith(f"{copies} "):
+        account.warn(line, f"took {shown(text)} as {copies:,} cards. Start a title with `#`.")
+    if not glossary.knows(options[0].name):
+        home = home_of(options[-1].categories, glossary) or home
+    if copies:
+        account.card(line, copies, options, home)
+    else:
+        account.ignored.append(line)
+    return bool(counted or is_picked or is_known or home)
+
+
+def _copies_and_name(text: str, glossary: Glossary) -> tuple[int, str] | None:
+    """A pool can tell that a number is part of the name: `7 Colored Fish`, `7 Colored Fish x2`."""
+    counted = split_copies(text)
+    if not counted or not glossary.names or glossary.knows_some(counted[1]):
+        return counted
+    if glossary.knows(text):
+        return None
+    last = trailing_copies(text)
+    return last if last and glossary.knows_some(last[1]) else counted
 
 
 def _why_not_a_card(
-    text: str, options: Sequence[CardReading], counted: bool, home: Heading
+    text: str, options: Readings, account: Account, *, has_count: bool
 ) -> str | None:
     """Why text is no card's name, unless a pool says that it is."""
     if text.startswith('"') and options[0].name != text:
         return None
-    name = [option for option in options if option.likely][-1].name
+    name = likeliest(options, account.habits).name
     if not (any(map(str.isalnum, name)) or "___" in name) or name.startswith("#"):
         return _SHAPE
-    if re.search(r"[,;] [0-9]+[x×]? \w", name):
+    # `Fox, 2 Elk` is two cards, but `Harbour, 5 p.m.` is one.
+    second = re.search(r"[,;] [0-9]+([x×]?) (\w)", name)
+    if second and (second[1] or name[0].islower() or not second[2].islower()):
         return "Put each card on a line of its own, or put a name like this in double quotes."
-    if counted and trailing_copies(name):
+    if has_count and trailing_copies(name):
         return "It gives copies twice. Put the copies first, and the name in double quotes."
-    if counted or home.role == "pick":
+    if has_count:
         return None
+    if is_unknown_code(name):
+        return UNKNOWN_CODE
     if re.match(r"[-+−.]? ?\d|[{<]|\w+://|www\.|[\w.]+ ?=", name) or re.search(r"[,;]\d+$", name):
         return _SHAPE
     if re.search(r" [x×] ?[-−]?\d[\d.,]*$", name):
         return "Copies are a whole number from 0 up, of at most 18 digits."
     return None
+
+
+UNKNOWN_CODE = "It looks like a link, or a deck code of a kind that is not read. Export it as text."
+
+
+def is_unknown_code(text: str) -> bool:
+    """Whether text is one long word of letters and digits, as deck codes are, or a link."""
+    return bool(re.fullmatch(r"(?=.*[0-9])[A-Za-z0-9+/=_%;:|.-]{24,}|\w+://\S+", text))

@@ -1,5 +1,6 @@
-"""The words of headings, such as `Sideboard` and its synonyms, looked up in words.toml."""
+"""What genfunc knows of games' and clients' habits: words.toml and shapes.toml, looked up."""
 
+import re
 import tomllib
 import unicodedata
 from functools import cache
@@ -7,10 +8,20 @@ from pathlib import Path
 from typing import Any
 
 
+def _data(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
 @cache
 def words() -> dict[str, Any]:
     """The content of words.toml."""
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return _data("words.toml")
+
+
+@cache
+def shapes() -> dict[str, Any]:
+    """The content of shapes.toml."""
+    return _data("shapes.toml")
 
 
 def letters_only(text: str) -> str:
@@ -18,14 +29,42 @@ def letters_only(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def meaning(table: str, text: str) -> str | None:
-    """What a heading stands for in a table of words.toml."""
-    word = letters_only(text)
-    return next((key for key, spellings in words()[table].items() if word in spellings), None)
+@cache
+def spellings_of(*path: str) -> tuple[str, ...]:
+    """One list of words.toml, as `letters_only` gives its words."""
+    found: Any = words()
+    for key in path:
+        found = found[key]
+    return tuple(map(letters_only, found))
 
 
-def is_among(text: str, known: list[str]) -> bool:
-    """Whether a heading is one of some words, or its plural."""
+def is_word(text: str, *path: str) -> bool:
+    """Whether text is in one list of words.toml.
+
+    >>> is_word("Side Deck", "zones", "side")
+    True
+    """
+    return letters_only(text) in spellings_of(*path)
+
+
+def is_noun(text: str, *path: str) -> bool:
+    """Like `is_word`, but a plural counts too."""
     word = letters_only(text)
     singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
-    return word in known or singular in known
+    return word in spellings_of(*path) or singular in spellings_of(*path)
+
+
+def meaning(table: str, text: str) -> str | None:
+    """The key of the list that holds a word, in one table of words.toml.
+
+    >>> meaning("zones", "Réserve")
+    'side'
+    """
+    word = letters_only(text)
+    return next((key for key in words()[table] if word in spellings_of(table, key)), None)
+
+
+@cache
+def line_shape(kind: str) -> re.Pattern[str]:
+    """One kind of whole line in shapes.toml."""
+    return re.compile("|".join(shapes()["lines"][kind]), re.IGNORECASE)

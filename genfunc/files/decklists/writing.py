@@ -5,8 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from genfunc.files.decklists.lines import TOTAL, readings, split_copies, trailing_copies
-from genfunc.files.decklists.words import is_among, letters_only, meaning, words
+from genfunc.files.decklists.decorations import readings
+from genfunc.files.decklists.glossary import Glossary
+from genfunc.files.decklists.headings import heading_of, role_of
+from genfunc.files.decklists.lines import split_copies, trailing_copies
+from genfunc.files.decklists.words import line_shape, meaning
 from genfunc.kernels.digits import to_text
 from genfunc.values import Number, number_text
 
@@ -22,44 +25,45 @@ def _quoted(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _written(name: str) -> str:
+def name_text(name: str) -> str:
     """The name, in quotes if any of it could be taken for a set, a tag or a number of copies."""
     plain = (
         name[:1].isalnum()
         and name.isprintable()
-        and name == " ".join(name.split()).rstrip(",;")
+        and name == " ".join(name.split()).rstrip(",;:")
         and not re.search(r"[,;] [0-9]", name)
         and split_copies(f"1 {name}") == (1, name)
-        and not (trailing_copies(name) or TOTAL.fullmatch(f"1 {name}"))
-        and all(r.name == name or not (r.likely or r.printing) for r in readings(name))
-        and not (meaning("zones", name) or is_among(name, words()["types"]))
+        and not (trailing_copies(name) or line_shape("total").fullmatch(f"1 {name}"))
+        and all(r.name == name or r.name not in name for r in readings(name))
+        and not role_of(name, Glossary(None))
     )
     return name if plain else _quoted(name)
 
 
-def _heading(zone: str, declared: Sequence[str]) -> str:
+def heading_text(zone: str, declared: Sequence[str]) -> str:
     """The heading that players know, unless another zone or a choice could be taken for it."""
     synonyms = [other for other in declared if meaning("zones", other) == zone]
     if zone in _USUAL and synonyms == [zone]:
         return _USUAL[zone]
-    special = meaning("zones", zone) not in (None, zone) or meaning("picks", zone)
-    plain = zone.isidentifier() and not special and letters_only(zone) not in words()["outside"]
+    plain = zone.isidentifier() and heading_of(f"[{zone}]", Glossary(None)) == ("zone", zone, None)
     return f"[{zone if plain else _quoted(zone)}]"
 
 
 def write_decklist(
-    zones: Mapping[str, Mapping[str, int]], picks: Mapping[str, Number | str] | None = None
+    zones: Mapping[str, Mapping[str, int]],
+    picks: Mapping[str, Number | str | tuple[Number | str, ...]] | None = None,
 ) -> str:
     """The picks, then each zone under its heading. Empty zones after the first are left out."""
     zones, picks = zones or {"main": {}}, picks or {}
     lines = [
         f"Pick {choice if choice.isidentifier() else _quoted(choice)} = "
-        + (_written(pick) if isinstance(pick, str) else number_text(pick))
-        for choice, pick in picks.items()
+        + (name_text(pick) if isinstance(pick, str) else number_text(pick))
+        for choice, picked in picks.items()
+        for pick in (picked if isinstance(picked, tuple) else [picked])
     ]
     blocks = ["\n".join(lines)] if lines else []
     for at, (zone, cards) in enumerate(zones.items()):
-        lines = [f"{to_text(copies)} {_written(name)}" for name, copies in cards.items() if copies]
+        lines = [f"{to_text(copies)} {name_text(name)}" for name, copies in cards.items() if copies]
         if lines or at == 0:
-            blocks.append("\n".join([_heading(zone, [*zones, *picks]), *lines]))
+            blocks.append("\n".join([heading_text(zone, [*zones, *picks]), *lines]))
     return "\n\n".join(blocks) + "\n"

@@ -143,9 +143,9 @@ def test_only_the_second_of_exactly_two_blocks_is_the_sideboard(said):
     assert zones("4 Fox\n\n2 Owl\nSB: 1 Elk")["main"] == {"Fox": 4, "Owl": 2}
 
 
-def test_a_title_is_never_taken_for_the_whole_main_deck():
-    with pytest.raises(InputError, match=r"line 1.*title"):
-        zones("My Foxes\n\n4 Fox\n2 Owl")
+def test_a_title_is_never_taken_for_the_whole_main_deck(said):
+    assert zones("My Foxes\n\n4 Fox\n2 Owl") == {"main": {"Fox": 4, "Owl": 2}}
+    assert said == ["deck.txt, line 1: took 'My Foxes' as a title. For a card, put `1` before it."]
 
 
 def test_a_bare_line_among_counted_ones_is_a_card_with_a_warning(said):
@@ -185,8 +185,8 @@ def test_errors_come_together():
     [
         ("", "holds no cards"),
         ("# only a comment", "holds no cards"),
-        ("Count,Name\n4,Fox", "a table"),
-        ('{"main": {"Fox": 4}}', "JSON"),
+        ("Cost,Name\n4,Fox", "a table with no column of copies"),
+        ('{"main": {"Fox": 4}', "not valid JSON"),
         ('name = "Draft"\nrules = ["size = 3"]', "a format file"),
         ("4 Fox\n1 \x1b[31mOwl", "line 2 has the control character"),
         ("Deck\n4 Fox\n\nDeck\n2 Owl", "second deck"),
