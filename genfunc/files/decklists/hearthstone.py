@@ -69,9 +69,9 @@ def read_hearthstone(lines: Sequence[DeckLine], account: Account) -> None:
             f"{account.place(codes[0])}: a bare deck code needs the extra `hearthstone`. "
             "In genfunc's checkout, run: pip install '.[hearthstone]'"
         )
-    for card in _better(named, code.cards, account) if code else named:
-        if card.copies:
-            account.card(*card)
+    for each in _better(named, code.cards, account) if code else named:
+        if each.copies:
+            account.card(*each)
     _pick_class(lines, code.heroes if code else (), account)
 
 
