@@ -11,6 +11,7 @@ For one problem:
 3. `nesting` picks the rules that every trial is made to pass, and arranges the cards in a tree.
 4. `convolution` multiplies the cards' polynomials up that tree, which gives a `grammar` of decks.
 5. `proposal` draws trials from the grammar, and weighs them by the remaining rules.
+   `zoning` has a second kind of proposal, for formats with several zones.
 
 For a format, `mixture` draws from all its cases, within the limits that `effort` keeps.
 `confidence` turns weights into intervals, and `deckspace.approximate` makes answers of them. These

@@ -30,6 +30,7 @@ _EXACT = 2**53
 """A float holds every whole number below this."""
 _HUGE = 2**60
 """Larger numbers are cut to this on the way into floats. If one then matters, it is refused."""
+_PHYSICAL = (Weighting.PHYSICAL, Weighting.ORDERED_PHYSICAL)
 _SEQUENCES = (Weighting.ORDERED, Weighting.ORDERED_PHYSICAL)
 
 
@@ -181,7 +182,8 @@ def _all_holdings(
     known: dict[object, tuple[Indexes, Floats]] = {}
     found, total = [], 0
     for cards, limits, row in zip(problem.classes, form.copies, caps.tolist(), strict=True):
-        key = (cards.offered, *row, *limits.items())
+        offered = cards.offered if problem.weighting in _PHYSICAL else None
+        key = (offered, *row, *limits.items())
         total += len(known[key][1]) if key in known else prod(cap + 1 for cap in row)
         if total > MAX_HOLDINGS:
             raise LimitError(
@@ -189,8 +191,8 @@ def _all_holdings(
                 "that the rules tell apart. Give the cards lower caps."
             )
         if key not in known:
-            copies = _holdings([int(cap) for cap in row], limits, cards.offered)
-            known[key] = copies, _log_ways(copies.sum(axis=1), problem.weighting, cards.offered)
+            copies = _holdings([int(cap) for cap in row], limits, offered)
+            known[key] = copies, _log_ways(copies.sum(axis=1), problem.weighting, offered)
         found.append(known[key])
     return found
 

@@ -19,8 +19,9 @@ from genfunc.errors import LimitError
 from genfunc.estimation.arrays import Floats, problem_arrays
 from genfunc.estimation.confidence import RunningMean
 from genfunc.estimation.effort import Effort
-from genfunc.estimation.proposal import HeldCards, Proposal, Trials
+from genfunc.estimation.proposal import HeldCards, Proposal
 from genfunc.estimation.tilt import NO_DECK, Tilt, saddle_point
+from genfunc.estimation.zoning import best_proposal
 from genfunc.limits import Limits
 from genfunc.rules import Case
 
@@ -94,8 +95,8 @@ class Mixture:
             # The arrays are made again, since those of every case might not fit in memory.
             arrays = problem_arrays(case.problem)
             assert arrays is not None
-            proposal, log_picks = Proposal(arrays, tilts[case], self.effort), log(case.weight)
-            if _log_sum(proposal.log_ceiling, proposal.log_dropped) + proposal.rounding < NO_DECK:
+            proposal, log_picks = best_proposal(arrays, tilts[case], self.effort), log(case.weight)
+            if proposal.log_bound < NO_DECK:
                 continue
             self.log_dropped = _log_sum(self.log_dropped, proposal.log_dropped + log_picks)
             if proposal.log_ceiling > -inf:
@@ -129,17 +130,19 @@ class Mixture:
         """The work of one uniform deck."""
         return self.trial_work / self.hit_rate
 
-    def _batches(self, number: float, random: np.random.Generator) -> Iterator[tuple[Case, Trials]]:
+    def _batches(self, number: float, random: np.random.Generator) -> Iterator[tuple[Case, int]]:
+        """Share so many trials among the cases at random, and cut the shares into batches."""
         logs = [each.log_ceiling + log(case.weight) for case, each in self.proposals.items()]
         chances = np.exp(np.array(logs) - self.log_ceiling)
         shares = random.multinomial(int(number), chances / chances.sum()).tolist()
         for (case, proposal), share in zip(self.proposals.items(), shares, strict=True):
             for done in range(0, share, proposal.batch):
-                yield case, proposal.trials(min(proposal.batch, share - done), random)
+                yield case, min(proposal.batch, share - done)
 
     def weigh(self, number: float, random: np.random.Generator) -> Floats:
         """The weights of so many trials."""
-        return np.concatenate([trials.weights for _, trials in self._batches(number, random)])
+        batches = self._batches(number, random)
+        return np.concatenate([self.proposals[case].weights(n, random) for case, n in batches])
 
     def uniform_decks(
         self, wanted: int, random: np.random.Generator
@@ -149,8 +152,8 @@ class Mixture:
         while found < wanted:
             progress.report(found, wanted)
             number = min((wanted - found) / self.hit_rate, largest)
-            for case, trials in self._batches(number + 1, random):
-                cards = self.proposals[case].uniform_decks(trials, random)
+            for case, batch in self._batches(number + 1, random):
+                cards = self.proposals[case].uniform_decks(batch, random)
                 found += cards.decks
                 yield case, cards
 

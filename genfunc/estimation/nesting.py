@@ -7,7 +7,8 @@ the rules that are least likely to hold by chance are taken first.
 """
 
 from collections import Counter, defaultdict
-from math import expm1, inf, isnan
+from itertools import chain
+from math import expm1, inf, isnan, log
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from genfunc.estimation.arrays import CellSum, ProblemArrays
 from genfunc.estimation.tilt import Tilt
 
 NO_CLASS = -1
+_RESTARTS = 12
+_SLACK = 0.9
+"""The chance that is supposed for a rule which the average deck passes anyway."""
 
 
 class Nest(NamedTuple):
@@ -45,39 +49,58 @@ class TreeNode(NamedTuple):
 
 def nested_rules(arrays: ProblemArrays, tilt: Tilt) -> tuple[list[Nest], list[int]]:
     """The nests, and the indexes of the sums that are left to chance."""
-    nests: list[Nest] = []
-    around: dict[int, list[int]] = defaultdict(list)
-    left_over = []
-
-    def add(nest: Nest) -> bool:
-        shared = Counter(other for group in nest.classes for other in around[group])
-        if any(n not in (len(nest.classes), len(nests[at].classes)) for at, n in shared.items()):
-            return False
-        for group in nest.classes:
-            around[group].append(len(nests))
-        nests.append(nest)
-        return True
-
-    add(_whole_deck(arrays))
-    rules = list(zip(arrays.sums, tilt.angles.tolist(), tilt.spreads.tolist(), strict=True))
-    for index in sorted(range(len(rules)), key=lambda at: _chance(*rules[at])):
-        rule, angle, _ = rules[index]
+    nests, gains = {}, {}
+    for index, rule in enumerate(arrays.sums):
         classes = arrays.counted_classes(rule) if len(rule.allowed) == 1 else None
-        end = rule.bound_under(angle)
-        if classes is None or not add(Nest(classes.tolist(), rule.low, rule.high, angle, end)):
-            left_over.append(index)
-    return nests, left_over
+        if classes is not None:
+            angle = float(tilt.angles[index])
+            end = rule.bound_under(angle)
+            nests[index] = Nest(classes.tolist(), rule.low, rule.high, angle, end)
+            gains[index] = -log(_chance(rule, angle, float(tilt.spreads[index])))
+    crossing, ranked = _crossings(nests), sorted(gains, key=gains.__getitem__, reverse=True)
+
+    def greedy(order: list[int]) -> dict[int, Nest]:
+        family: dict[int, Nest] = {}
+        for index in order:
+            if family.keys().isdisjoint(crossing[index]):
+                family[index] = nests[index]
+        return family
+
+    # One rule by cost may shut out seven by colour, so some of the losers get to go first too.
+    first = greedy(ranked)
+    losers = [index for index in ranked if index not in first][:_RESTARTS]
+    families = [first, *(greedy([loser, *ranked]) for loser in losers)]
+    best = max(families, key=lambda family: sum(gains[index] for index in family))
+    left_over = [index for index in range(len(arrays.sums)) if index not in best]
+    return [_whole_deck(arrays), *best.values()], left_over
+
+
+def _crossings(nests: dict[int, Nest]) -> dict[int, set[int]]:
+    """For each nest, those that overlap it with neither inside the other."""
+    around = defaultdict(list)
+    for index, nest in nests.items():
+        for group in nest.classes:
+            around[group].append(index)
+    found = {}
+    for index, nest in nests.items():
+        shared = Counter(chain.from_iterable(around[group] for group in nest.classes))
+        found[index] = {
+            other
+            for other, number in shared.items()
+            if number not in (len(nest.classes), len(nests[other].classes))
+        }
+    return found
 
 
 def _chance(rule: CellSum, angle: float, spread: float) -> float:
     """Roughly what leaving the rule to chance multiplies the mean weight by."""
     if isnan(spread):
-        # There are too many such rules to test one by one, so they go first.
-        return 0.0
+        # There are too many such rules to test one by one, so they count as the hardest.
+        return 1e-6
     if angle == 0 and rule.low < rule.high:
-        return 1.0
+        return _SLACK
     values = min(rule.high - rule.low + 1, -1 / expm1(-abs(angle)) if angle else inf)
-    return values / (1 + 2.5 * spread)
+    return min(values / (1 + 2.5 * spread), _SLACK)
 
 
 def _whole_deck(arrays: ProblemArrays) -> Nest:

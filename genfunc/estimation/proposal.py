@@ -16,19 +16,12 @@ from genfunc.estimation.convolution import convolve
 from genfunc.estimation.effort import Effort
 from genfunc.estimation.grammar import NOTHING, Symbols
 from genfunc.estimation.nesting import card_tree, nested_rules
-from genfunc.estimation.tilt import MAX_TILTED, Tilt, rounding
+from genfunc.estimation.tilt import MAX_TILTED, Tilt
 from genfunc.rules.syntax import printable
 
 _WORK_PER_DRAW, _WORK_PER_TERM, _WORK_PER_BATCH = 0.035, 0.008, 700
 _BATCH = 60_000
 """About the most copies in one batch of trials, so that its arrays stay in the cache."""
-
-
-class Trials(NamedTuple):
-    """A batch of trials. They are derived only as far as their weights need."""
-
-    weights: Floats
-    unfinished: Symbols
 
 
 class HeldCards(NamedTuple):
@@ -38,6 +31,12 @@ class HeldCards(NamedTuple):
     deck: Indexes
     group: Indexes
     copies: Indexes
+
+    def only(self, kept: Flags) -> "HeldCards":
+        """The decks that are flagged, numbered anew."""
+        cards = kept[self.deck]
+        deck = (np.cumsum(kept) - 1)[self.deck[cards]]
+        return HeldCards(int(kept.sum()), deck, self.group[cards], self.copies[cards])
 
 
 class Proposal:
@@ -64,7 +63,7 @@ class Proposal:
             arrays, cell_tilts, card_tree(arrays, nests), effort
         )
         self.log_ceiling, self.log_dropped = log_mass + shift, log_dropped + shift
-        self.rounding = rounding(arrays, tilt.angles)
+        self.rounding = tilt.rounding
         self.certain = not left_over
         """Whether every weight is 1, so that the ceiling is the count."""
         if decks is not None:
@@ -72,6 +71,11 @@ class Proposal:
             self._holdings = np.arange(len(copies)) <= len(arrays.group)
             self._weighable, self._copies = self._weighable_symbols(copies)
             self.batch = 1 + _BATCH // (1 + int(copies[-2]))
+
+    @property
+    def log_bound(self) -> float:
+        """The logarithm of a sure bound on the count."""
+        return float(np.logaddexp(self.log_ceiling, self.log_dropped)) + self.rounding
 
     def _weighable_symbols(self, copies: Indexes) -> tuple[Flags, Floats]:
         """The symbols whose share of each sum is known, and their copies by zone.
@@ -94,8 +98,12 @@ class Proposal:
         weighable[whole] = True
         return weighable, zoned
 
-    def trials(self, number: int, random: np.random.Generator) -> Trials:
-        """So many independent trials."""
+    def weights(self, number: int, random: np.random.Generator) -> Floats:
+        """The weights of so many independent trials."""
+        return self._trials(number, random)[0]
+
+    def _trials(self, number: int, random: np.random.Generator) -> tuple[Floats, Symbols]:
+        """Their weights, and their symbols, which are derived only as far as the weights need."""
         start = Symbols(np.arange(number), np.full(number, len(self._group) - 1))
         drawn = self._derive(start, self._weighable, random)
         zones = len(self._copies)
@@ -109,12 +117,12 @@ class Proposal:
             legal &= among(sums, rule.allowed)
             logs += angle * (rule.bound_under(angle) - sums)
         self.effort.work += _WORK_PER_TERM * len(first_cells) * zones * (1 + len(self._rules))
-        return Trials(np.exp(np.where(legal, logs, -inf)), drawn)
+        return np.exp(np.where(legal, logs, -inf)), drawn
 
-    def uniform_decks(self, trials: Trials, random: np.random.Generator) -> HeldCards:
-        """Keep each trial with the chance of its weight, and finish deriving those kept."""
-        kept = random.random(len(trials.weights)) < trials.weights
-        owners, symbols = trials.unfinished
+    def uniform_decks(self, number: int, random: np.random.Generator) -> HeldCards:
+        """The decks that are left of so many trials, if each is kept with its weight as chance."""
+        weights, (owners, symbols) = self._trials(number, random)
+        kept = random.random(number) < weights
         chosen = kept[owners]
         start = Symbols((np.cumsum(kept) - 1)[owners[chosen]], symbols[chosen])
         decks, symbols = self._derive(start, self._holdings, random)

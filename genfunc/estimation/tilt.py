@@ -27,6 +27,8 @@ class Tilt(NamedTuple):
 
     angles: Floats
     log_bound: float
+    rounding: float
+    """The most that floating point can move the logarithm of a count under this tilt."""
     spreads: Floats
     """Each sum's standard deviation under the tilt; NaN for one that was left out."""
     work: float
@@ -60,6 +62,7 @@ class _Dual:
             self.weights[rule.cells, column] = rule.weights
         self.lows = np.array([rule.low for rule in rules])
         self.highs = np.array([rule.high for rule in rules])
+        self.extents = arrays.most.ravel() @ np.abs(self.weights)
         self.work = 0.0
 
     def at(self, angles: Floats) -> _DualPoint:
@@ -74,12 +77,20 @@ class _Dual:
         spread = np.einsum("cyz,czd->cyd", products * arrays.kinds[:, None, None], by_class)
         ends = np.where(angles > 0, self.lows, self.highs)
         self.work += 100 + 0.04 * gaps.size * zones + self.weights.size * (0.02 + len(angles) / 1e4)
+        value = float(arrays.kinds @ (peaks + np.log(totals)) - angles @ ends) + arrays.log_orders
         return _DualPoint(
             angles,
-            float(arrays.kinds @ (peaks + np.log(totals)) - angles @ ends) + arrays.log_orders,
+            value + self.rounding(angles),
             (means * arrays.kinds[:, None]).ravel() @ self.weights,
             self.weights.T @ spread.reshape(self.weights.shape),
         )
+
+    def rounding(self, angles: Floats) -> float:
+        """A generous bound on the error of floating point in the logarithm of a count.
+
+        The terms that cancel in it are each about a tilt times a sum, and good to 16 digits.
+        """
+        return 1e-7 + 1e-14 * float(np.abs(angles) @ self.extents + self.arrays.log_orders)
 
     def slopes(self, point: _DualPoint) -> Floats:
         """The gradient. At a tilt of 0 the function has a corner, and this is the least slope."""
@@ -125,13 +136,4 @@ def saddle_point(arrays: ProblemArrays, guess: Floats | None = None) -> Tilt:
             damping *= 10
     angles, spreads = np.zeros(len(sums)), np.full(len(sums), np.nan)
     angles[chosen], spreads[chosen] = point.angles, np.sqrt(point.covariances.diagonal().clip(0))
-    return Tilt(angles, point.value + rounding(arrays, angles), spreads, dual.work)
-
-
-def rounding(arrays: ProblemArrays, angles: Floats) -> float:
-    """A generous bound on the error of floating point in the logarithm of a count.
-
-    The terms that cancel in it are each about a tilt times a sum, good to 16 digits.
-    """
-    sizes = [np.abs(rule.weights) @ arrays.most.ravel()[rule.cells] for rule in arrays.sums]
-    return 1e-7 + 1e-14 * float(np.abs(angles) @ sizes + arrays.log_orders)
+    return Tilt(angles, point.value, dual.rounding(point.angles), spreads, dual.work)
