@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from genfunc.api.check import check
     from genfunc.api.compare import compare
     from genfunc.api.count import count, count_by
+    from genfunc.api.deck import deck
     from genfunc.api.decks import decks
     from genfunc.api.estimate import estimate
     from genfunc.api.explain import explain
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from genfunc.checking.worksheet.report import WorksheetCheck
     from genfunc.content import Content
     from genfunc.deckspace.approximate.results import Estimate
+    from genfunc.deckspace.reading import DeckReading
     from genfunc.deckspace.results import Comparison, Deck, Validation
     from genfunc.display import Table
     from genfunc.draws.results import Odds, OddsTable, Policy
@@ -50,6 +52,7 @@ __all__ = [
     "Comparison",
     "Content",
     "Deck",
+    "DeckReading",
     "Derivation",
     "Estimate",
     "Explanation",
@@ -74,6 +77,7 @@ __all__ = [
     "copies",
     "count",
     "count_by",
+    "deck",
     "decks",
     "estimate",
     "explain",
@@ -92,6 +96,7 @@ _MODULES = {
     "api.check": "check",
     "api.compare": "compare",
     "api.count": "count count_by",
+    "api.deck": "deck",
     "api.decks": "decks",
     "api.estimate": "estimate",
     "api.explain": "explain",
@@ -106,6 +111,7 @@ _MODULES = {
     "checking.worksheet.report": "WorksheetCheck",
     "content": "Content",
     "deckspace.approximate.results": "Estimate",
+    "deckspace.reading": "DeckReading",
     "deckspace.results": "Comparison Deck Validation",
     "display": "Table",
     "draws.results": "Odds OddsTable Policy",

@@ -20,6 +20,7 @@ COMMANDS = {
     "usage": "Give each card's share of the legal decks.",
     "sample": "Draw legal decks uniformly at random.",
     "list": "List legal decks in a fixed order.",
+    "deck": "Show a decklist as it was read.",
     "validate": "Say which rules a decklist breaks.",
     "formula": "Give the count as a formula in a parameter or the size.",
     "formats": "List the bundled formats, or print one.",
