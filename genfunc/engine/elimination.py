@@ -19,14 +19,16 @@ from genfunc.engine.plan.planner import EliminationPlan, plan_of
 from genfunc.engine.plan.pricing import given_up, priced
 from genfunc.engine.plan.variables import SHORT
 from genfunc.engine.run.evaluate import PlanRun
-from genfunc.engine.strategy import CountsByKey, Offer, admitted
+from genfunc.engine.strategy import NO_DECKS, CountsByKey, Offer, admitted
 from genfunc.engine.tally.bounds import DeckBounds
 from genfunc.engine.tally.conditions import network_of
 from genfunc.engine.tally.network import Copy, NoDeck
 from genfunc.errors import LimitError
+from genfunc.kernels.costs import clamp
 from genfunc.kernels.integers import fac
 from genfunc.limits import Limits
-from genfunc.problem.types import Breakdown, Copies, Problem, Weighting
+from genfunc.problem.traversal import subconditions
+from genfunc.problem.types import Breakdown, Compare, Copies, Problem, Weighting
 from genfunc.values import whole
 
 _PROBE = Limits(work=3_000_000)
@@ -38,8 +40,20 @@ def offer(problem: Problem, limits: Limits | None) -> Offer:
     """This strategy's offer. It takes every problem, and rules that plainly clash need no step."""
     plan = planned(problem, limits=limits)
     if plan is None:
-        return Offer(work=0, memory=0, steps=lambda: (), run=lambda: {}, cause=lambda _: "")
+        return NO_DECKS
     return priced(plan, _counts)
+
+
+def least_work(problem: Problem) -> float:
+    """A guess at the work of planning and running, from the classes and the rules' numbers alone.
+
+    Planning compares many orders once the polynomials are large, and then takes up to seconds.
+    """
+    exponents = 1.0
+    for _, condition in problem.rules:
+        bounds = [part.bound for part in subconditions(condition) if type(part) is Compare]
+        exponents *= clamp(int(max([0, *bounds, -min(bounds, default=0)])) + 1)
+    return len(problem.classes) * min(0.02 * exponents, 200 * (len(problem.rules) + 1) ** 2)
 
 
 def _counts(plan: EliminationPlan) -> CountsByKey:

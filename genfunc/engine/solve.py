@@ -13,14 +13,39 @@
 from dataclasses import replace
 
 from genfunc.engine import elimination
-from genfunc.engine.strategy import CountsByKey, PlanSummary, Strategy, admitted, best_offer
+from genfunc.engine.strategy import CountsByKey, Offer, PlanSummary, Strategy, admitted, best_offer
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
 DEFAULT_LIMITS = Limits()
 
-STRATEGIES = (Strategy(elimination.offer),)
-"""The ways to count, in the order in which they are asked. A test forces one by replacing this."""
+
+def _linear_offer(problem: Problem, limits: Limits | None) -> Offer | None:
+    from genfunc.engine import linear
+
+    return linear.offer(problem, limits)
+
+
+def _linear_least_work(problem: Problem) -> float:
+    return 10_000
+
+
+def _complement_least_work(problem: Problem) -> float:
+    """It plans several terms, each about as hard to plan as the problem."""
+    return 500_000 + 2 * elimination.least_work(problem)
+
+
+def _complement_offer(problem: Problem, limits: Limits | None) -> Offer | None:
+    from genfunc.engine import complement
+
+    return complement.offer((ELIMINATION, LINEAR), problem, limits)
+
+
+ELIMINATION = Strategy(elimination.offer, elimination.least_work)
+LINEAR = Strategy(_linear_offer, _linear_least_work)
+COMPLEMENT = Strategy(_complement_offer, _complement_least_work)
+STRATEGIES = (ELIMINATION, LINEAR, COMPLEMENT)
+"""The ways to count. A test forces one by replacing this."""
 
 
 def count(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> int:

@@ -11,6 +11,7 @@ To add a strategy, write its `offer` function and list it in `solve.STRATEGIES`.
 """
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from genfunc.errors import LimitError
@@ -58,15 +59,20 @@ class Offer(NamedTuple):
     """For a refusal: a sentence on the rules that make the work, or the memory, so large."""
 
 
+NO_DECKS = Offer(work=0, memory=0, steps=tuple, run=dict, cause=lambda _: "")
+"""The offer for rules that plainly clash."""
+
+
 class Strategy(NamedTuple):
     """One way to count."""
 
     offer: Callable[[Problem, Limits | None], Offer | None]
     """Plans the problem, or returns None if the method does not apply to it. It raises LimitError
     if it gives up planning, which it may do sooner when it is given the limits."""
-    least_work: int = 0
-    """The least that asking and running this strategy costs, its late imports included. It is not
-    asked once an offer that fits needs less work, so a light problem pays nothing for it."""
+    least_work: Callable[[Problem], float] = lambda problem: 0
+    """A quick guess at the least that asking and running this strategy costs, its late imports
+    included. Strategies are asked in this order, and none is asked once an offer that fits needs
+    less work. So a light problem pays nothing for the heavy methods."""
 
 
 def best_offer(
@@ -74,7 +80,7 @@ def best_offer(
 ) -> Offer:
     """The offer of least work among those that fit the limits or, if none fits, among all.
 
-    A tie goes to the earlier strategy. With `give_up` false, plans far past the limits are finished
+    A tie goes to the one asked first. With `give_up` false, plans far past the limits are finished
     too, so that they can be shown. If no strategy makes an offer, the first reason is raised.
     """
 
@@ -83,9 +89,11 @@ def best_offer(
 
     best: Offer | None = None
     reasons: list[LimitError] = []
-    for strategy in strategies:
-        if best and best.work < strategy.least_work and refusal(best, limits) is None:
-            continue
+    for least, strategy in sorted(
+        [(s.least_work(problem), s) for s in strategies], key=itemgetter(0)
+    ):
+        if best and best.work < least and refusal(best, limits) is None:
+            break
         try:
             offer = strategy.offer(problem, limits if give_up else None)
         except LimitError as reason:
@@ -123,3 +131,13 @@ def admitted(offer: Offer, limits: Limits) -> Offer:
     if error := refusal(offer, limits):
         raise error
     return offer
+
+
+def blaming(texts: Sequence[str]) -> str:
+    """The cause of a refusal, from the rules that make the work large, the worst first."""
+    rules = list(dict.fromkeys(texts))
+    if not rules:
+        return "No rule limits the size, so the count itself is that long. Add a rule on the size."
+    more = [f"and {len(rules) - 12:,} more"] if len(rules) > 12 else []
+    lines = "".join([f"\n  {text}" for text in [*rules[:12], *more]])
+    return f"These rules make it large; drop one, or use smaller or coarser numbers in it:{lines}"

@@ -11,6 +11,8 @@ measurements.
 from math import lgamma, log, log1p, log2, prod
 from typing import NamedTuple
 
+from genfunc.kernels.primes import transform_length
+
 LONG_PRODUCT_BITS = 60_000_000
 """A product of this size takes GMP about a third of a second."""
 
@@ -47,6 +49,38 @@ WORD = 0.0006
 """Shifting, adding or scaling 64 bits."""
 SQUARE = 0.7
 """The cost of squaring, as a share of the cost of a general product."""
+
+# Bucket elimination, in `engine/linear`.
+BUCKET = 60.0
+"""Setting up one operation on a table."""
+ROW = 1.2
+"""Finding, summing or reading one row of a table."""
+ROW_PAIR = 0.25
+"""Listing one pair of rows."""
+POWER_TERM = 1.5
+"""Listing one term of a power sum."""
+BLOCKED_PAIR = 0.3
+"""The cost of a product of spectra within a matrix product, as a share of its cost alone."""
+NUMPY_IMPORT = 100_000.0
+PART_WORK = 300_000.0
+"""Work below which a count is not worth sharing among workers."""
+PART_COEFFICIENTS = 1_000_000
+"""The fewest residues that are worth sending a worker for."""
+NUMPY_BYTES = 30_000_000
+ROW_BYTES = 150
+PAIR_BYTES = 20
+BUFFERS = 10
+"""The spectra's worth of memory that each prime at work needs beside its rows."""
+_CACHE_BYTES = 300_000
+_SPECTRA_BYTES = 250_000_000
+
+HUGE = 1e100
+"""Estimates are floats that stop here."""
+
+
+def clamp(number: float) -> float:
+    """A number as a float for estimates, held at `HUGE` so that products do not overflow."""
+    return float(min(number, HUGE))
 
 
 class Cost(NamedTuple):
@@ -131,3 +165,41 @@ def interpolation_cost(a: Operand, b: Operand, result: Operand, place: int) -> C
     work += slots * (1.5 * SLOT + width / 64 * WORD)
     held = (operands + (points + kept) * (slots_a + slots_b)) * width / 8
     return Cost(work, held + (slots_a + slots_b) * (100 + 7 * width / 8) + operands * 20)
+
+
+def writing_work(bits: float) -> float:
+    """The work of writing one number of the answer in decimal."""
+    return 2 + product_work(bits, bits) * log2(bits / 64 + 1)
+
+
+def spectrum_bytes(length: int) -> int:
+    """The bytes of the transform of one row of this length, for one prime."""
+    return 8 * transform_length(length) + 16
+
+
+def in_blocks(rows: float, pairs: float) -> bool:
+    """Whether Newton's identities pair so many of the rows that matrix products are quicker."""
+    return rows >= 20 and pairs >= rows * rows / 5
+
+
+def primes_at_once(spectra: float, length: int, blocked: bool = False) -> int:
+    """How many primes to work on together, if each needs so many spectra.
+
+    Matrix products gain from many primes, and single products from staying in the cache. The
+    transform is twice as quick on two rows as on each alone.
+    """
+    size = spectrum_bytes(length)
+    best = 22 if blocked else max(_CACHE_BYTES // size, 4)
+    return int(max(min(best, _SPECTRA_BYTES // (spectra * size)), 2))
+
+
+def modular_work(length: int, primes: int, batch: int, transforms: float, pairs: float) -> float:
+    """The work of so many transforms and products of spectra, for each of so many primes."""
+    size = transform_length(length)
+    each = transforms * size * (0.0003 * log2(size) + 0.0015) + pairs * size * 0.0011
+    return 10 * STEP + primes * each + primes / batch * (transforms * (20 + size / 250) + pairs * 2)
+
+
+def extension_work(length: int, primes: int) -> float:
+    """The work of converting one row to so many other primes."""
+    return 50 + length * primes * (0.005 + primes / 20_000)

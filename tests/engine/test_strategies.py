@@ -21,7 +21,7 @@ def answering(answer, work, memory=0, least_work=0):
     """A strategy whose count tells that it was the one to run."""
     step = PlanStep(f"says {answer}", (), 1, memory)
     offer = Offer(work, memory, lambda: (step,), lambda: {(): answer}, lambda what: f"Its {what}.")
-    return Strategy(lambda problem, limits: offer, least_work)
+    return Strategy(lambda problem, limits: offer, lambda problem: least_work)
 
 
 def giving_up(problem, limits):
@@ -54,7 +54,7 @@ def test_if_none_fits_the_least_work_is_refused_but_still_described(use):
 
 
 def test_a_light_problem_does_not_ask_a_heavy_strategy(use):
-    use(ELIMINATION, Strategy(lambda *_: pytest.fail("It was asked."), least_work=100_000))
+    use(ELIMINATION, Strategy(lambda *_: pytest.fail("It was asked."), lambda problem: 100_000))
     assert engine.count(TEN_DECKS) == 10
 
 

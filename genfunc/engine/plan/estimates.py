@@ -15,7 +15,7 @@ from operator import le
 
 from genfunc.engine.plan import nodes
 from genfunc.engine.plan.variables import Variable
-from genfunc.kernels.costs import Operand, multiset_bits
+from genfunc.kernels.costs import HUGE, Operand, clamp, multiset_bits
 from genfunc.kernels.kronecker import Implied
 from genfunc.kernels.layouts import echelon, implied_by
 from genfunc.kernels.poly import Exponents, widener
@@ -31,9 +31,9 @@ FEW_TERMS = 100
 def values_of(variable: Variable) -> float:
     """How many exponents a variable can ever have."""
     if variable.tally.join is not None:
-        return nodes.clamp(min(variable.high + 1, 2 ** min(len(variable.tally.atoms), 400)))
+        return clamp(min(variable.high + 1, 2 ** min(len(variable.tally.atoms), 400)))
     plain = variable.gains - variable.losses + 1
-    return nodes.clamp(sum(variable.cycle) if variable.cycle else plain)
+    return clamp(sum(variable.cycle) if variable.cycle else plain)
 
 
 def operand(node: nodes.PlanNode, variables: tuple[Variable, ...]) -> Operand:
@@ -46,7 +46,7 @@ class Estimator:
 
     def __init__(self, most_copies: float, scale_bits: float) -> None:
         self.most_copies_exactly = most_copies
-        self.most_copies, self.scale_bits = nodes.clamp(most_copies), scale_bits
+        self.most_copies, self.scale_bits = clamp(most_copies), scale_bits
         self._listing_left = float(LISTING_IN_ALL)
 
     def finish(
@@ -69,14 +69,14 @@ class Estimator:
         if node.states is not None:
             node.state_count = float(max(len(node.states), 1))
         elif node.joined:
-            node.state_count = nodes.clamp(min(terms, prod(map(values_of, node.joined))))
+            node.state_count = clamp(min(terms, prod(map(values_of, node.joined))))
         implied: tuple[Implied, ...] = ()
         if terms > FEW_TERMS or len(node.vectors) > 8:
             implied = _reduce_vectors(node, extents or own)
             terms = min(terms, node.sizes.most_terms())
         skipped = {relation.place for relation in implied}
         box = [own[i] for i, v in enumerate(node.variables) if not v.join and i not in skipped]
-        node.terms = max(min(terms, node.state_count * prod(box), nodes.HUGE), 1.0)
+        node.terms = max(min(terms, node.state_count * prod(box), HUGE), 1.0)
         node.state_count = min(node.state_count, node.terms)
         if len(node.variables) > HOPELESS_VARIABLES and node.terms > HOPELESS_TERMS:
             raise nodes.PlanTooLarge(node)
@@ -143,7 +143,7 @@ class Estimator:
 def copies_within(node: nodes.PlanNode, variables: Iterable[Variable]) -> float:
     """The most copies that these variables' highest exponents leave room for."""
     fitting = [node.spans[v][1] // node.rates[v] for v in variables if v in node.rates]
-    return nodes.clamp(min(fitting, default=nodes.HUGE))
+    return clamp(min(fitting, default=HUGE))
 
 
 def _narrow_by_copies(node: nodes.PlanNode) -> None:

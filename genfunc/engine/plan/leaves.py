@@ -10,10 +10,11 @@ from math import log2, prod
 
 from genfunc.engine.plan.cards import CardType
 from genfunc.engine.plan.estimates import Estimator
-from genfunc.engine.plan.nodes import HUGE, CardNode, PowerNode, SeriesNode, SizeBounds, clamp
+from genfunc.engine.plan.nodes import CardNode, PowerNode, SeriesNode, SizeBounds
 from genfunc.engine.plan.variables import NO_SHARE, SHORT, Share, Variable
 from genfunc.engine.tally.network import NoDeck
 from genfunc.kernels import costs
+from genfunc.kernels.costs import HUGE, clamp
 from genfunc.kernels.poly import Axis, Exponents
 from genfunc.problem import intervals
 from genfunc.problem.types import Weighting

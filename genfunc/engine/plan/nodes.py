@@ -16,26 +16,18 @@ from typing import NamedTuple
 from genfunc.engine.plan.cards import CardType
 from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
 from genfunc.engine.tally.network import NoDeck
-from genfunc.kernels.costs import multiset_bits
+from genfunc.kernels.costs import HUGE, clamp, multiset_bits
 from genfunc.kernels.kronecker import Layout
 from genfunc.kernels.poly import Axis, Exponents, Window
 from genfunc.problem import intervals
 from genfunc.problem.intervals import Endpoint
-
-HUGE = 1e100
-"""Estimates are floats that stop here. Only copies below 2^53, being exact, shorten an axis."""
-
-
-def clamp(number: float) -> float:
-    """A number as a float for estimates, held at `HUGE` so that products do not overflow."""
-    return float(min(number, HUGE))
 
 
 class SizeBounds(NamedTuple):
     """Upper bounds on the cards in a polynomial, from which its size is estimated."""
 
     copies: float = 0.0
-    """The most copies in any one term."""
+    """The most copies in any one term. Only a value below 2^53, being exact, shortens an axis."""
     slots: float = 0.0
     """The things that a copy can be: cards × zones."""
     freedom: float = 0.0

@@ -16,10 +16,11 @@ from itertools import combinations, count
 from math import prod
 
 from genfunc.engine.plan.estimates import Estimator, copies_within, values_of
-from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, ShiftAddNode, clamp, in_order
+from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, ShiftAddNode, in_order
 from genfunc.engine.plan.steps import NodeBuilder
 from genfunc.engine.plan.variables import NO_SHARE, Variable
 from genfunc.kernels import costs
+from genfunc.kernels.costs import clamp
 from genfunc.kernels.poly import Axis
 
 FEW = 8

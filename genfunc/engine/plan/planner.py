@@ -14,11 +14,12 @@ from typing import NamedTuple
 from genfunc.engine.plan import leaves, orders
 from genfunc.engine.plan.cards import CardType, Twins, card_types, twins_among
 from genfunc.engine.plan.estimates import Estimator, values_of
-from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, clamp
+from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge
 from genfunc.engine.plan.steps import NodeBuilder
 from genfunc.engine.plan.variables import Variable, variables_of
 from genfunc.engine.tally.bounds import DeckBounds
 from genfunc.kernels import costs
+from genfunc.kernels.costs import clamp
 from genfunc.problem.types import Weighting
 
 SCALED = (Weighting.ORDERED, Weighting.REPLACEMENT)

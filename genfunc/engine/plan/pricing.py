@@ -8,14 +8,14 @@ module also names the rules behind the largest step.
 
 from collections import Counter
 from collections.abc import Callable
-from math import log2
 
 from genfunc.engine.plan import nodes
 from genfunc.engine.plan.estimates import values_of
 from genfunc.engine.plan.planner import EliminationPlan
-from genfunc.engine.strategy import BASE_MEMORY, CountsByKey, Offer, PlanStep, Resource
+from genfunc.engine.strategy import BASE_MEMORY, CountsByKey, Offer, PlanStep, Resource, blaming
 from genfunc.errors import LimitError
 from genfunc.kernels import costs
+from genfunc.kernels.costs import clamp
 from genfunc.kernels.digits import magnitude
 from genfunc.limits import show_bytes
 from genfunc.text import first_few
@@ -64,8 +64,7 @@ def _peaks(plan: EliminationPlan) -> dict[nodes.PlanNode, float]:
 def priced(plan: EliminationPlan, run: Callable[[EliminationPlan], CountsByKey]) -> Offer:
     """The plan as an offer: its work, its peak memory, its steps, and `run` to carry it out."""
     peaks = _peaks(plan)
-    bits = plan.answer_bits
-    writing = plan.root.terms * (2 + costs.product_work(bits, bits) * log2(bits / 64 + 1))
+    writing = plan.root.terms * costs.writing_work(plan.answer_bits)
 
     def cause(resource: Resource) -> str:
         if resource == "work":
@@ -73,8 +72,8 @@ def priced(plan: EliminationPlan, run: Callable[[EliminationPlan], CountsByKey])
         return _cause(max(peaks, key=lambda node: node.scratch + _held(node)))
 
     return Offer(
-        work=int(nodes.clamp(sum([node.work for node in peaks]) + writing)),
-        memory=int(nodes.clamp(max(peaks.values()))),
+        work=int(clamp(sum([node.work for node in peaks]) + writing)),
+        memory=int(clamp(max(peaks.values()))),
         steps=lambda: _steps(plan, peaks),
         run=lambda: run(plan),
         cause=cause,
@@ -87,7 +86,7 @@ def _steps(plan: EliminationPlan, peaks: dict[nodes.PlanNode, float]) -> tuple[P
     for node, peak in peaks.items():
         names = tuple([variable.tally.label for variable in node.variables])
         text = _text(node, numbers, plan)
-        steps.append(PlanStep(text, names, int(node.terms), int(nodes.clamp(peak))))
+        steps.append(PlanStep(text, names, int(node.terms), int(clamp(peak))))
     return tuple(steps)
 
 
@@ -126,9 +125,9 @@ def abridged(names: list[str], separator: str, most: int = 4) -> str:
 
 def given_up(node: nodes.PlanNode) -> LimitError:
     """The refusal of a plan that was not finished, since this part of it is too large already."""
-    need = f"{show_bytes(int(nodes.clamp(_held(node))))} of memory"
+    need = f"{show_bytes(int(clamp(_held(node))))} of memory"
     if node.spent >= 10:
-        need += f" and {magnitude(int(nodes.clamp(node.spent)))} units of work"
+        need += f" and {magnitude(int(clamp(node.spent)))} units of work"
     return LimitError(
         f"A part of this count alone needs an estimated {need}.\n{_cause(node)}\n"
         "--max-memory and --max-work raise the limits."
@@ -139,9 +138,4 @@ def _cause(node: nodes.PlanNode) -> str:
     """The rules behind a step's variables, those with the most values first."""
     variables = dict.fromkeys(v for each in (node, *node.children) for v in each.variables)
     ranked = sorted(variables, key=values_of, reverse=True)
-    rules = list(dict.fromkeys(text for variable in ranked for text in variable.tally.rules))
-    if not rules:
-        return "No rule limits the size, so the count itself is that long. Add a rule on the size."
-    more = [f"and {len(rules) - 12:,} more"] if len(rules) > 12 else []
-    lines = "".join([f"\n  {text}" for text in [*rules[:12], *more]])
-    return f"These rules make it large; drop one, or use smaller or coarser numbers in it:{lines}"
+    return blaming([text for variable in ranked for text in variable.tally.rules])
