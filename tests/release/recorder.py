@@ -174,7 +174,7 @@ def _plain(value):
         return f"sympy: {value}"
     if hasattr(value, "_fields"):
         return {**_attributes(value, value._fields), "as a tuple": _unpacked(value)}
-    if isinstance(value, list | tuple | Iterator):
+    if isinstance(value, list | tuple | range | Iterator):
         return [_plain(item) for item in value]
     if isinstance(value, Exception):
         return "an exception"
