@@ -6,7 +6,6 @@ the text of a decklist file.
 """
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
@@ -20,11 +19,6 @@ from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Decklist, Format
 from genfunc.numerals import whole_number
-
-_EMPTY_LIST = "Deck"
-"""How a deck with no cards prints."""
-_INLINE = r"[0-9]+x? .*(?<!\.[a-z]{3})"
-"""`2 Axe, 1 Bow`, but not the name of a missing file, `2 drafts.txt`."""
 
 
 def validate(
@@ -66,14 +60,9 @@ def _decklist(deck: object, format: Format) -> Decklist:
             "A deck is a decklist's path or text, or a mapping from cards to copies, "
             f"not {values.shown(deck)}."
         )
-    from genfunc.files.decklists import parse_decklist, parse_inline, read_decklist
+    from genfunc.files.decklists import decklist_given
 
-    if isinstance(deck, str) and not os.path.exists(deck):
-        if "\n" in deck or deck == _EMPTY_LIST:
-            return parse_decklist(deck, "the decklist", format)
-        if re.fullmatch(_INLINE, deck):
-            return parse_inline(deck, origin="the decklist", format=format)
-    return read_decklist(deck if isinstance(deck, Content) else os.fsdecode(deck), format)
+    return decklist_given(deck, format)
 
 
 def _copies(cards: object) -> dict[str, int]:

@@ -14,6 +14,7 @@ from genfunc.problem.evaluation import holds
 from genfunc.rules import ir
 from genfunc.rules.conditions import compile_condition
 from genfunc.rules.inventory import CardId
+from genfunc.rules.rowsets import mask_of
 from genfunc.rules.scope import Remarks, Scope, compile_text, place_of, standing_faults
 from genfunc.rules.selectors import Selected, in_any_zone, selected
 from genfunc.rules.syntax import RuleText
@@ -69,6 +70,8 @@ class Omissions:
     def found(self, copies: CopiesByCard) -> tuple[Unchecked, ...]:
         """Each card or pick of this deck that is not judged, with the reason."""
         deck = {self._partition.locate(card): numbers for card, numbers in copies.items()}
+        held = mask_of([self.scope.inventory.locate(card)[0] for card in copies])
+        raise_together(standing_faults(self.scope, held))
         found = []
         for reason, rows, condition, picks in self._entries:
             if holds(condition.lower(self._partition), self._problem, deck):

@@ -3,6 +3,8 @@
 A choice lists its values, or selects cards with `from`. `offers` gives each one's options, narrowed
 to what `--set` fixes, and to the cards owned where the choice needs a copy. A `from` that reads
 another pick is widened here, and checked for each pick by `Compiler.instantiate`.
+
+The function `picked`, by which rules count the picks, is compiled here too.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -20,9 +22,11 @@ from genfunc.model import (
     range_text,
     split_pick,
 )
+from genfunc.rules import ir
 from genfunc.rules.inventory import owned_copies
+from genfunc.rules.quantities import USAGE, arguments, quantity_function
 from genfunc.rules.rowsets import Mask, mask_of, rows_of
-from genfunc.rules.scope import Scope, compile_text, place_of, standing_faults
+from genfunc.rules.scope import Scope, UnreadableError, compile_text, place_of, standing_faults
 from genfunc.rules.selectors import zoneless
 from genfunc.rules.syntax import Node, RuleText, placed, printable, walk
 from genfunc.rules.table import elements, shown, spellings
@@ -201,3 +205,34 @@ def _fixed_card(scope: Scope, name: str, options: list[int], pick: Number | str)
         raise InputError(f"`{name}` cannot be {shown(pick)}: it must be a card with {selector}.")
     advice = suggestion(wanted, [inventory.name(inventory.card(row)) for row in options])
     raise InputError(f"`{name}` cannot be {shown(pick)}: there is no such card.{advice}")
+
+
+@quantity_function("picked", "picked(CHOICE) or picked(CHOICE, SELECTOR)")
+def _picked(scope: Scope, node: Node) -> ir.RowQuantity:
+    """How many are picked for a choice, or how many of its picked cards a selector picks."""
+    choice, *selector = arguments(scope, node, 1, 2)
+    if choice.kind != "word" or choice.value not in scope.choices:
+        raise scope.error(choice, f"This is no choice. Write {USAGE['picked']}.")
+    pick = scope.picks[choice.value]
+    if not selector:
+        return ir.RowLinear(len(pick))
+    if not scope.picked_card(choice):
+        advice = f"Write {scope.written(choice)} = OPTION to ask for one of its options."
+        raise scope.error(selector[0], f"The choice is not of cards, so none is selected. {advice}")
+    before, singled_out, scope.singled_out = len(scope.faults), scope.singled_out, set()
+    try:
+        rows = zoneless(scope, selector[0])
+        if scope.singled_out:
+            scope.singled_out.add(choice.value)
+        else:
+            tests = [rows, *(fault.rows for fault in scope.faults[before:])]
+            scope.pick_tests.setdefault(choice.value, set()).update(tests)
+    finally:
+        scope.singled_out |= singled_out
+    # Only a picked card's fault matters, and it does so whether or not the card can be played.
+    faults = [(fault, row) for fault in scope.faults[before:] for row in pick]
+    del scope.faults[before:]
+    for fault, row in faults:
+        if fault.rows >> row & 1:
+            raise UnreadableError(str(fault.error(row)))
+    return ir.RowLinear(sum(rows >> row & 1 for row in pick))

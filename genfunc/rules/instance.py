@@ -16,6 +16,7 @@ from genfunc.rules.classes import Partition
 from genfunc.rules.conditions import compile_condition
 from genfunc.rules.parser import calls
 from genfunc.rules.quantities import needed_quantity
+from genfunc.rules.rowsets import mask_of
 from genfunc.rules.scope import Remarks, Scope, compile_text, place_of, standing_faults
 from genfunc.rules.syntax import RuleText
 
@@ -87,6 +88,9 @@ class Instance:
             if not bounds.capped and (bounds.max is None or cap < bounds.max):
                 offered[group] = cap
                 borrowed.append(group)
+        for group, rows in enumerate(partition.members):
+            if offered[group] is None and not mask_of(rows) & self.playable:
+                offered[group] = 0
         if None in offered:
             names = self._names([group for group, offer in enumerate(offered) if offer is None])
             raise InputError(

@@ -21,8 +21,8 @@ from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir
 from genfunc.rules.copies import CopyTest, cards_by_copies, copies_test, is_copies
 from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
-from genfunc.rules.scope import Scope, UnreadableError
-from genfunc.rules.selectors import Pieces, pieces, selected, zoneless
+from genfunc.rules.scope import Scope
+from genfunc.rules.selectors import Pieces, pieces, selected
 from genfunc.rules.syntax import Node, walk
 from genfunc.rules.table import CardColumn
 from genfunc.rules.words import check_hyphens, readings_of
@@ -198,37 +198,6 @@ def _product(scope: Scope, node: Node) -> ir.RowLinear:
 @quantity_function("count", "count(SELECTOR)")
 def _count(scope: Scope, node: Node) -> ir.RowQuantity:
     return copies_of(scope, *arguments(scope, node, 1, 1))
-
-
-@quantity_function("picked", "picked(CHOICE) or picked(CHOICE, SELECTOR)")
-def _picked(scope: Scope, node: Node) -> ir.RowQuantity:
-    """How many are picked for a choice, or how many of its picked cards a selector picks."""
-    choice, *selector = arguments(scope, node, 1, 2)
-    if choice.kind != "word" or choice.value not in scope.choices:
-        raise scope.error(choice, f"This is no choice. Write {USAGE['picked']}.")
-    pick = scope.picks[choice.value]
-    if not selector:
-        return ir.RowLinear(len(pick))
-    if not scope.picked_card(choice):
-        advice = f"Write {scope.written(choice)} = OPTION to ask for one of its options."
-        raise scope.error(selector[0], f"The choice is not of cards, so none is selected. {advice}")
-    before, singled_out, scope.singled_out = len(scope.faults), scope.singled_out, set()
-    try:
-        rows = zoneless(scope, selector[0])
-        if scope.singled_out:
-            scope.singled_out.add(choice.value)
-        else:
-            tests = [rows, *(fault.rows for fault in scope.faults[before:])]
-            scope.pick_tests.setdefault(choice.value, set()).update(tests)
-    finally:
-        scope.singled_out |= singled_out
-    # Only a picked card's fault matters, and it does so whether or not the card can be played.
-    faults = [(fault, row) for fault in scope.faults[before:] for row in pick]
-    del scope.faults[before:]
-    for fault, row in faults:
-        if fault.rows >> row & 1:
-            raise UnreadableError(str(fault.error(row)))
-    return ir.RowLinear(sum(rows >> row & 1 for row in pick))
 
 
 @quantity_function("left", "left(SELECTOR)")

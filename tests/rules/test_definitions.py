@@ -17,7 +17,7 @@ def test_a_name_is_read_in_parentheses():
 
 def test_an_option_replaces_the_formats_definition(capsys):
     format = gf.Format(CARDS, ["size = 3", "ready"], define=DEFINE)
-    assert (gf.count(format), gf.count(format, define={"STARTER": "Fox"})) == (10, 3)
+    assert (gf.count(format), gf.count(format, define={"STARTER": "Fox"})) == (8, 3)
     assert main(["count", "--caps", "4,4", "--define", "x = A = 1", "--rule", "x"]) == 0
     assert capsys.readouterr().out == "5\n"
 
