@@ -50,6 +50,17 @@ def items_of(scope: Scope, sign: str, right: Node) -> tuple[Node, ...]:
     return items
 
 
+def numeric_items(scope: Scope, sign: str, right: Node) -> list[Node]:
+    """As `items_of`, for a comparison of numbers. After `in`, several picks give each number."""
+    found = []
+    for item in items_of(scope, sign, right):
+        constant = scope.constant(item) if sign == "in" else None
+        cells = [cell for cell in constant.cells if cell is not None] if constant else []
+        numbers = [Node("number", item.start, item.end, number=n) for n in cells if is_number(n)]
+        found += numbers if cells and len(numbers) == len(cells) else [item]
+    return found
+
+
 def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
     """The rows for which one comparison holds."""
     if sign in NEGATED:
@@ -61,15 +72,15 @@ def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
     truth = constant_truth(scope, left, sign, right)
     if truth is not None:
         return scope.table.all_if(truth)
-    items = items_of(scope, sign, right)
     if sign in MATCHING and left.kind in ("word", "text") and not scope.kind_of(left):
+        items = items_of(scope, sign, right)
         _check_order(scope, left, right)
         column = scope.table.column(scope.attribute(left))
         if sign == "within":
             return _within(scope, column, items)
         return _matching(scope, column, left, sign, items)
     rows = 0
-    for item in items:
+    for item in numeric_items(scope, sign, right):
         rows |= _numeric(scope, left, sign, item)
     return rows
 

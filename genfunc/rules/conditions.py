@@ -16,7 +16,7 @@ from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Zones
 from genfunc.rules import ir, quantities
-from genfunc.rules.comparisons import NEGATED, constant_truth, items_of, turned
+from genfunc.rules.comparisons import NEGATED, constant_truth, numeric_items, turned
 from genfunc.rules.copies import cards_by_copies, copies_bound
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
 from genfunc.rules.rowsets import rows_of
@@ -134,7 +134,7 @@ def _chain(scope: Scope, node: Node) -> ir.RowCondition:
             truth = constant_truth(scope, left, positive, right)
             if truth is None:
                 _check_numeric(scope, node, left, positive)
-                items = items_of(scope, positive, right)
+                items = numeric_items(scope, positive, right)
                 ends = [list(map(side, i.ends)) for i in items]
                 links.append(_link(side(left), sign, ends))
             else:

@@ -12,7 +12,7 @@ from genfunc.errors import InputError
 from genfunc.problem import intervals
 from genfunc.problem.intervals import IntSet
 from genfunc.rules import arithmetic, ir
-from genfunc.rules.comparisons import NEGATED, items_of
+from genfunc.rules.comparisons import NEGATED, numeric_items
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces
 from genfunc.rules.syntax import Node
@@ -100,7 +100,7 @@ def copies_bound(scope: Scope, sign: str, bound: Node) -> CopyTest:
         raise scope.error(bound, f"Copies are numbers, so `{sign}` does not apply. Write `in`.")
     items = [
         [arithmetic.expression(scope, end) for end in item.ends]
-        for item in items_of(scope, positive, bound)
+        for item in numeric_items(scope, positive, bound)
     ]
     known = [[end for end in item if end] for item in items if all(item)]
 

@@ -71,6 +71,8 @@ class Constant(NamedTuple):
     attribute: str = ""
     row: int = -1
     """The picked card's row, if there is just one."""
+    cells: tuple[CardValue, ...] = ()
+    """Where several are picked, the value of each."""
 
 
 @lru_cache(maxsize=64)
@@ -196,7 +198,7 @@ class Scope:
         if len(cells) == 1:
             return Constant(cells[0], choice, attribute, pick[0] if attribute else -1)
         values = {normalize(text): text for cell in cells for text in spellings(cell)}
-        return Constant(tuple(values.values()) or None, choice, attribute)
+        return Constant(tuple(values.values()) or None, choice, attribute, cells=tuple(cells))
 
     def picked_rows(self, choice: str) -> Mask:
         """The cards picked for a choice, which are thereby told from all others."""

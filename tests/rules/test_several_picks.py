@@ -73,6 +73,20 @@ def test_a_wrong_number_of_picks(pick):
         gf.Format(choices={"houses": {"from": HOUSES, "pick": pick}})
 
 
+@pytest.mark.parametrize(
+    ("rule", "count"),
+    [
+        ("size in levels", 6),
+        ("each(all) in levels", 6),
+        ("2 in levels", 8),
+        ("only(cost + 1 in levels)", 9),
+    ],
+)
+def test_a_number_may_be_in_several_picks(rule, count):
+    choices = {"levels": {"from": [1, 2, 3], "pick": 2}}
+    assert gf.count(gf.Format([gf.Card("A", max=3, cost=1)], [rule], choices=choices)) == count
+
+
 def test_sets_of_alike_cards_are_numbered_without_being_listed():
     choices = {"team": {"from": "all", "pick": 5}}
     format = gf.Format([gf.Card("Imp", kinds=10**9, max=1)], ["size = 1"], choices=choices)
