@@ -143,7 +143,7 @@ def _note_counting(format: Format, rule: str) -> None:
     parameters = format.parameters.items()
     read = [f"{name} = {shown(value)}" for name, value in parameters if normalize(name) in words]
     given = f", where {listed(read)}" if read else ""
-    note(f"To keep their number finite, only decks with `{printable(rule)}` are taken{given}.")
+    note(f"Only decks with `{printable(rule)}` are taken{given}.")
 
 
 def check_format(format: Format) -> None:

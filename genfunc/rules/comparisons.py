@@ -275,7 +275,7 @@ def _within(scope: Scope, column: CardColumn, items: tuple[Node, ...]) -> Mask:
         allowed.update(text.values)
         if not text.picked and column.holders.keys().isdisjoint(text.values):
             _warn_none(scope, column, "=", item)
-    return scope.distinguish(column.where(allowed.issuperset))
+    return scope.distinguish(column.within(frozenset(allowed)))
 
 
 def _warn_none(scope: Scope, column: CardColumn, sign: str, item: Node) -> None:

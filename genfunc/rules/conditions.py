@@ -9,7 +9,7 @@ card, or with `by = ATTRIBUTE` for every group of cards. The quantities that hol
 `holds` and `most`, are here too.
 """
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from genfunc.problem import intervals
 from genfunc.problem.evaluation import COMPARISONS
@@ -186,17 +186,24 @@ def _is_each(node: Node) -> bool:
     return node.kind == "call" and node.value == "each"
 
 
-def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowEach:
+def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowCondition:
     """The condition `call sign bound`."""
     selector, *by = quantities.arguments(scope, call, 1, 2)
     selection = pieces(scope, selected(scope, selector))
-    test = copies_bound(scope, sign, bound)
-    if not by or quantities.by_card(scope, _by(scope, by[0])):
-        return ir.RowEach(cards_by_copies(scope, test, selection), [])
-    column = quantities.value_column(scope, _by(scope, by[0]), selection)
-    valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
-    selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
-    return _by_group(scope, column, selection, cards_by_copies(scope, test, selection))
+    if_present = bound.kind == "call" and bound.value == "present"
+    if if_present:
+        (bound,) = quantities.arguments(scope, bound, 1, 1)
+    test, column = copies_bound(scope, sign, bound), None
+    if by and not quantities.by_card(scope, _by(scope, by[0])):
+        column = quantities.value_column(scope, _by(scope, by[0]), selection)
+        valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
+        selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
+    parts = cards_by_copies(scope, test, selection)
+    if if_present:
+        parts = [(z, intervals.union([*each, *intervals.ZERO]), rows) for z, each, rows in parts]
+    if column is None:
+        return ir.RowEach(parts, [])
+    return _by_group(scope, column, selection, parts, if_present)
 
 
 def _by(scope: Scope, node: Node) -> Node:
@@ -208,9 +215,9 @@ def _by(scope: Scope, node: Node) -> Node:
 
 
 def _by_group(
-    scope: Scope, column: CardColumn, selection: Pieces, parts: ir.CopyTests
-) -> ir.RowEach:
-    """A group's copies must pass the bound of every card in it."""
+    scope: Scope, column: CardColumn, selection: Pieces, parts: ir.CopyTests, if_present: bool
+) -> ir.RowCondition:
+    """A group's copies must pass the bound of every card in it, or of every one in the deck."""
     shared, alone = quantities.grouped(scope, column, selection)
     allowed: dict[int, IntSet] = {}
     for _, passing, rows in parts:
@@ -218,10 +225,19 @@ def _by_group(
     singles: dict[tuple[Zones, IntSet], list[int]] = {}
     for zones, row in alone:
         singles.setdefault((zones, allowed.get(row, intervals.NATURALS)), []).append(row)
-    groups = []
+    groups, conditional = [], []
     for value, members in shared.items():
         bounds = {allowed.get(row, intervals.NATURALS) for rows in members.values() for row in rows}
         passing = intervals.intersection(intervals.NATURALS, *bounds)
+        if if_present and len(bounds) > 1:
+            passing = intervals.union(chain.from_iterable(bounds))
+            for bound in sorted(bounds - {passing}):
+                absent: ir.CopyTests = [
+                    (zones, intervals.ZERO, [row for row in rows if allowed.get(row) == bound])
+                    for zones, rows in members.items()
+                ]
+                passes = ir.RowEach([], [ir.ValueGroup(value, bound, members)], column.name)
+                conditional.append(ir.joined(False, [passes, ir.RowEach(absent, [])]))
         groups.append(ir.ValueGroup(value, passing, members))
     cards: ir.CopyTests = [(zones, passing, rows) for (zones, passing), rows in singles.items()]
-    return ir.RowEach(cards, groups, column.name)
+    return ir.joined(True, [ir.RowEach(cards, groups, column.name), *conditional])

@@ -67,6 +67,8 @@ class Instance:
         readers: list[ir.RowCondition | ir.RowQuantity] = [*self.conditions, *self.breakdowns]
         partition = self.partition = ir.partition_for(inventory, live, readers)
         conditions = [condition.lower(partition) for condition in self.conditions]
+        if trim:
+            conditions = _absorbed(conditions)
         quantities = [amount.lower(partition) for amount in self.breakdowns]
         offered = None if weighting in (p.Weighting.DECKS, p.Weighting.ORDERED) else self._offered()
         remarks.add(scope.remarks, self.playable)
@@ -122,3 +124,13 @@ class Instance:
         partition = self.partition
         rows = sorted(row for group in groups for row in partition.members[group][:3])
         return partition.inventory.few_names(rows, sum(partition.kinds[group] for group in groups))
+
+
+def _absorbed(conditions: list[p.Condition]) -> list[p.Condition]:
+    """The rules, with `A or B` taken as true where `A` is a rule too. B may be costly to count."""
+    return [
+        p.TRUE
+        if isinstance(each, p.AnyOf) and any(part in conditions for part in each.conditions)
+        else each
+        for each in conditions
+    ]

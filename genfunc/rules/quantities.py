@@ -30,6 +30,7 @@ from genfunc.text import listed, nearest
 from genfunc.values import whole
 
 CONDITIONS = {
+    "present": "each(SELECTOR, by = ATTRIBUTE) <= present(BOUND)",
     "each": "each(SELECTOR) <= 4 or each(SELECTOR, by = ATTRIBUTE) <= 4",
     "only": "only(SELECTOR)",
     "separate": "separate(SELECTOR, SELECTOR, ...)",
@@ -364,6 +365,8 @@ def _no_quantity(scope: Scope, node: Node) -> InputError:
         message = f"`{written}` is no number. If it selects cards, write count({written})."
     elif name == "each":
         message = f"each(...) stands alone on one side of a comparison: {USAGE['each']}."
+    elif name == "present":
+        message = f"present(...) can only be the whole bound of each(...): {USAGE[name]}."
     elif name in CONDITIONS:
         message = f"{name}(...) is a condition, so it cannot be compared or computed with."
     elif name == "first" and scope.looks is not None:

@@ -163,7 +163,16 @@ class CardColumn:
 
     def mentioning(self, phrase: str) -> Mask:
         """The rows whose text contains this word or phrase."""
-        return mask_of([row for value in self.mentions(phrase) for row in self.holders[value]])
+        if ("has", phrase) not in self._masks:
+            rows = [row for value in self.mentions(phrase) for row in self.holders[value]]
+            self._masks["has", phrase] = mask_of(rows)
+        return self._masks["has", phrase]
+
+    def within(self, allowed: frozenset[str]) -> Mask:
+        """The rows that have no normalized value but these."""
+        if allowed not in self._masks:
+            self._masks[allowed] = self.where(allowed.issuperset)
+        return self._masks[allowed]
 
     def where(self, test: Callable[[tuple[str, ...]], bool]) -> Mask:
         """The rows whose normalized values pass."""

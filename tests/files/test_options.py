@@ -120,7 +120,7 @@ def test_one_rule_or_several_under_either_keyword(keyword, given):
     assert gf.count(caps=[2, 2], **{keyword: given}) == 2
 
 
-@pytest.mark.filterwarnings("ignore:To keep their number finite")
+@pytest.mark.filterwarnings("ignore:Only decks with")
 def test_size_takes_the_place_of_the_bound_that_keeps_a_count_finite(tmp_path):
     (tmp_path / "f.toml").write_text(
         'zones = ["main", "side"]\ncards = [{ name = "Fox" }]\n'
