@@ -173,17 +173,22 @@ MAX_PICK = 100
 
 @dataclass(frozen=True)
 class CardChoice:
-    """A choice of cards among those that `selector` picks: `{ from = "..." }`."""
+    """A choice of one card among those that `selector` picks: `{ from = "..." }`."""
 
     selector: str
     owned: bool = False
     """With a collection, only a card that it holds can be picked."""
-    pick: range = ONE_PICK
-    """How many different cards may be picked, in no order."""
 
     def selecting(self, selector: str) -> "CardChoice":
         """The same choice, among other cards."""
         return replace(self, selector=selector)
+
+
+@dataclass(frozen=True)
+class SeveralCards(CardChoice):
+    """A choice of cards with a `pick`: how many different ones are picked, in no order."""
+
+    pick: range = ONE_PICK
 
 
 class SeveralOptions(tuple[Number | str, ...]):
@@ -207,7 +212,7 @@ PickedValue = Number | str | tuple[Number | str, ...]
 
 def pick_range(choice: object) -> range:
     """How many options or cards may be picked for a choice."""
-    return choice.pick if isinstance(choice, CardChoice | SeveralOptions) else ONE_PICK
+    return choice.pick if isinstance(choice, SeveralCards | SeveralOptions) else ONE_PICK
 
 
 def pick_text(pick: PickedValue) -> str:
@@ -248,7 +253,8 @@ def choice_of(name: str, given: object) -> Choice:
     pick = _pick_range(name, table.get("pick", 1))
     if is_cards:
         owned = values.truth(table.get("owned", False), f"`owned` of the choice `{name}`")
-        return CardChoice(values.word(table["from"], f"`from` of the choice `{name}`"), owned, pick)
+        among = values.word(table["from"], f"`from` of the choice `{name}`")
+        return CardChoice(among, owned) if pick == ONE_PICK else SeveralCards(among, owned, pick)
     options = SeveralOptions(_options(name, table["from"]))
     options.pick = pick
     if len(options) < pick.start:
@@ -524,7 +530,7 @@ class Format:
 
 def _choice_text(choice: Choice) -> str:
     if isinstance(choice, CardChoice):
-        cards = "a card" if choice.pick == ONE_PICK else f"{range_text(choice.pick)} cards"
+        cards = f"{range_text(choice.pick)} cards" if isinstance(choice, SeveralCards) else "a card"
         return f"{cards} with {choice.selector}"
     options = ", ".join(map(shown, choice))
     return (
@@ -534,7 +540,8 @@ def _choice_text(choice: Choice) -> str:
 
 def most_cards_picked(format: Format) -> int:
     """The most cards that the format's choices pick together."""
-    return sum(each.pick[-1] for each in format.choices.values() if isinstance(each, CardChoice))
+    choices = format.choices.values()
+    return sum(pick_range(each)[-1] for each in choices if isinstance(each, CardChoice))
 
 
 def texts_of(format: Format) -> list[str]:

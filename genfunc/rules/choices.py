@@ -75,7 +75,7 @@ def offers(scope: Scope, errors: list[GenfuncError]) -> dict[str, list[int]]:
     for name, choice in scope.choices.items():
         try:
             if isinstance(choice, CardChoice):
-                widest = partial(_widest, may_be_none=0 in choice.pick)
+                widest = partial(_widest, may_be_none=0 in pick_range(choice))
                 rows = compile_text(scope, source_of(scope, name, choice), widest, errors)
                 selectable = scope.table.all if rows is None else rows
                 # If the fixed pick is wrong, the rules are still checked under these options.
