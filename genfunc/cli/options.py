@@ -36,42 +36,33 @@ def single(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, multiple=True, callback=_once, **settings)
 
 
-def _parse_settings(
-    context: click.Context, option: click.Parameter, settings: Iterable[str]
-) -> dict[str, str]:
-    """The values of `--set NAME=VALUE`, as typed."""
-    found: dict[str, str] = {}
-    for setting in settings:
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not (name and equals):
-            raise InputError(f"--set takes NAME=VALUE, as in --set boxes=1, not {setting!r}.")
-        if normalize(name) in map(normalize, found):
-            raise InputError(f"--set gives {name} twice. To sweep it, write --set {name}=A,B.")
-        found[name] = value
-    return found
+def _assignments(usage: str, twice: str) -> Callable[..., dict[str, str]]:
+    """The callback of an option that takes `NAME=VALUE`. It gives each name's value as typed.
 
+    `twice` is the advice for a name that is given twice, in which `{name}` stands for it.
+    """
 
-def _parse_definitions(
-    context: click.Context, option: click.Parameter, definitions: Iterable[str]
-) -> dict[str, str]:
-    """The texts of `--define "NAME = TEXT"`, as typed."""
-    found: dict[str, str] = {}
-    for definition in definitions:
-        name, equals, text = (part.strip() for part in definition.partition("="))
-        if not (name and equals):
-            example = '--define "starter = Fox or Owl"'
-            raise InputError(f"--define takes NAME = TEXT, as in {example}, not {definition!r}.")
-        if normalize(name) in map(normalize, found):
-            raise InputError(f"--define gives {name} twice. Keep one.")
-        found[name] = text
-    return found
+    def parse(
+        context: click.Context, option: click.Parameter, given: Iterable[str]
+    ) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for assignment in given:
+            name, equals, value = (part.strip() for part in assignment.partition("="))
+            if not (name and equals):
+                raise InputError(f"{option.opts[0]} takes {usage}, not {assignment!r}.")
+            if normalize(name) in map(normalize, found):
+                raise InputError(f"{option.opts[0]} gives {name} twice. {twice.format(name=name)}")
+            found[name] = value
+        return found
+
+    return parse
 
 
 define_option = click.option(
     "--define",
     multiple=True,
     metavar='"NAME = TEXT"',
-    callback=_parse_definitions,
+    callback=_assignments('NAME = TEXT, as in --define "starter = Fox or Owl"', "Keep one."),
     help="Name a selector, quantity or condition. Repeatable.",
 )
 set_option = click.option(
@@ -79,7 +70,9 @@ set_option = click.option(
     "parameters",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_parse_settings,
+    callback=_assignments(
+        "NAME=VALUE, as in --set boxes=1", "To sweep it, write --set {name}=A,B."
+    ),
     help="Change a parameter, or fix a choice. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
