@@ -392,7 +392,7 @@ def test_a_token_is_known_by_its_type_line_too(game):
 def test_a_commander_that_is_set_may_be_listed_with_the_rest(game, broken):
     format = game("magic/commander", scryfall(), parameters={"commander": "vell, mayor"})
     assert broken(format, "1 Vell, Mayor\n99 Meadow") == broken(format, "99 Meadow") == []
-    assert broken(format, "1 Vell, Mayor\n98 Meadow") == ["size = 99"]
+    assert broken(format, "1 Vell, Mayor\n98 Meadow") == ["size = 100 - picked(commander)"]
     assert len(broken(format, "Commander: Vell, Mayor\n1 Vell, Mayor\n99 Meadow")) == 2
 
 
