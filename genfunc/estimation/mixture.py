@@ -16,13 +16,14 @@ import numpy as np
 
 from genfunc import progress
 from genfunc.errors import LimitError
-from genfunc.estimation.arrays import Floats, problem_arrays
+from genfunc.estimation.arrays import Floats, ProblemArrays, problem_arrays
 from genfunc.estimation.confidence import RunningMean
 from genfunc.estimation.effort import Effort
 from genfunc.estimation.proposal import HeldCards, Proposal
 from genfunc.estimation.tilt import NO_DECK, Tilt, saddle_point
 from genfunc.estimation.zoning import best_proposal
 from genfunc.limits import Limits
+from genfunc.problem.types import Problem
 from genfunc.rules import Case
 
 _LOG_NEGLIGIBLE = log(1e-12)
@@ -56,9 +57,9 @@ class Mixture:
         self.proposals: dict[Case, Proposal] = {}
         self.log_ceiling = self.log_dropped = -inf
         with progress.part(0, 2):
-            tilts = self._tilts()
+            bounds = self._bounds()
         with progress.part(1, 2):
-            self._propose(tilts)
+            self._propose(bounds)
         self.rounding = max((each.rounding for each in self.proposals.values()), default=0.0)
         self.certain = all(each.certain for each in self.proposals.values())
         self.trial_work = 0.0
@@ -68,23 +69,29 @@ class Mixture:
         if self.log_dropped > -inf:
             self._pilot()
 
-    def _tilts(self) -> dict[Case, Tilt]:
-        """The tilt of each case that may have a legal deck."""
-        tilts, guess = {}, None
-        problems = [case.problem for case in self.cases]
-        self.effort.spend(_READING * sum(len(p.classes) * len(p.rules) for p in problems))
+    def _bounds(self) -> dict[Case, float]:
+        """The logarithm of Chernoff's bound on the decks of each case that may have one."""
+        bounds, guess = {}, None
         for done, case in enumerate(self.cases):
             progress.report(done, len(self.cases))
-            if (arrays := problem_arrays(case.problem)) is not None:
-                tilt = saddle_point(arrays, guess)
-                self.effort.spend(tilt.work)
-                if tilt.log_bound >= NO_DECK:
-                    tilts[case], guess = tilt, tilt.angles
-        return tilts
+            if found := self._tilted(case.problem, guess):
+                _, tilt = found
+                bounds[case], guess = tilt.log_bound + log(case.weight), tilt.angles
+        return bounds
 
-    def _propose(self, tilts: dict[Case, Tilt]) -> None:
+    def _tilted(
+        self, problem: Problem, guess: Floats | None = None
+    ) -> tuple[ProblemArrays, Tilt] | None:
+        """The problem's arrays and tilt, or None if they prove that it has no legal deck."""
+        self.effort.spend(_READING * len(problem.classes) * len(problem.rules))
+        if (arrays := problem_arrays(problem)) is None:
+            return None
+        tilt = saddle_point(arrays, guess)
+        self.effort.spend(tilt.work)
+        return (arrays, tilt) if tilt.log_bound >= NO_DECK else None
+
+    def _propose(self, bounds: dict[Case, float]) -> None:
         """Make proposals, from the largest bound down, until the other cases are negligible."""
-        bounds = {case: tilt.log_bound + log(case.weight) for case, tilt in tilts.items()}
         ranked = sorted(bounds, key=bounds.__getitem__, reverse=True)
         unvisited = np.logaddexp.accumulate([bounds[case] for case in ranked[::-1]])[::-1]
         for done, (case, log_rest) in enumerate(zip(ranked, unvisited.tolist(), strict=True)):
@@ -93,9 +100,9 @@ class Mixture:
                 return
             progress.report(done, len(ranked))
             # The arrays are made again, since those of every case might not fit in memory.
-            arrays = problem_arrays(case.problem)
-            assert arrays is not None
-            proposal, log_picks = best_proposal(arrays, tilts[case], self.effort), log(case.weight)
+            if (found := self._tilted(case.problem)) is None:
+                continue
+            proposal, log_picks = best_proposal(*found, self.effort), log(case.weight)
             if proposal.log_bound < NO_DECK:
                 continue
             self.log_dropped = _log_sum(self.log_dropped, proposal.log_dropped + log_picks)
@@ -130,18 +137,21 @@ class Mixture:
         """The work of one uniform deck."""
         return self.trial_work / self.hit_rate
 
-    def _batches(self, number: float, random: np.random.Generator) -> Iterator[tuple[Case, int]]:
-        """Share so many trials among the cases at random, and cut the shares into batches."""
+    def _batches(
+        self, number: float, kept: float, random: np.random.Generator
+    ) -> Iterator[tuple[Case, int]]:
+        """Share trials among the cases at random, in batches of which a share is to be `kept`."""
         logs = [each.log_ceiling + log(case.weight) for case, each in self.proposals.items()]
         chances = np.exp(np.array(logs) - self.log_ceiling)
         shares = random.multinomial(int(number), chances / chances.sum()).tolist()
         for (case, proposal), share in zip(self.proposals.items(), shares, strict=True):
-            for done in range(0, share, proposal.batch):
-                yield case, min(proposal.batch, share - done)
+            batch = proposal.batch_size(kept)
+            for done in range(0, share, batch):
+                yield case, min(batch, share - done)
 
     def weigh(self, number: float, random: np.random.Generator) -> Floats:
         """The weights of so many trials."""
-        batches = self._batches(number, random)
+        batches = self._batches(number, 0, random)
         return np.concatenate([self.proposals[case].weights(n, random) for case, n in batches])
 
     def uniform_decks(
@@ -152,7 +162,7 @@ class Mixture:
         while found < wanted:
             progress.report(found, wanted)
             number = min((wanted - found) / self.hit_rate, largest)
-            for case, batch in self._batches(number + 1, random):
+            for case, batch in self._batches(number + 1, self.hit_rate, random):
                 cards = self.proposals[case].uniform_decks(batch, random)
                 found += cards.decks
                 yield case, cards

@@ -20,8 +20,8 @@ from genfunc.estimation.tilt import MAX_TILTED, Tilt
 from genfunc.rules.syntax import printable
 
 _WORK_PER_DRAW, _WORK_PER_TERM, _WORK_PER_BATCH = 0.035, 0.008, 700
-_BATCH = 60_000
-"""About the most copies in one batch of trials, so that its arrays stay in the cache."""
+_BATCH = 80_000
+"""About the most symbols in one batch of trials, so that its arrays stay in the cache."""
 
 
 class HeldCards(NamedTuple):
@@ -70,7 +70,13 @@ class Proposal:
             self._grammar, self._group, copies = decks
             self._holdings = np.arange(len(copies)) <= len(arrays.group)
             self._weighable, self._copies = self._weighable_symbols(copies)
-            self.batch = 1 + _BATCH // (1 + int(copies[-2]))
+            self._deck_size = int(copies[-2])
+
+    def batch_size(self, kept: float) -> int:
+        """How many trials to draw at once, if this share of them are to become whole decks."""
+        classes, zones = self.arrays.most.shape
+        symbols = min(classes, self._deck_size) if zones == 1 else self._deck_size
+        return 1 + int(_BATCH / (1 + symbols + kept * self._deck_size))
 
     @property
     def log_bound(self) -> float:

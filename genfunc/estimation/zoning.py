@@ -65,6 +65,10 @@ class SplitProposal(Proposal):
         """The classes whose every card must be in the deck."""
         self._needed[whole.group[~whole.copies.any(axis=1)]] = False
 
+    def batch_size(self, kept: float) -> int:
+        # Even a weight needs the whole deck.
+        return super().batch_size(1)
+
     def weights(self, number: int, random: np.random.Generator) -> Floats:
         return (np.arange(number) < self.uniform_decks(number, random).decks).astype(float)
 

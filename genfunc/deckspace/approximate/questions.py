@@ -5,6 +5,7 @@ Otherwise it is answered from the trials of a `Mixture`.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 from genfunc import progress, rules
@@ -79,7 +80,11 @@ def can_estimate(format: Format, limits: Limits, weighting: Weighting, decks: in
     try:
         with silenced(), progress.watching(None):
             cases = rules.cases(format, (), weighting)
-            mixture = Mixture(cases[:: 1 + len(cases) // _PROBED], limits)
+            step = 1 + len(cases) // _PROBED
+            mixture = Mixture(cases[::step], limits)
+            if len(mixture.proposals) == len(mixture.cases):
+                # None of these is negligible, so the cases between them will need room too.
+                mixture.effort.require(mixture.effort.memory * (step - 1))
             if mixture.proposals:
                 require_affordable(mixture, decks)
     except GenfuncError:
@@ -91,12 +96,12 @@ def _if_quick(
     cases: Sequence[rules.Case], limits: Limits, answer: Callable[[Limits], _T]
 ) -> _T | None:
     """The exact answer, if it takes only a moment."""
-    problems = [case.problem for case in cases]
-    if sum(len(each.classes) * len(each.rules) for each in problems) > _QUICK_TO_PLAN:
+    sizes = accumulate(len(case.problem.classes) * len(case.problem.rules) for case in cases)
+    if any(size > _QUICK_TO_PLAN for size in sizes):
         return None
     # A rule is covered or not whatever the size of the pool, so small formats refuse it too.
-    for problem in problems:
-        covered_form(problem)
+    for case in cases:
+        covered_form(case.problem)
     try:
         return answer(limits._replace(work=min(limits.work, _MOMENT)))
     except LimitError:

@@ -17,10 +17,12 @@ from genfunc.display import Cell, Measure, Row, Table
 from genfunc.estimation.confidence import share_intervals, values_for
 from genfunc.estimation.effort import DEFAULT_PRECISION, tell_shortfall
 from genfunc.estimation.mixture import Mixture, generator
+from genfunc.estimation.proposal import HeldCards
+from genfunc.problem.types import Problem
 
 _MEASURES = (*MEASURES, Measure("low", "chance"), Measure("high", "chance"))
 _DIGITS = 4
-_SCALE = 2**128
+_SCALE = 2**512
 """Totals for one card under one pick are fractions, so they are scaled to whole numbers."""
 
 
@@ -60,25 +62,43 @@ def usage_by_trials(mixture: Mixture, seed: str, precision: float | None) -> Tab
     )
 
 
+class _Seen:
+    """The decks drawn under all the picks of one problem, and by class their cards and copies."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.kinds = [each.kinds for each in problem.classes]
+        self.picks = self.decks = 0
+        self.totals = np.zeros((2, len(self.kinds)))
+
+    def add(self, cards: HeldCards) -> None:
+        self.decks += cards.decks
+        self.totals[0] += np.bincount(cards.group, minlength=len(self.kinds))
+        self.totals[1] += np.bincount(cards.group, cards.copies.sum(axis=1), len(self.kinds))
+
+    def usage(self) -> engine.Usage:
+        """The totals for one card under one pick, times _SCALE."""
+        holding, copies = (
+            tuple(
+                _SCALE * int(total) // (kinds * self.picks)
+                for total, kinds in zip(row, self.kinds, strict=True)
+            )
+            for row in self.totals.tolist()
+        )
+        return engine.Usage(_SCALE * self.decks // self.picks, holding, copies)
+
+
 def _sampled_rows(mixture: Mixture, wanted: int, seed: str) -> tuple[int, list[Row]]:
     """The number of decks drawn, and the usage among them."""
-    decks = dict.fromkeys(mixture.cases, 0)
-    totals = {case: np.zeros((2, len(case.problem.classes))) for case in mixture.proposals}
+    tallies: dict[Problem, _Seen] = {}
+    seen = {
+        case: tallies.setdefault(case.problem, _Seen(case.problem)) for case in mixture.proposals
+    }
+    for case, tally in seen.items():
+        tally.picks += case.weight
     for case, cards in mixture.uniform_decks(wanted, generator(seed)):
-        classes = len(case.problem.classes)
-        decks[case] += cards.decks
-        totals[case][0] += np.bincount(cards.group, minlength=classes)
-        totals[case][1] += np.bincount(cards.group, cards.copies.sum(axis=1), classes)
-    scale = _SCALE * max(case.weight for case in mixture.cases)
-    answers = {case.problem: engine.Usage(0, (), ()) for case in mixture.cases}
-    for case, by_class in totals.items():
-        cards_and_picks = [each.kinds * case.weight for each in case.problem.classes]
-        holding, copies = (
-            tuple(scale * int(total) // n for total, n in zip(row, cards_and_picks, strict=True))
-            for row in by_class.tolist()
-        )
-        answers[case.problem] = engine.Usage(scale * decks[case] // case.weight, holding, copies)
-    return sum(decks.values()), usage_rows(mixture.cases, answers)
+        seen[case].add(cards)
+    answers = {problem: tally.usage() for problem, tally in tallies.items()}
+    return sum(tally.decks for tally in tallies.values()), usage_rows(list(seen), answers)
 
 
 def _rounded(figures: tuple[Cell, ...], low: float, high: float) -> tuple[Cell, ...]:
