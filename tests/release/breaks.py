@@ -4,24 +4,24 @@
 ['.rows[1] was 2, and is now 3']
 """
 
-NO_ADDITIONS = {"deck", "decks", "zones", "choices"}
-"""Dictionaries whose keys are data: one more card is a different deck."""
+NO_ADDITIONS = {"deck": 3, "decks": 3, "zones": 3, "choices": 1}
+"""Dictionaries whose keys are data, to so many levels: one more card is a different deck."""
 
 
-def breaks(old, new, place="", may_grow=True):
+def breaks(old, new, place="", fixed_levels=0):
     """Yield a sentence for each thing in `old` that `new` has lost or changed."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
             if key in new:
-                grows = may_grow and key not in NO_ADDITIONS
-                yield from breaks(value, new[key], f"{place}.{key}", grows)
+                below = max(fixed_levels - 1, NO_ADDITIONS.get(key, 0))
+                yield from breaks(value, new[key], f"{place}.{key}", below)
             else:
                 yield f"{place}.{key} is gone"
-        if not may_grow:
+        if fixed_levels:
             yield from (f"{place}.{key} is new" for key in new if key not in old)
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for at, (before, after) in enumerate(zip(old, new, strict=True)):
-            yield from breaks(before, after, f"{place}[{at}]", may_grow)
+            yield from breaks(before, after, f"{place}[{at}]", fixed_levels)
     elif type(old) is not type(new) or old != new:
         yield f"{place} was {old!r}, and is now {new!r}"
 
