@@ -41,7 +41,7 @@ def complete_at(main: Sequence[ListSection], account: Account) -> int | None:
 
 
 def sideboard_blocks(blocks: Sequence[ListSection], account: Account) -> Sequence[ListSection]:
-    """The blocks that are the sideboard, of a list that only blank lines divide."""
+    """The blocks that are the sideboard, where only blank lines divide them from the first."""
     total = size_of(blocks)
     stated = [size for _, size in account.totals]
     if len(blocks) < 2 or (len(blocks) > 2 and total in (account.size, *stated)):
@@ -54,7 +54,7 @@ def sideboard_blocks(blocks: Sequence[ListSection], account: Account) -> Sequenc
         is_side, is_sure = size_of(blocks[at:]) <= words()["sideboard"], False
     elif not is_usual(total) and size_of(blocks[:-1]) >= min(words()["sizes"]):
         at, is_side, is_sure = len(blocks) - 1, False, False
-    elif len(blocks) == 2:
+    elif len(blocks) == 2 and blocks[0].heading and blocks[0].heading.role == "zone":
         at, is_side, is_sure = 1, False, True
     else:
         return ()
@@ -82,6 +82,10 @@ def _second_block(
         return False, False
     if any(card.readings[-1].name in names for card in second.cards):
         return True, is_small
+    if is_usual(first.copies) and not is_usual(total):
+        return True, False
+    # A large stack is likely to be lands, which a sideboard seldom has.
     stacks = [max(card.copies for card in block.cards) for block in (first, second)]
-    fits = is_usual(first.copies) or (is_small and second.copies <= first.copies)
-    return fits and (stacks[0] >= stacks[1] or not is_usual(total)), False
+    if is_small:
+        return second.copies <= first.copies and stacks[1] <= words()["playset"], False
+    return is_usual(first.copies) and stacks[1] <= words()["playset"] < stacks[0], False

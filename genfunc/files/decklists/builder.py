@@ -18,7 +18,7 @@ from genfunc.values import shown
 _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
 
 
-def decklist_of(account: Account) -> Decklist:
+def build_decklist(account: Account) -> Decklist:
     """The deck in an account, or all that is wrong with it."""
     account.raise_errors()
     builder = _DecklistBuilder(account)
@@ -42,6 +42,10 @@ def decklist_of(account: Account) -> Decklist:
     return builder.finish()
 
 
+def _is_barer(reading: CardReading, other: CardReading) -> bool:
+    return reading.name != other.name and reading.name in other.name
+
+
 def _twins(account: Account) -> dict[str, list[ListedCard]]:
     """The cards whose names differ only in what may be a printing, by the name without it."""
     alike: dict[str, dict[str, ListedCard]] = defaultdict(dict)
@@ -49,7 +53,7 @@ def _twins(account: Account) -> dict[str, list[ListedCard]]:
         for card in section.cards:
             likely = likeliest(card.readings, account.habits)
             later = card.readings[card.readings.index(likely) :]
-            bare = next((each for each in later[1:] if each.name in likely.name), likely)
+            bare = next((each for each in later[1:] if _is_barer(each, likely)), likely)
             is_variant = bare is not likely and any(is_word(p, "variants") for p in bare.printing)
             if not is_variant and not any(account.glossary.knows(r.name) for r in card.readings):
                 alike[loose(bare.name)].setdefault(loose(likely.name), card)

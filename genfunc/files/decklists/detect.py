@@ -7,7 +7,7 @@ from genfunc.content import InputFile
 from genfunc.errors import InputError, LimitError
 from genfunc.files.decklists import forge, hearthstone, passcodes, tables, titled
 from genfunc.files.decklists.account import Account
-from genfunc.files.decklists.builder import decklist_of
+from genfunc.files.decklists.builder import build_decklist
 from genfunc.files.decklists.lines import DeckLine, lines_of
 from genfunc.files.decklists.typed import read_typed
 from genfunc.files.decklists.words import line_shape
@@ -60,7 +60,7 @@ def parse_decklist(
             f"{place} has the control character {control[0]!r}. Save it as plain text."
         )
     _read(text, account)
-    deck = decklist_of(account)
+    deck = build_decklist(account)
     # A zone's heading with nothing under it is how an empty deck is written.
     headings = (section.heading for section in account.sections)
     if not deck.zones and not any(heading and heading.role == "zone" for heading in headings):

@@ -103,7 +103,7 @@ def heading_of(line: str, glossary: Glossary) -> Heading | None:
     last = re.fullmatch(r"(.+) x?([0-9]{1,9})(?: cards)?", word, re.IGNORECASE)
     if last and meaning("zones", last[1]) and not glossary.knows(word):
         return heading_named(last[1], glossary, int(last[2]))
-    framed = re.fullmatch(r"[-=*_~]{2}.*[-=*_~]{2}|[【■◆].*", line)
+    framed = re.fullmatch(r"[-=*_~].*[-=*_~]|[【■◆].*", line)
     punctuated = count is not None or line.strip(FRAME).endswith((":", "：")) or framed
     if word and punctuated and not line.startswith(COMMENT):
         return heading_named(word, glossary, count)

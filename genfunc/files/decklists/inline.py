@@ -12,7 +12,7 @@ from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import InputError
 from genfunc.files.decklists.account import NO_LINE, Account, listing
-from genfunc.files.decklists.builder import decklist_of
+from genfunc.files.decklists.builder import build_decklist
 from genfunc.files.decklists.copies import ParameterValues, computed_copies, parameters_in
 from genfunc.files.decklists.decorations import CardReading, likeliest, readings, split_tags
 from genfunc.files.decklists.detect import is_deck_code, parse_decklist, read_decklist
@@ -123,7 +123,7 @@ def parse_inline(
         if not counted and any(found) and not is_known and name == rest:
             bare.append(name)
         account.card(DeckLine(0, item), copies, options)
-    deck = decklist_of(account)
+    deck = build_decklist(account)
     if not deck.zones:
         raise InputError(f"{origin} holds no cards. {_SHAPE}")
     if bare:

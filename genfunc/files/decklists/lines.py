@@ -11,7 +11,7 @@ SIDE_PREFIX = re.compile(r"(?:SB|Sideboard) ?: ?(?! ?[0-9]*(?: cards?)?$)", re.I
 
 # A spaced capital X is left to the name: `3 X Speed`.
 _LEADING = re.compile(
-    rf"({COPIES})(?:x? [-–—] | ?[x×*] |X | ?× ?|x(?=[A-Z])| |枚 ?)(.+)"
+    rf"({COPIES})(?:x? [-–—] | (?:copies |copy )?of | ?[x×*] |X | ?× ?|x(?=[A-Z])| |枚 ?)(.+)"
     rf"|(?:[x×]({COPIES})|[(\[]([0-9]{{1,2}})x?[)\]]) (.+)"
 )
 _TRAILING = re.compile(

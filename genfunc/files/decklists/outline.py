@@ -1,18 +1,17 @@
 """Which lines of a typed list are headings, judged by the lines around them.
 
-Words and punctuation settle most (see `headings`). Three kinds of line need more evidence: a
-comment (`// Finishers`), a line that starts with a count (`20 LANDS`), and bare words (`Ramp`).
+Words and punctuation settle most (see `headings`). Three kinds of line need more evidence: one that
+starts with a count (see `counted`), a comment (`// Finishers`), and bare words (`Ramp`).
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
 from genfunc.files.decklists.account import Account, listing
 from genfunc.files.decklists.boundary import is_usual
+from genfunc.files.decklists.counted import counted_headings
 from genfunc.files.decklists.decorations import readings
 from genfunc.files.decklists.headings import (
-    FRAME,
     Heading,
     heading_named,
     heading_of,
@@ -22,11 +21,9 @@ from genfunc.files.decklists.headings import (
 )
 from genfunc.files.decklists.lines import SIDE_PREFIX, DeckLine, split_copies
 from genfunc.files.decklists.words import meaning
-from genfunc.values import shown
 
 _MOST_WORDS = 5
 """A longer comment or bare line is prose."""
-_LONGEST_SECTION = 100
 
 
 class Outline:
@@ -39,7 +36,7 @@ class Outline:
         self.title: int | None = None
         self.headings: dict[int, Heading] = {}
         self.headings = {at: h for at in range(len(lines)) if (h := self._plain(at, titled))}
-        self.headings |= self._counted_headings()
+        self.headings |= counted_headings(lines, self.headings, account)
         self.headings |= self._comment_headings()
         self.headings |= self._bare_headings()
         if not (titled or self.glossary.names or "bare set" in account.habits):
@@ -67,10 +64,9 @@ class Outline:
         line = self.lines[at]
         if line.is_gap or SIDE_PREFIX.match(line.text):
             return None
-        if self.counted[at]:
-            is_zone = not line.text[0].isdigit() and meaning("zones", split_heading(line.card)[0])
-            named = meaning("zones", (self.counted[at] or (0, ""))[1]) and line.text[-1].isdigit()
-            return heading_of(line.text, self.glossary) if is_zone or named else None
+        if counted := self.counted[at]:
+            is_zone = meaning("zones", counted[1]) and not line.text[0].isdigit()  # `Side x15`
+            return heading_named(counted[1], self.glossary, counted[0]) if is_zone else None
         below = self._next(at)
         counted = self.counted[below] if below else None
         categories = readings(counted[1])[-1].categories if counted else ()
@@ -88,120 +84,13 @@ class Outline:
         is_plural = below is not None and line.text.casefold().endswith("s")
         return heading if titled or not is_bare or counted or is_plural else None
 
-    def _counted_headings(self) -> dict[int, Heading]:
-        """Lines such as `20 LANDS`, over just so many cards.
-
-        The sum may be a coincidence, as in `4 Fox` over `4 Owl`. So it takes a known word, capitals
-        or a colon too, or else other such headings in the same style.
-        """
-        candidates = {at: h for at in self._over_their_sum() if (h := self._as_heading(at))}
-        known = {at for at, h in candidates.items() if role_of(self._words(at), self.glossary)}
-        marked = {at for at in candidates if self._is_marked(at)}
-        plurals = {at for at in known if self._words(at).casefold().endswith("s")}
-        sure = {at for at in known if at in marked or candidates[at].role != "type"}
-        sure |= {at for at in marked if self.lines[at].text.endswith(":")}
-        for several in (plurals, marked):
-            if len(several) > 1 or (several is plurals and several and len(self.headings) > 0):
-                sure |= several
-        styles = {self._style(at) for at in sure if candidates[at].role in ("type", "unknown")}
-        found = {
-            at: heading
-            for at, heading in candidates.items()
-            if at in sure or (self._style(at) in styles and self._may_follow_suit(at, sure))
-        }
-        for at in range(len(self.lines)):
-            heading = None if at in found or at in self.headings else self._as_heading(at)
-            is_type = heading and role_of(self._words(at), self.glossary) and self._is_card(at + 1)
-            if heading and is_type and self._style(at) in styles:
-                found[at] = heading  # Its count is wrong, which `placing` points out.
-            elif heading and self._is_suspect(at, at in candidates, bool(is_type)):
-                self.account.warn(
-                    self.lines[at],
-                    f"took {shown(self.lines[at].text)} as cards, not as a heading over those "
-                    f"below. A heading is written `{heading.name} ({heading.stated})`.",
-                )
-        return found
-
-    def _may_follow_suit(self, at: int, sure: set[int]) -> bool:
-        """A comment in mid-block is a card that was struck out, unless its word is known."""
-        return not self.lines[at].is_comment or self._opens_block(at) or is_group(self._words(at))
-
-    def _is_suspect(self, at: int, adds_up: bool, is_known: bool) -> bool:
-        """Whether a line that stays a card looks much like a heading."""
-        if self.lines[at].is_comment:
-            return False
-        if self._is_marked(at) and self._is_card(at + 1):
-            return is_known or (adds_up and self._opens_block(at))
-        is_plural = self._words(at).casefold().endswith("s")
-        is_sorting = (is_known and is_plural) or (is_group(self._words(at)) and not is_known)
-        return adds_up and is_sorting and self._is_card(at + 2)
-
-    def _leading(self, at: int) -> tuple[int, str] | None:
-        """The count that starts a line or a comment, and the words after it."""
-        match = re.fullmatch(r"([0-9]{1,9}) (?:cards? )?(\w.*)", self.lines[at].text.strip(FRAME))
-        return (int(match[1]), split_heading(match[2])[0]) if match else None
-
-    def _words(self, at: int) -> str:
-        return (self._leading(at) or (0, ""))[1]
-
-    def _style(self, at: int) -> tuple[bool, bool, bool]:
-        line = self.lines[at]
-        return line.is_comment, self._words(at).isupper(), line.text.endswith(":")
-
-    def _is_marked(self, at: int) -> bool:
-        """Whether a line has a colon, or has capitals that the card below it lacks."""
-        is_comment, is_upper, has_colon = self._style(at)
-        below = self._next(at)
-        stands_out = is_upper and below is not None and not self._words(below).isupper()
-        return has_colon or stands_out or (is_comment and is_group(self._words(at)))
-
-    def _as_heading(self, at: int) -> Heading | None:
-        leading = self._leading(at)
-        if leading is None or self.glossary.knows_some(leading[1]):
-            return None
-        return heading_named(leading[1], self.glossary, leading[0])
-
-    def _over_their_sum(self) -> Iterator[int]:
-        """The lines that cut a run of counted lines into sections, each of the size it states."""
-        for run in self._runs():
-            ends: dict[int, int] = {}
-            for place in reversed(range(len(run))):
-                wanted = (self._leading(run[place]) or (0, ""))[0]
-                for end in range(place + 1, min(place + _LONGEST_SECTION, len(run))):
-                    counted = self.counted[run[end]]
-                    if wanted <= 0 or not counted or role_of(counted[1], self.glossary):
-                        break
-                    wanted -= counted[0]
-                    if wanted == 0 and (end + 1 == len(run) or self._starts(run, end + 1, ends)):
-                        ends[place] = end + 1
-            place = next((p for p in sorted(ends) if p == 0 or self._starts(run, p, {})), len(run))
-            while place in ends:
-                yield run[place]
-                place = ends[place]
-
-    def _starts(self, run: Sequence[int], place: int, ends: dict[int, int]) -> bool:
-        """Whether a section may start at this place in a run."""
-        at = run[place]
-        return place in ends or self._is_marked(at) or bool(role_of(self._words(at), self.glossary))
-
-    def _runs(self) -> Iterator[list[int]]:
-        """The runs of counted lines. A line that stands alone joins the next run."""
-
-        def is_counted(at: int) -> bool:
-            return at not in self.headings and bool(self.counted[at] or self._leading(at))
-
-        held: list[int] = []
-        for counted, group in groupby(range(len(self.lines)), is_counted):
-            run = list(group)
-            if counted:
-                yield held + run
-                held = run if len(run) == 1 and self._starts(run, 0, {}) else []
-            elif not all(self.lines[at].is_gap for at in run):
-                held = []
-
     def _comment_headings(self) -> dict[int, Heading]:
-        """Short comments over cards, if they open a block or other headings have their marker."""
+        """Short comments over cards, unless the list's types have headings of another kind."""
         markers = {_marker(self.lines[at]) for at in self.headings if self.lines[at].is_comment}
+        has_plain_types = any(
+            heading.role == "type" and not self.lines[at].is_comment
+            for at, heading in self.headings.items()
+        )
         found = {}
         for at, line in enumerate(self.lines):
             if not line.is_comment or at in self.headings or not self._is_card(self._next(at)):
@@ -211,7 +100,7 @@ class Outline:
             is_struck = split_copies(word) is not None or self.glossary.knows(word)
             is_alike = _marker(line) in markers
             opens = self._opens_block(at) and self._is_card(at + 1)
-            if is_short and not is_struck and (is_alike or opens or is_group(word)):
+            if is_short and not is_struck and (is_alike or opens or not has_plain_types):
                 found[at] = heading_named(word, self.glossary, count)
             elif is_alike and opens and word:
                 found[at] = Heading("unknown", word)
@@ -291,6 +180,7 @@ class Outline:
             self.lines[at]
             for at, heading in sorted(self.headings.items())
             if heading == Heading("type", self.lines[at].text)
+            and role_of(heading.name, self.glossary)
             and not heading.name.casefold().endswith("s")
         ]
         if lines:

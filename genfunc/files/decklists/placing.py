@@ -7,7 +7,7 @@ unless they confirm it. Last, the list is held to the numbers that it states.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from genfunc.files.decklists.account import Account, ListedCard, ListSection, listing_lines
@@ -46,8 +46,9 @@ class Placement:
         self.side = Heading("zone", account.glossary.side)
         self.placed: list[PlacedSection] = []
         self._under: Counter[int] = Counter()  # The copies so far, by the `id` of a heading.
-        for section in account.sections:
-            self._append(self._following(section))
+        typed = [at for at, each in enumerate(account.sections) if _is_typed(each)]
+        for at, section in enumerate(account.sections):
+            self._append(self._following(section, is_last_type=not typed or at > typed[-1]))
         self._divide_blocks()
         self._settle_unknown()
         self._doubt_continuations()
@@ -78,8 +79,11 @@ class Placement:
     def _main_size(self) -> int:
         return sum(card.copies for card, home, _ in self.cards() if home.name == self.main.name)
 
-    def _following(self, section: ListSection) -> PlacedSection:
-        """Place a section by its own heading and those above it."""
+    def _following(self, section: ListSection, *, is_last_type: bool) -> PlacedSection:
+        """Place a section by its own heading and those above it.
+
+        A blank line ends a type whose count is met, or that has no count and is the list's last.
+        """
         heading = section.heading
         if heading and heading.role == "category":
             return PlacedSection(section, self.main)
@@ -90,7 +94,9 @@ class Placement:
         if heading is None:
             if last.home.role == "pick":
                 return PlacedSection(section, self.main)
-            inner = None if self._is_full(last.inner) else last.inner
+            has_count = last.inner and last.inner.heading and last.inner.heading.stated
+            has_ended = self._is_full(last.inner) if has_count else is_last_type
+            inner = None if has_ended else last.inner
             return PlacedSection(section, last.home, last.outer, inner)
         if heading.role == "unknown" and self._in_main(last) and self._is_full(last.outer):
             return PlacedSection(section, Heading("pile", heading.name.casefold()), outer=section)
@@ -105,27 +111,29 @@ class Placement:
         return self.account.glossary.zone("plots")
 
     def _divide_blocks(self) -> None:
-        """Look for a sideboard, if only blank lines divide the cards."""
-        blocks = self._main_sections()
+        """Look for a sideboard in the blocks after the main deck's last heading."""
+        main = self._main_sections()
         homes = {home.name for _, home, _ in self.cards() if home.role in ("zone", "pile")}
-        if any(each.section.heading for each in blocks[1:]) or homes != {self.main.name}:
+        if homes != {self.main.name} or "bare set" in self.account.habits:
             return
-        if "bare set" in self.account.habits or (blocks and blocks[0].inner):
+        last = max((at for at, each in enumerate(main) if each.role or each.inner), default=0)
+        above = [card for each in main[: last + 1] for card in each.section.cards]
+        if not main or self._is_full(main[last].outer):
             return
-        sections = [each.section for each in blocks]
-        for each in blocks[len(blocks) - len(sideboard_blocks(sections, self.account)) :]:
+        first = replace(main[last].inner or main[last].section, cards=above)
+        blocks = [first, *(each.section for each in main[last + 1 :])]
+        for each in main[len(main) - len(sideboard_blocks(blocks, self.account)) :]:
             each.home, each.outer = self.side, None
 
     def _settle_unknown(self) -> None:
         """Set apart the unknown headings that the counts leave out, and doubt the others."""
         main = self._main_sections()
         unknown = [each for each in main if each.role == "unknown"]
-        if not unknown:
-            return
         apart = self._outside_the_deck(main)
         for each in apart:
             assert each.inner and each.inner.heading
             each.home = Heading("zone", each.inner.heading.name.casefold())
+            each.outer, each.inner = each.inner, None
         if apart:
             lines = [each.section.line for each in apart if each.role]
             self.account.warn(
@@ -149,12 +157,13 @@ class Placement:
             )
 
     def _outside_the_deck(self, main: Sequence[PlacedSection]) -> Sequence[PlacedSection]:
-        """Unknown sections above the main deck's own heading, or after a deck that is whole."""
+        """Unknown sections beside the main deck's own heading, or after a deck that is whole."""
         if any(each.role == "zone" and not each.section.is_nested for each in main):
             return [each for each in main if each.role == "unknown" and each.section.cards]
         start = next((at for at, each in enumerate(main) if each.role == "zone"), 0)
         above = main[:start]
-        if all(_is_unknown(each) for each in above) and size_of([e.section for e in above]):
+        is_odd = all(_is_unknown(e) or (e.inner and e.section.copies == 1) for e in above)
+        if is_odd and size_of([each.section for each in above]):
             return above
         end = complete_at([each.section for each in main], self.account)
         if end is None or any(each.role == "type" for each in main) or not main[end].role:
@@ -180,13 +189,14 @@ class Placement:
                 all(card.home for card in each.section.cards) or self._is_full(each.inner)
             ):
                 continue
-            if is_block and above.inner and (each.inner or size != self.account.size):
-                where = shown(each.inner.line.text) if each.inner else each.home.name
-                self.account.warn(
-                    line,
-                    f"took the cards after the blank line as more of {where}. "
-                    "If they are not, give them a heading.",
-                )
+            if is_block and above.inner and self._in_main(each):
+                if not (self._is_full(above.inner) and size == self.account.size):
+                    extent = "more" if each.inner else "in the deck, but no part"
+                    self.account.warn(
+                        line,
+                        f"took the cards after the blank line as {extent} of "
+                        f"{shown(above.inner.line.text)}. To be sure, give them a heading.",
+                    )
             elif outer and outer is not each.section and not self._is_full(outer):
                 if self._in_main(each) or (is_whole and not outer.cards):
                     continue
@@ -265,6 +275,11 @@ class Placement:
             section.line,
             f"it says {shown(section.line.text)}, but the cards under it add up to {copies:,}.",
         )
+
+
+def _is_typed(section: ListSection) -> bool:
+    """Whether a section's heading gives a tag."""
+    return section.heading is not None and section.heading.role in ("type", "unknown")
 
 
 def _is_unknown(placed: PlacedSection) -> bool:

@@ -53,7 +53,7 @@ def _board_field(records: Sequence[CardRecord]) -> str | None:
             return name
     for name in names:
         cells = {record.fields.get(name, "") for record in records} - {""}
-        if meaning("fields", name) is None and cells and all(meaning("zones", c) for c in cells):
+        if meaning("fields", name) is None and any(meaning("zones", cell) for cell in cells):
             return name
     return None
 
@@ -91,7 +91,7 @@ def _cards(record: CardRecord, account: Account) -> list[ListedCard]:
     for heading, cell in zoned.items():
         if meaning("truths", cell) == "true" and not cell.isdecimal():
             home = heading
-        elif meaning("truths", cell) != "false":
+        elif cell.isdecimal() and cell.strip("0"):
             is_flag = cell == "1" and record.get("copies") not in ("", "0")
             home = heading
             advice = f"Make its {shown(heading.name)} yes or no, with a row for each zone."

@@ -37,21 +37,23 @@ def read_typed(lines: Sequence[DeckLine], account: Account, *, titled: bool = Fa
         elif at in outline.headings:
             account.heading(outline.headings[at], written[line.number])
         elif at == outline.title:
-            account.ignored.append(line)
-            account.warn(
-                line, f"took {shown(line.text)} as a title. For a card, put `1` before it."
-            )
+            _take_as_title(line, account)
         elif line.is_comment:
             account.ignored.append(line)
         elif not _read_card(line, account):
             bare.append(line)
     account.raise_errors()
-    if bare and any(line.counted for line in lines) and not account.glossary.names:
+    if bare and any(line.counted for line in lines):
         account.warn(
             bare[0],
             f"took {listing_lines(bare)} as one copy of a card. "
             "Start a title or a comment with `#`; end a heading with `:`.",
         )
+
+
+def _take_as_title(line: DeckLine, account: Account) -> None:
+    account.ignored.append(line)
+    account.warn(line, f"took {shown(line.text)} as a title. For a card, put `1` before it.")
 
 
 def _single_spaced(lines: Sequence[DeckLine]) -> Sequence[DeckLine]:
@@ -101,7 +103,7 @@ def _read_fact(line: DeckLine, account: Account) -> bool:
     if value and usual:
         counted = split_copies(value)
         account.pick(usual, line, readings(counted[1] if counted and counted[0] == 1 else value))
-    elif heading and split_copies(value):
+    elif heading and (split_copies(value) or (heading.role != "zone" and label.endswith("s"))):
         account.refuse(line, "Put the heading on a line of its own.")
     elif (value and is_word(label, "facts")) or line_shape("decoration").fullmatch(text):
         account.ignored.append(line)
@@ -116,10 +118,10 @@ def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine
     cards = [
         line
         for line in lines
-        if not (line.is_gap or line.is_comment or glossary.knows(line.text))
+        if not (line.is_gap or line.is_comment or line.counted or glossary.knows(line.text))
         and not _is_plain_heading(line, glossary)
     ]
-    if any(line.counted for line in cards):
+    if len(cards) <= sum(line.counted is not None for line in lines):
         return lines
     found = copies_by_style([line.card for line in cards])
     rewritten = {
@@ -205,6 +207,9 @@ def _read_card(line: DeckLine, account: Account) -> bool:
         account.refuse(line, problem)
         return True
     if copies in _YEARS and not is_known and text.startswith(f"{copies} "):
+        if not account.sections and rest.count(" ") > 1:
+            _take_as_title(line, account)
+            return True
         account.warn(line, f"took {shown(text)} as {copies:,} cards. Start a title with `#`.")
     if not glossary.knows(options[0].name):
         home = home_of(options[-1].categories, glossary) or home
