@@ -5,6 +5,7 @@ is a curve. Otherwise each row is a horizontal bar. Counts can be far too large 
 `Scale` turns exact values into positions before matplotlib sees them.
 """
 
+import io
 import math
 import textwrap
 from collections.abc import Callable, Sequence
@@ -12,7 +13,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from matplotlib import colormaps
+from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -55,13 +56,34 @@ class Scale(NamedTuple):
         return self.place(cell)
 
 
+class StyledFigure(Figure):
+    """A figure that keeps to `STYLE` whenever it is drawn, and that a notebook shows by itself.
+
+    matplotlib makes some labels only while it draws, by the settings that are then in force.
+    """
+
+    def draw(self, renderer: Any) -> None:
+        with rc_context(STYLE):
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with rc_context(STYLE):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png")
+        return picture.getvalue()
+
+
+@rc_context(STYLE)
 def chart(table: TableData, title: str = "") -> Figure:
     """The figure of a table's first measure."""
     rows = [row for row in table.rows if len(row.key) == len(table.columns)]
     if all(row.error is not None for row in rows):
         raise InputError("--plot has nothing to draw: the table has no results.")
     scale, across = _scale(table), _across(table)
-    figure = Figure(figsize=(8, 5), layout="constrained")
+    figure = StyledFigure(figsize=(8, 5), layout="constrained")
     axes = figure.add_subplot()
     if across is None:
         _bars(axes, table, rows, scale)

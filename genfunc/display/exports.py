@@ -6,10 +6,12 @@ would round a long number. A table's keys stay numbers.
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from genfunc.display.escaping import spreadsheet_text
 from genfunc.display.numbers import exact, exponent, fixed, scientific
 from genfunc.display.rows import Cell, Row, TableData
+from genfunc.errors import InputError
 from genfunc.kernels.digits import fraction_text
 from genfunc.values import Number
 
@@ -73,11 +75,7 @@ def as_csv(table: TableData) -> str:
     import io
 
     fractions = [i for i, measure in enumerate(table.measures) if measure.kind != "count"]
-    remarks = {
-        "note": [row.note for row in table.rows],
-        "error": [" ".join(str(row.error or "").split()) for row in table.rows],
-    }
-    remarks = {name: texts for name, texts in remarks.items() if any(texts)}
+    remarks = _remarks(table)
     names = [measure.name for measure in table.measures]
     heading = [*table.columns, *names, *(f"{names[i]}_decimal" for i in fractions), *remarks]
     out = io.StringIO()
@@ -91,6 +89,42 @@ def as_csv(table: TableData) -> str:
         texts = [spreadsheet_text(column[number]) for column in remarks.values()]
         writer.writerow([*key, *results, *decimals, *texts])
     return out.getvalue()
+
+
+def named_columns(table: TableData) -> list[tuple[str, list[object]]]:
+    """The table by columns: the key's parts, the measures, and any notes and errors.
+
+    A cell that a failed row lacks is None.
+    """
+    names = [*table.columns, *(measure.name for measure in table.measures)]
+    lines = [(*row.key, *row.values) for row in table.rows]
+    columns: list[tuple[str, list[object]]] = [
+        (name, [line[place] if place < len(line) else None for line in lines])
+        for place, name in enumerate(names)
+    ]
+    return columns + [(name, [*texts]) for name, texts in _remarks(table).items()]
+
+
+def as_data_frame(table: TableData) -> Any:
+    """A pandas `DataFrame`. Only keys get a type of pandas' own, since its integers overflow."""
+    try:
+        import pandas as pd
+    except ModuleNotFoundError:
+        raise InputError("to_pandas needs pandas: pip install pandas") from None
+    columns = [
+        pd.Series(cells, name=name, dtype=None if place < len(table.columns) else object)
+        for place, (name, cells) in enumerate(named_columns(table))
+    ]
+    return pd.concat(columns, axis="columns")
+
+
+def _remarks(table: TableData) -> dict[str, list[str]]:
+    """The columns of notes and of errors, if some row has one."""
+    remarks = {
+        "note": [row.note for row in table.rows],
+        "error": [" ".join(str(row.error or "").split()) for row in table.rows],
+    }
+    return {name: texts for name, texts in remarks.items() if any(texts)}
 
 
 def _key_cell(part: Number | str) -> str:

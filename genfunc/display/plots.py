@@ -12,9 +12,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genfunc.display.rows import TableData
 from genfunc.errors import InputError, warn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SIGNATURES = {".png": (b"\x89PNG",), ".svg": (b"<?xml", b"<svg"), ".pdf": (b"%PDF",)}
 # Without dates, the same table gives the same bytes.
@@ -27,8 +31,7 @@ def check_target(name: str, inputs: Iterable[str] = ()) -> None:
     signatures = _SIGNATURES.get(path.suffix.lower())
     if signatures is None:
         raise InputError(f"--plot {name}: end the file's name in .png, .svg or .pdf.")
-    if find_spec("matplotlib") is None:
-        raise InputError("--plot needs matplotlib. In genfunc's checkout: pip install '.[plot]'")
+    _need_matplotlib()
     folder = Path(os.path.realpath(path)).parent
     if not folder.is_dir():
         raise InputError(f"--plot {name}: there is no folder {path.parent}. Make it first.")
@@ -43,6 +46,11 @@ def check_target(name: str, inputs: Iterable[str] = ()) -> None:
         raise InputError(f"--plot {name} exists and is not a picture. Choose another name.")
 
 
+def _need_matplotlib() -> None:
+    if find_spec("matplotlib") is None:
+        raise InputError("--plot needs matplotlib. In genfunc's checkout: pip install '.[plot]'")
+
+
 def _is_picture(path: Path, signatures: tuple[bytes, ...]) -> bool:
     with path.open("rb") as file:
         start = file.read(1000)
@@ -50,18 +58,22 @@ def _is_picture(path: Path, signatures: tuple[bytes, ...]) -> bool:
     return not start or (start.startswith(signatures) and not is_other_xml)
 
 
+def figure(table: TableData, title: str = "") -> "Figure":
+    """The table's chart."""
+    _need_matplotlib()
+    from genfunc.display.charts import chart
+
+    return chart(table, title)
+
+
 def save_plot(table: TableData, name: str, title: str = "") -> None:
     """Draw the table in a PNG, SVG or PDF file."""
-    from matplotlib import rc_context
-
-    from genfunc.display.charts import STYLE, chart
-
     suffix, path = Path(name).suffix.lower(), Path(os.path.realpath(name))
     draft = path.with_name(f".genfunc-{os.urandom(8).hex()}{suffix}")
     try:
-        with rc_context(STYLE), warnings.catch_warnings(record=True) as caught:
+        with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            chart(table, title).savefig(draft, dpi=130, metadata=_METADATA.get(suffix))
+            figure(table, title).savefig(draft, dpi=130, metadata=_METADATA.get(suffix))
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

@@ -1,7 +1,7 @@
 """`Table`, the result of every breakdown, sweep, distribution, `impact` and `usage`.
 
 It adds two things to the data in `rows`: looking a row up by its key, as in a mapping, and the
-methods that show the table as text, HTML, JSON, CSV or a plot.
+methods that show the table as text, HTML, JSON, CSV, a DataFrame or a plot.
 """
 
 import math
@@ -10,14 +10,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from genfunc.display import exports, layout
 from genfunc.display.result import Result
 from genfunc.display.rows import COUNT, Cell, Key, Measure, Row, TableData
 from genfunc.errors import InputError
 from genfunc.text import normalize
-from genfunc.values import Number
+from genfunc.values import Number, shown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class NoSuchRow(InputError, KeyError):
@@ -62,6 +65,31 @@ class Table(TableData, Result, Mapping[Any, Any]):
             raise InputError("Only a breakdown has a total: these rows are not parts of one whole.")
         return sum(self.values())
 
+    @property
+    def mean(self) -> Fraction:
+        """The exact mean of the number that a breakdown is by, over all that it counts."""
+        return self._moment(1)
+
+    @property
+    def variance(self) -> Fraction:
+        """The exact variance of that number.
+
+        >>> table = Table.of(["size"], {(1,): 2, (2,): 3}, breakdown=1)
+        >>> table.mean, table.variance
+        (Fraction(8, 5), Fraction(6, 25))
+        """
+        return self._moment(2) - self._moment(1) ** 2
+
+    def _moment(self, order: int) -> Fraction:
+        """The mean of a power of the key, with each row's first measure as its weight."""
+        if len(self.columns) != 1 or self.breakdown != 1:
+            raise InputError("Only a breakdown by one quantity has a mean and a variance.")
+        if words := [key for key in self if isinstance(key, str)]:
+            raise InputError(f"{self.columns[0]} can be {shown(words[0])}, which is no number.")
+        if not self.total:
+            raise InputError("There is no deck, so there is no mean or variance.")
+        return Fraction(sum(key**order * weight for key, weight in self.items()), self.total)
+
     def row(self, *key: object) -> dict[str, Cell]:
         """Every measure of one row, by name. A failed row raises its error."""
         wanted = tuple(map(_comparable, key))
@@ -88,14 +116,41 @@ class Table(TableData, Result, Mapping[Any, Any]):
         """The summary, the names of the key columns, and the rows."""
         return exports.table_data(self)
 
-    def plot(self, path: str | os.PathLike[str], *, title: str = "") -> None:
-        """Draw the first measure in a PNG, SVG or PDF file. It needs the extra `plot`."""
-        from genfunc.display.plots import check_target, save_plot
+    def to_pandas(self) -> Any:
+        """A `DataFrame` with a column for each part of the key and for each measure.
 
-        if not isinstance(path, str | os.PathLike) or not isinstance(title, str):
+        Its results are Python's own `int` and `Fraction`, so that sums of them stay exact and never
+        overflow. It needs pandas.
+        """
+        return exports.as_data_frame(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """The keys and results. Without this, `DataFrame(table)` would hold only the keys."""
+        import numpy as np
+
+        columns = [cells for _, cells in exports.named_columns(self)]
+        return np.array(columns, dtype=dtype or object).T
+
+    @overload
+    def plot(self, path: None = None, *, title: str = "") -> "Figure": ...
+    @overload
+    def plot(self, path: str | os.PathLike[str], *, title: str = "") -> None: ...
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, *, title: str = ""
+    ) -> "Figure | None":
+        """Draw the first measure in a PNG, SVG or PDF file. It needs the extra `plot`.
+
+        With no path, this returns the matplotlib `Figure`, which a notebook shows.
+        """
+        from genfunc.display import plots
+
+        if not isinstance(path, str | os.PathLike | None) or not isinstance(title, str):
             raise InputError("plot takes a file's name, and its title is text.")
-        check_target(os.fspath(path))
-        save_plot(self, os.fspath(path), title)
+        if path is None:
+            return plots.figure(self, title)
+        plots.check_target(os.fspath(path))
+        plots.save_plot(self, os.fspath(path), title)
+        return None
 
     def __getitem__(self, key: object) -> Any:
         return self.row(*(key if isinstance(key, tuple) else (key,)))[self.measures[0].name]
