@@ -7,7 +7,7 @@ from genfunc import values
 from genfunc.errors import InputError
 from genfunc.model import DeriveStep
 from genfunc.text import attribute_name
-from genfunc.values import Value, shown
+from genfunc.values import Value, shown, spellings
 
 
 def database_entry(key: str, given: object) -> Any:
@@ -80,8 +80,8 @@ def _step(given: object, what: str) -> DeriveStep:
         for name, patterns in values.table(keys["when"], f"`when` of {what}").items()
     }
     cells = _cells(keys.get("set", {}), f"`set` of {what}")
-    for word in (
-        w for cell in cells.values() if isinstance(cell, str) for w in BLANK.findall(cell)
+    for word in BLANK.findall(
+        " ".join(text for cell in cells.values() for text in spellings(cell))
     ):
         if not word or not any(all(f"{{{word}}}" in p for p in each) for each in when.values()):
             raise InputError(f"{what} sets `{{{word}}}`, which its `when` does not always catch.")

@@ -118,8 +118,11 @@ class Names:
             matches = self._printed_as(matches, printing)
         if len(matches) > 1:
             options = shown_few([self.spelling(match) for match in matches[:7]], 6)
+            given = " ".join(filter(None, printing))
+            unknown = f", and the pool does not say which is {shown(given)}" if given else ""
             raise InputError(
-                f"{shown(name)} could be any of {len(matches):,} cards. Write one of {options}."
+                f"{shown(name)} could be any of {len(matches):,} cards{unknown}. "
+                f"Write one of {options}."
             )
         return matches[0] if matches else None
 

@@ -94,6 +94,10 @@ def _applied(columns: Columns, step: DeriveStep, matches: dict[int, dict[str, st
 
 def _filled(value: Value, words: Mapping[str, str]) -> Value | None:
     """A value of `set`, with the text that was caught in place of each `{word}`."""
+
+    def filled(text: str) -> str:
+        return BLANK.sub(lambda blank: words[blank[1]], text)
+
     if isinstance(value, str):
-        return BLANK.sub(lambda blank: words[blank[1]], value) or None
-    return value
+        return filled(value) or None
+    return tuple(map(filled, value)) if isinstance(value, tuple) else value

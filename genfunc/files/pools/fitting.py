@@ -58,9 +58,8 @@ def _fitted(source: PoolSource, key: str, side_tables: dict[str, InputFile]) -> 
     columns = derived(columns, database.derive)
     for link, name in database.tables.items():
         if file := side_tables.get(link) or source.side_table(name):
-            columns = Linked(
-                columns, link, _table_of(only_file(file), [[link.split(".")[-1]]]).columns
-            )
+            side = _table_of(only_file(file), [[link.rpartition(".")[2]]])
+            columns = Linked(columns, link, side.columns)
     entries: list[object] = [(n, entry) for n, part in enumerate(parts) for entry in part.entries]
     entries += range(len(entries), columns.size)  # The rows that `derive` added.
     return PoolTable(columns, entries, [name for part in parts for name in part.headings])

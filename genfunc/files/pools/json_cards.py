@@ -74,9 +74,11 @@ def parse_json(text: str, label: str) -> Any:
 
 def cards_in(document: Any, label: str) -> "JsonCards":
     """The cards in a parsed file."""
+    about = {}
     if isinstance(document, dict):
         if document.get("has_more") is True:
             warn(f"{label} is one page of a longer list: `has_more` is true.")
+        about = {f"file.{attribute_name(k)}": v for k, v in document.items() if type(v) is str}
         document = _inner(document, label)
     if isinstance(document, dict):
         return _named(document, label)
@@ -87,7 +89,7 @@ def cards_in(document: Any, label: str) -> "JsonCards":
             document[number - 1] = {"name": card}
         elif not isinstance(card, dict):
             raise InputError(f"{label}, card {number}: a card is an object, not {shown(card)}.")
-    return JsonCards(label, document, range(1, len(document) + 1))
+    return JsonCards(label, document, range(1, len(document) + 1), about)
 
 
 def _holds_cards(value: object) -> bool:
@@ -130,7 +132,7 @@ def _named(document: Record, label: str) -> "JsonCards":
             )
         rows += found
         numbers += [number] * len(found)
-    return JsonCards(label, rows, numbers)
+    return JsonCards(label, rows, numbers, {})
 
 
 class _KeyLevel(NamedTuple):
@@ -142,11 +144,16 @@ class _KeyLevel(NamedTuple):
 
 
 class JsonCards(Columns):
-    """JSON objects, left as they were parsed. Rows with one number are faces of one card."""
+    """JSON objects, left as they were parsed. Rows with one number are faces of one card.
 
-    def __init__(self, label: str, rows: list[Record], numbers: Sequence[int]) -> None:
+    `about` has the texts that stand beside the cards in the file, as columns such as `file.code`.
+    """
+
+    def __init__(
+        self, label: str, rows: list[Record], numbers: Sequence[int], about: dict[str, str]
+    ) -> None:
         super().__init__(label, len(rows))
-        self.rows, self.numbers = rows, numbers
+        self.rows, self.numbers, self.about = rows, numbers, about
         self._nested: dict[tuple[str, ...], _KeyLevel] = {}
 
     def place(self, row: int) -> str:
@@ -222,14 +229,14 @@ class JsonCards(Columns):
     def texts(self, name: str) -> Texts | None:
         path = self._path(name)
         if path is None:
-            return None
+            return [self.about[name]] * self.size if name in self.about else None
         cells = [c if type(c) is str else self._value(c, name) for c in self._cells(path)]
         return [None if c is None else "; ".join(spellings(c)).strip() or None for c in cells]
 
     def read(self, name: str) -> PoolColumn | None:
         path = self._path(name)
         if path is None:
-            return None
+            return self.texts(name)
         cells, _, types = self._level(path)
         if types <= {bool, type(None)}:
             return cells

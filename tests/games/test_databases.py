@@ -1,75 +1,13 @@
-"""Each bundled game on invented cards in its database's shape.
-
-The expected counts come from `ways`, a plain table of totals that shares nothing with the engine.
-"""
+"""Each bundled game's plain rules, on invented cards in its database's shape."""
 
 import json
-from collections import Counter
-from itertools import combinations, product
+from itertools import combinations
 
 import pytest
 
 import genfunc as gf
-from genfunc import errors
 from genfunc.errors import InputError
-
-
-def ways(cards, most):
-    """Decks by their totals, up to `most`. A card is the list of totals that it may add."""
-    table = Counter({(0,) * len(most): 1})
-    for card in cards:
-        grown = Counter()
-        for (totals, decks), added in product(table.items(), card):
-            new = tuple(map(sum, zip(totals, added, strict=True)))
-            if all(total <= limit for total, limit in zip(new, most, strict=True)):
-                grown[new] += decks
-        table = grown
-    return table
-
-
-def copies(cap, *weights):
-    return [(n, *(n * weight for weight in weights)) for n in range(cap + 1)]
-
-
-def decks_of(size, caps):
-    return ways(map(copies, caps), (size,))[size,]
-
-
-def shared(cap, side):
-    """Copies in a zone and in a side deck, under one cap."""
-    return [(m, s) for m in range(cap + 1) for s in range(min(cap - m, side) + 1)]
-
-
-@pytest.fixture
-def game(tmp_path):
-    """Loads a bundled format over a pool. Its own rules must draw no warning."""
-
-    def load(name, database, **options):
-        text = database if isinstance(database, str) else json.dumps(database)
-        (tmp_path / "pool").write_text(text, encoding="utf-8")
-        return gf.load(name, pool=tmp_path / "pool", **options)
-
-    told = []
-    with errors.listening(told.append):
-        yield load
-    assert [str(each) for each in told if not isinstance(each, errors.GenfuncNote)] == []
-
-
-@pytest.fixture
-def broken(tmp_path):
-    """The rules that a decklist breaks."""
-
-    def judge(format, text):
-        (tmp_path / "deck").write_text(text, encoding="utf-8")
-        verdict = gf.validate(format, tmp_path / "deck")
-        assert verdict.legal == (not verdict.broken)
-        return [each.rule for each in verdict.broken]
-
-    return judge
-
-
-def lines(copies, names):
-    return "".join(f"{copies} {name}\n" for name in names)
+from tests.games.totals import copies, decks_of, lines, shared, ways
 
 
 @pytest.mark.parametrize("name", [name for name in gf.formats() if "summoner" not in name])
