@@ -19,7 +19,7 @@ from genfunc.engine.plan.planner import EliminationPlan, plan_of
 from genfunc.engine.plan.pricing import given_up, priced
 from genfunc.engine.plan.variables import SHORT
 from genfunc.engine.run.evaluate import PlanRun
-from genfunc.engine.strategy import NO_DECKS, CountsByKey, Offer, admitted
+from genfunc.engine.strategy import NO_DECKS, PATIENCE, CountsByKey, Offer, admitted
 from genfunc.engine.tally.bounds import DeckBounds
 from genfunc.engine.tally.conditions import network_of
 from genfunc.engine.tally.network import Copy, NoDeck
@@ -36,7 +36,7 @@ _PROBE = Limits(work=3_000_000)
 _SEQUENCES = (Weighting.ORDERED, Weighting.ORDERED_PHYSICAL, Weighting.REPLACEMENT)
 
 
-def offer(problem: Problem, limits: Limits | None) -> Offer:
+def offer(problem: Problem, limits: Limits) -> Offer:
     """This strategy's offer. It takes every problem, and rules that plainly clash need no step."""
     plan = planned(problem, limits=limits)
     if plan is None:
@@ -76,7 +76,8 @@ def _counts(plan: EliminationPlan) -> CountsByKey:
 
 def kept_run(problem: Problem, limits: Limits) -> PlanRun | None:
     """An evaluation that keeps every polynomial, for unranking and usage; None if no deck fits."""
-    plan = planned(replace(problem, by=(), weighting=Weighting.DECKS), keep=True, limits=limits)
+    patient = limits._replace(work=PATIENCE * limits.work)
+    plan = planned(replace(problem, by=(), weighting=Weighting.DECKS), keep=True, limits=patient)
     if plan is None:
         return None
     admitted(priced(plan, _counts), limits)
@@ -103,8 +104,8 @@ def planned(
 ) -> EliminationPlan | None:
     """The plan, or None if there is plainly no legal deck.
 
-    With `keep`, the plan keeps every polynomial, so that it can be gone through backwards. `limits`
-    only let planning give up sooner: they never change a plan that is finished.
+    With `keep`, the plan keeps every polynomial, so that it can be gone through backwards. No
+    product is planned that alone passes the `limits` on work.
     """
     zones = range(len(problem.zones))
     classes = range(len(problem.classes))

@@ -20,7 +20,7 @@ from genfunc.problem.types import Problem
 DEFAULT_LIMITS = Limits()
 
 
-def _linear_offer(problem: Problem, limits: Limits | None) -> Offer | None:
+def _linear_offer(problem: Problem, limits: Limits) -> Offer | None:
     from genfunc.engine import linear
 
     return linear.offer(problem, limits)
@@ -30,21 +30,21 @@ def _linear_least_work(problem: Problem) -> float:
     return 10_000
 
 
-def _complement_least_work(problem: Problem) -> float:
+def _signed_sums_least_work(problem: Problem) -> float:
     """It plans several terms, each about as hard to plan as the problem."""
-    return 500_000 + 2 * elimination.least_work(problem)
+    return 500_000 + elimination.least_work(problem)
 
 
-def _complement_offer(problem: Problem, limits: Limits | None) -> Offer | None:
-    from genfunc.engine import complement
+def _signed_sums_offer(problem: Problem, limits: Limits) -> Offer | None:
+    from genfunc.engine import signed_sums
 
-    return complement.offer((ELIMINATION, LINEAR), problem, limits)
+    return signed_sums.offer((ELIMINATION, LINEAR), problem, limits)
 
 
 ELIMINATION = Strategy(elimination.offer, elimination.least_work)
 LINEAR = Strategy(_linear_offer, _linear_least_work)
-COMPLEMENT = Strategy(_complement_offer, _complement_least_work)
-STRATEGIES = (ELIMINATION, LINEAR, COMPLEMENT)
+SIGNED_SUMS = Strategy(_signed_sums_offer, _signed_sums_least_work)
+STRATEGIES = (ELIMINATION, LINEAR, SIGNED_SUMS)
 """The ways to count. A test forces one by replacing this."""
 
 
@@ -60,5 +60,5 @@ def breakdown(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> CountsByKey:
 
 def describe(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> PlanSummary:
     """The plan that `breakdown` would choose, with its estimates, even if it passes the limits."""
-    chosen = best_offer(STRATEGIES, problem, limits, give_up=False)
+    chosen = best_offer(STRATEGIES, problem, limits, patience=10**100)
     return PlanSummary(chosen.steps(), chosen.memory, chosen.work)

@@ -23,6 +23,9 @@ from genfunc.values import Number
 BASE_MEMORY = 600_000
 """Python's and the allocator's own slack; a plan this small needs no look at the machine."""
 
+PATIENCE = 30
+"""Plans of up to so many times the limit on work are finished, so a refusal can give their cost."""
+
 Resource = Literal["work", "memory"]
 CountsByKey = dict[tuple[Number, ...], int]
 """The legal decks for each value of `problem.by` that some deck has, in order of the keys."""
@@ -57,6 +60,8 @@ class Offer(NamedTuple):
     run: Callable[[], CountsByKey]
     cause: Callable[[Resource], str]
     """For a refusal: a sentence on the rules that make the work, or the memory, so large."""
+    imports: int = 0
+    """The part of the work that is late imports, which several counts pay for only once."""
 
 
 NO_DECKS = Offer(work=0, memory=0, steps=tuple, run=dict, cause=lambda _: "")
@@ -66,9 +71,9 @@ NO_DECKS = Offer(work=0, memory=0, steps=tuple, run=dict, cause=lambda _: "")
 class Strategy(NamedTuple):
     """One way to count."""
 
-    offer: Callable[[Problem, Limits | None], Offer | None]
-    """Plans the problem, or returns None if the method does not apply to it. It raises LimitError
-    if it gives up planning, which it may do sooner when it is given the limits."""
+    offer: Callable[[Problem, Limits], Offer | None]
+    """Plans the problem, or returns None if the method does not apply to it. Once the plan is sure
+    to pass the limit on work, it may give up, with None or with a LimitError that says why."""
     least_work: Callable[[Problem], float] = lambda problem: 0
     """A quick guess at the least that asking and running this strategy costs, its late imports
     included. Strategies are asked in this order, and none is asked once an offer that fits needs
@@ -76,12 +81,12 @@ class Strategy(NamedTuple):
 
 
 def best_offer(
-    strategies: Sequence[Strategy], problem: Problem, limits: Limits, *, give_up: bool = True
+    strategies: Sequence[Strategy], problem: Problem, limits: Limits, patience: int = PATIENCE
 ) -> Offer:
     """The offer of least work among those that fit the limits or, if none fits, among all.
 
-    A tie goes to the one asked first. With `give_up` false, plans far past the limits are finished
-    too, so that they can be shown. If no strategy makes an offer, the first reason is raised.
+    A tie goes to the one asked first. A plan may be given up once it cannot be the best, or needs
+    `patience` times the limit on work. If no strategy makes an offer, the first reason is raised.
     """
 
     def rank(offer: Offer) -> tuple[bool, int]:
@@ -89,13 +94,17 @@ def best_offer(
 
     best: Offer | None = None
     reasons: list[LimitError] = []
-    for least, strategy in sorted(
-        [(s.least_work(problem), s) for s in strategies], key=itemgetter(0)
-    ):
-        if best and best.work < least and refusal(best, limits) is None:
-            break
+    guesses = [(strategy.least_work(problem), strategy) for strategy in strategies]
+    for least, strategy in sorted(guesses, key=itemgetter(0)):
+        most = patience * limits.work
+        if best and refusal(best, limits):
+            most = min(most, max(best.work, limits.work))
+        elif best:
+            most = best.work
+            if most < least:
+                break
         try:
-            offer = strategy.offer(problem, limits if give_up else None)
+            offer = strategy.offer(problem, limits._replace(work=most))
         except LimitError as reason:
             reasons.append(reason)
             continue

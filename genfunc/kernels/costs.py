@@ -59,9 +59,11 @@ ROW_PAIR = 0.25
 """Listing one pair of rows."""
 POWER_TERM = 1.5
 """Listing one term of a power sum."""
-BLOCKED_PAIR = 0.3
+BLOCK = 8
+"""So many rows have their products with all earlier rows made together, as matrix products."""
+BLOCKED_PAIR = 0.25
 """The cost of a product of spectra within a matrix product, as a share of its cost alone."""
-NUMPY_IMPORT = 100_000.0
+NUMPY_IMPORT = 100_000
 PART_WORK = 300_000.0
 """Work below which a count is not worth sharing among workers."""
 PART_COEFFICIENTS = 1_000_000

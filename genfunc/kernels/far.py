@@ -3,8 +3,9 @@
 A card with up to c − 1 copies, each of weight d, is 1 + x^d + ... = (1 − x^cd) / (1 − x^d). The
 short factors are multiplied out into a polynomial. Of the long ones, the numerators are sparse, and
 the denominators have coefficients that can be reached directly: by a binomial coefficient if they
-share one d, and otherwise by Bostan and Mori's halving. If the target is near, Euler's recurrence
-for the long factors is quicker still. `cheapest` chooses the method, and which factors are short.
+share one d, and otherwise by Bostan and Mori's halving. If they share one c too, the sum of those
+binomials is hypergeometric, and is made by binary splitting. If the target is near, Euler's
+recurrence is quicker still. `cheapest` chooses the method, and which factors are short.
 
 The ways to pay a billion with coins of 1, 5 and 10:
 
@@ -14,19 +15,19 @@ The ways to pay a billion with coins of 1, 5 and 10:
 """
 
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice, pairwise
-from math import prod
-from operator import mul
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice, pairwise
+from math import log2, perm, prod
+from operator import add, mul, sub
 from typing import Literal, NamedTuple
 
-from gmpy2 import comb, mpz
+from gmpy2 import comb, divexact, mpz
 
 from genfunc.kernels import costs
 from genfunc.kernels.poly import Big
 from genfunc.kernels.recurrence import euler_product
 
-_Method = Literal["recurrence", "binomial", "halving"]
+_Method = Literal["recurrence", "binomial", "splitting", "halving"]
 _Sparse = dict[int, Big]
 """A polynomial in one variable, by exponent."""
 
@@ -65,53 +66,65 @@ def _exponents(factors: Iterable[tuple[Geometric, int]], last: int) -> dict[int,
 
 def cheapest(factors: Mapping[Geometric, int], last: int, targets: float, bits: float) -> FarPlan:
     """The best way to so many coefficients, or prefix sums, up to `last`, of at most `bits`."""
-    ordered = _by_length(factors)
-    plans = []
-    for short in {0, *range(max(len(ordered) - 8, 0), len(ordered) + 1)}:
-        degree = min(_degree(ordered[:short]), last)
-        rest = _exponents(ordered[short:], last)
-        row = _recurrence_cost(_exponents(ordered[:short], degree), degree, min(bits, 2 * degree))
-        row = costs.Cost(row.work, row.memory + costs.stored(degree + 1, min(bits, 2 * degree), 0))
-        for method, cost in _methods(rest, degree + 1, last, targets, bits):
-            plans.append(FarPlan(short, method, costs.Cost(*map(sum, zip(row, cost, strict=True)))))
-        if plans[0].cost.work < costs.WORTH_PLANNING:
+    best = None
+    for plan in plans(factors, last, targets, bits):
+        best = plan if best is None or plan.cost.work < best.cost.work else best
+        if best.cost.work < costs.WORTH_PLANNING / 4:
             break
-    return min(plans, key=lambda plan: plan.cost.work)
+    assert best is not None
+    return best
+
+
+def plans(
+    factors: Mapping[Geometric, int], last: int, targets: float, bits: float
+) -> Iterator[FarPlan]:
+    """Each method that applies, with no short factor, and then with all but the longest few."""
+    ordered = _by_length(factors)
+    for short in [0, *range(max(len(ordered) - 8, 1), len(ordered) + 1)]:
+        degree = min(_degree(ordered[:short]), last)
+        length = min(bits, sum([n * factor.terms.bit_length() for factor, n in ordered[:short]]))
+        row = _recurrence_cost(_exponents(ordered[:short], degree), degree, length)
+        held = row.memory + costs.stored(costs.clamp(degree + 1), length, 0)
+        rest = _exponents(ordered[short:], last)
+        for method, cost in _methods(rest, degree + 1, length, last, targets, bits):
+            yield FarPlan(short, method, costs.Cost(row.work + cost.work, held + cost.memory))
 
 
 def _recurrence_cost(exponents: dict[int, int], last: int, bits: float) -> costs.Cost:
-    operation = 0.12 + bits / 64 * costs.WORD
+    operation = 0.15 + bits / 64 * 1.8 * costs.WORD
     work = costs.STEP + costs.clamp(last) * (3 + len(exponents)) * operation if exponents else 0
     return costs.Cost(work, costs.stored(costs.clamp(sum(exponents)) + 4, bits, 0))
 
 
 def _methods(
-    exponents: dict[int, int], dense: int, last: int, targets: float, bits: float
-) -> list[tuple[_Method, costs.Cost]]:
+    exponents: dict[int, int], dense: int, dense_bits: float, last: int, targets: float, bits: float
+) -> Iterator[tuple[_Method, costs.Cost]]:
     """The cost of each method, for ∏ (1 − x^d)^e times a polynomial of `dense` terms."""
-    times = 0.3 + costs.product_work(bits, min(bits, 2 * dense))
+    times = 0.1 + costs.product_work(bits, dense_bits)
     row = _recurrence_cost(exponents, last, bits)
-    kept = costs.stored(min(costs.clamp(last + 1), targets * dense), bits, 0)
-    found: list[tuple[_Method, costs.Cost]] = [
-        ("recurrence", costs.Cost(row.work + targets * dense * times, row.memory + kept))
-    ]
-    sparse = costs.clamp(prod([min(e, last // d) + 1 for d, e in exponents.items() if e > 0]))
-    terms = min(sparse * dense, costs.clamp(last + 1))
-    making = sparse * dense * times + sparse * costs.product_work(bits, bits)
+    recent = costs.stored(costs.clamp(dense), bits, 0)
+    yield "recurrence", costs.Cost(row.work + targets * dense * times, row.memory + recent)
+    zeros = {d: min(e, last // d) + 1 for d, e in exponents.items() if e > 0}
     poles = {1: 1} | {d: -e for d, e in exponents.items() if e < 0}
-    order = costs.clamp(sum(poles.values()))
+    sparse, order = costs.clamp(prod(zeros.values())), costs.clamp(sum(poles.values()))
+    length = bits + sum([exponents[d] for d in zeros]) + costs.multiset_bits(order, last)
+    binomial = 1 + 8 * costs.product_work(length / 2, length / 2)
+    making = sparse * (dense * (0.3 + times) + binomial)
     if len(poles) == 1:
-        length = min(bits + order, order * last.bit_length())
-        each = 1 + 8 * costs.product_work(length, length)
-        memory = costs.stored(terms + 8, bits + length, 0)
-        found.append(("binomial", costs.Cost(making + targets * terms * each, memory)))
+        terms = min(sparse * dense, costs.clamp(last + 1))
+        work = making + targets * terms * binomial
+        yield "binomial", costs.Cost(work, costs.stored(terms + 8, length, 0))
+    if len(poles) == len(zeros) == 1 and exponents.get(1, 0) <= -dense:
+        each = (min(zeros) + 1) * log2(last + order)
+        whole, value = sparse * each + length, dense * log2(last + order)
+        merging = log2(sparse) * costs.product_work(whole / 4, whole / 4) + 3 * binomial
+        values = (sparse + 6 * dense) * dense * (0.03 + value / 64 * costs.WORD) + 2.5 * sparse
+        memory = 2 * whole + costs.stored(3 * (sparse + dense), each + value, 0)
+        yield "splitting", costs.Cost(targets * (merging + values), memory)
     degree = costs.clamp(sum([d * e for d, e in poles.items()]))
     size = min(sparse * (dense + degree), costs.clamp(last + 1)) + degree
-    length = bits + order * last.bit_length()
-    halving = last.bit_length() * size * order * (0.25 + length / 64 * costs.WORD)
-    memory = costs.stored(4 * size, length, 0)
-    found.append(("halving", costs.Cost(making + targets * halving, memory)))
-    return found
+    halving = last.bit_length() * size * order * (0.15 + length / 64 * costs.WORD)
+    yield "halving", costs.Cost(making + targets * halving, costs.stored(4 * size, length, 0))
 
 
 def sums_between(factors: Mapping[Geometric, int], edges: Sequence[int], bits: float) -> list[int]:
@@ -130,6 +143,8 @@ def sums_between(factors: Mapping[Geometric, int], edges: Sequence[int], bits: f
         rest[1] = rest.get(1, 0) - 1
     if method == "recurrence":
         values = _by_recurrence(dense, rest, targets)
+    elif method == "splitting":
+        values = [_by_splitting(dense, rest, target) if target >= 0 else 0 for target in targets]
     else:
         numerator = _numerator(dense, rest, last)
         poles = {d: -e for d, e in rest.items() if e < 0}
@@ -175,6 +190,49 @@ def _by_binomials(numerator: _Sparse, poles: dict[int, int], target: int) -> Big
         if power <= target:
             total += value * comb(target - power + order, min(order, target - power))
     return total
+
+
+def _by_splitting(dense: list[Big], exponents: dict[int, int], target: int) -> Big:
+    """A coefficient of N (1 − x^c)^a / (1 − x)^b, where N is the dense polynomial, of degree s < b.
+
+    It is Σ (−1)^j C(a, j) H(target − c j), where H(m) is the coefficient of x^m in N / (1 − x)^b.
+    Now H(m) = R(m) (m + b − 1 − s)! / (m! (b − 1)!) for a polynomial R of degree s. So apart from
+    R, each term is the one before it times a fraction p / q of short numbers. Binary splitting adds
+    neighbouring runs of terms, each held as ∏ p, ∏ q, and its sum times ∏ q.
+    """
+    c, top, s = max(exponents), -exponents[1] - 1, len(dense) - 1
+    a = exponents[c]
+    places = range(target, -1, -c)[: a + 1]
+
+    def polynomial(m: int) -> Big:
+        value, falling = mpz(0), mpz(1)
+        for i, coefficient in enumerate(dense):
+            value = value * (m + top - i + 1) + coefficient * falling
+            falling *= m - i
+        return value
+
+    p = [mpz(j - a) * perm(m, c) for j, m in enumerate(places[:-1])] + [1]
+    q = [mpz(j + 1) * perm(m + top - s, c) for j, m in enumerate(places[:-1])] + [1]
+    sums = list(map(mul, q, _extended(list(map(polynomial, places[: s + 1])), len(places))))
+    while len(q) > 1:
+        if len(q) % 2:
+            p, q, sums = [*p, 1], [*q, 1], [*sums, 0]
+        sums = list(map(add, map(mul, sums[::2], q[1::2]), map(mul, p[::2], sums[1::2])))
+        p = list(map(mul, p[::2], p[1::2])) if len(sums) > 1 else []
+        q = list(map(mul, q[::2], q[1::2]))
+    return divexact(comb(target + top, min(top, target)) * sums[0], q[0] * perm(target + top, s))
+
+
+def _extended(values: list[Big], count: int) -> list[Big]:
+    """So many evenly spaced values of the polynomial that begins with these, by its differences."""
+    firsts = []
+    while values:
+        firsts.append(values[0])
+        values = list(map(sub, values[1:], values))
+    values = [0] * (count - len(firsts))
+    for first in reversed(firsts):
+        values = list(accumulate(values, initial=first))
+    return values
 
 
 def _by_halving(numerator: _Sparse, poles: dict[int, int], target: int) -> Big:

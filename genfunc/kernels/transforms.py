@@ -28,10 +28,8 @@ from genfunc.kernels.newton import NewtonRows, PowerSums, RowGroups, RowPairs
 from genfunc.kernels.poly import Window
 from genfunc.kernels.residues import Array, Residues, column, reduce
 
-_BLOCK = 12
-"""Rows whose products with all earlier rows are made together, as matrix products."""
-_SLAB_BYTES = 600_000
-"""The spectra that are rearranged at a time for those products, so as to stay in the cache."""
+_FREQUENCIES = 32
+"""So many frequencies' matrices are made at a time, which keeps them in the cache."""
 
 
 class ModularRows:
@@ -212,7 +210,10 @@ def _newton(
     shared, blocked = np.empty(0, complex), False
     if isinstance(sums, np.ndarray):
         shared = np.fft.rfft(sums, size)
-        blocked = costs.in_blocks(len(recurrence), sum(len(pairs[0]) for _, pairs in recurrence))
+        earlier = [pairs[1] for _, pairs in recurrence]
+        # A matrix has room for one power sum for each pair of rows.
+        single = all(len(set(rows)) == len(rows) for rows in earlier)
+        blocked = single and costs.in_blocks(len(earlier), sum(map(len, earlier)))
     else:
         spectra += len(sums)
 
@@ -242,21 +243,20 @@ def _rows(
     """The residues of each row in turn. Every prime is larger than every degree."""
     moduli = transformer.moduli
     basis = [int(prime) for prime in moduli[:, 0]]
-    spectra = transformer.spectra(len(recurrence) + 1)
-    spectra[0] = 1
-    one = np.zeros((len(basis), transformer.length))
-    one[:, 0] = 1
-    yield one
     inverse: Callable[[int], Array] = cache(lambda n: column([pow(n, -1, p) for p in basis]))
-    by_frequency = np.pad(powers, ((0, 1), (0, 0))).T.copy() if blocked else None
-    for first in range(1, len(spectra), _BLOCK):
-        block = recurrence[first - 1 : first - 1 + _BLOCK]
-        left = [pairs for _, pairs in block]
-        begun = by_frequency is not None and first > 1
-        if by_frequency is not None and begun:
-            left = _start_block(by_frequency, spectra, first, left)
-        for row, ((degree, _), pairs) in enumerate(zip(block, left, strict=True), first):
-            start = spectra[row] if begun else None
+    rows = len(recurrence) + 1
+    block = min(costs.BLOCK, rows) if blocked else rows
+    earlier = _EarlierRows(powers, rows - 1, len(basis)) if block < rows else None
+    spectra = transformer.spectra(block)
+    spectra[0] = 1
+    yield np.eye(1, transformer.length).repeat(len(basis), axis=0)
+    for first in range(0, rows, block):
+        steps = recurrence[max(first - 1, 0) : first - 1 + block]
+        sums = [pairs for _, pairs in steps]
+        if first and earlier:
+            sums = earlier.begin(spectra, sums)
+        for row, ((degree, _), pairs) in enumerate(zip(steps, sums, strict=True), int(first == 0)):
+            start = spectra[row] if first else None
             residues = transformer.sum_of_products(powers, spectra, pairs, start)
             residues *= inverse(degree)
             yield reduce(residues, moduli)
@@ -264,26 +264,43 @@ def _rows(
                 transformer.forward(residues, spectra[row])
 
 
-def _start_block(powers: Array, spectra: Array, first: int, sums: list[RowPairs]) -> list[RowPairs]:
-    """Set the spectra from `first` on to their products with earlier rows; return the other pairs.
+class _EarlierRows:
+    """The spectra of the blocks of rows that are finished, by frequency, row and prime.
 
-    At each frequency this is one matrix product: power sums by (new row, earlier row), times
-    spectra by (earlier row, prime). `powers` is by frequency, and its last power sum is 0.
+    Their products with the power sums, for a whole block of new rows, are one matrix product at
+    each frequency: (new row, earlier row) times (earlier row, prime). Real and imaginary parts are
+    taken apart, since small products of real matrices are several times as quick.
     """
-    zero = powers.shape[1] - 1
-    chosen = np.full((len(sums), first), zero)
-    left: list[RowPairs] = [([], []) for _ in sums]
-    for row, pairs in enumerate(sums):
-        for power, earlier in zip(*pairs, strict=True):
-            if earlier < first and chosen[row, earlier] == zero:
-                chosen[row, earlier] = power
-            else:
-                left[row][0].append(power)
-                left[row][1].append(earlier)
-    width = max(_SLAB_BYTES // (16 * first * (spectra.shape[1] + len(sums))), 8)
-    for start in range(0, len(powers), width):
-        slab = slice(start, start + width)
-        known = np.ascontiguousarray(spectra[:first, :, slab].transpose(2, 0, 1))
-        products = powers[slab].take(chosen, axis=1) @ known
-        spectra[first : first + len(sums), :, slab] = products.transpose(1, 2, 0)
-    return left
+
+    def __init__(self, powers: Array, rows: int, primes: int) -> None:
+        self.count, self.zero = 0, len(powers)
+        self.spectra = np.empty((powers.shape[1], rows, primes), complex)
+        self.powers = np.zeros((powers.shape[1], len(powers) + 1), complex)
+        self.powers[:, :-1] = powers.T
+
+    def begin(self, block: Array, sums: list[RowPairs]) -> list[RowPairs]:
+        """Take a finished block, and overwrite it with the start of each of the next block's sums.
+
+        Returns the pairs that are left, with their rows counted from the start of the block.
+        """
+        first, count, new = self.count, self.count + len(block), len(sums)
+        self.count = count
+        chosen = np.full((new, count), self.zero)
+        left: list[RowPairs] = [([], []) for _ in sums]
+        for row, pairs in enumerate(sums):
+            for power, other in zip(*pairs, strict=True):
+                if other < count:
+                    chosen[row, other] = power
+                else:
+                    left[row][0].append(power)
+                    left[row][1].append(other - count)
+        parts = np.concatenate([2 * chosen, 2 * chosen + 1])
+        for start in range(0, len(self.powers), _FREQUENCIES):
+            slab = slice(start, start + _FREQUENCIES)
+            known = self.spectra[slab, :count]
+            known[:, first:] = block[:, :, slab].transpose(2, 0, 1)
+            matrices = self.powers[slab].view(float).take(parts, axis=1)
+            products = (matrices @ known.view(float)).view(complex)
+            products[:, new:] *= 1j
+            block[:new, :, slab] = (products[:, :new] + products[:, new:]).transpose(1, 2, 0)
+        return left

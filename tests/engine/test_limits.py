@@ -115,7 +115,7 @@ def test_a_refusal_names_the_rules_the_estimate_and_the_option():
 @pytest.mark.parametrize(
     "arguments",
     [
-        "--caps 30000x4,12xany --size 1000000000",
+        "--caps 3000000x4,3000000x2,12xany --size 1000000000",
         "--caps any,any --size 1000000000 --by A",
         "--caps 1000000000x4",
         "--caps 1x1000000000 --size 1000000000 --physical --ordered",

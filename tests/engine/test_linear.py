@@ -15,7 +15,7 @@ import pytest
 
 import genfunc
 from genfunc import engine, workers
-from genfunc.engine import complement, linear, solve
+from genfunc.engine import linear, signed_sums, solve
 from genfunc.engine.linear import offers, planner
 from genfunc.engine.linear.reading import linear_reading
 from genfunc.engine.tally.network import NoDeck
@@ -83,7 +83,7 @@ def check(seed):
         return 0
     with (
         patch.object(costs, "in_blocks", lambda rows, pairs: seed % 2 == 0),
-        patch.object(transforms, "_BLOCK", 2),
+        patch.object(costs, "BLOCK", 2),
         patch.object(transforms, "_fit_a_double", lambda sums: seed % 5 != 0),
     ):
         found = list(every_plan(reading))
@@ -122,17 +122,30 @@ def test_a_budget_table_gives_the_counts_up_to_each_price():
     assert tables > 50
 
 
-def check_complement(seed):
-    problem, most = random_problem(Random(seed), most_decks=300)
-    offer = complement.offer([solve.ELIMINATION, solve.LINEAR], problem, None)
-    if offer is not None:
-        assert offer.run() == rows(problem, legal_decks(problem, most)), seed
-        assert len(offer.steps()) >= 2
-    return offer is not None
+def check_signed_sums(seed):
+    """Compare every choice of rules to expand with brute force, and say how many there were."""
+    rng = Random(seed)
+    problem, most = random_problem(rng, most_decks=300)
+    maker = Maker(rng, problem.classes, len(problem.zones))
+    groups = p.GroupBreaks(tuple((maker.selection()[:2], SPANS[0]) for _ in range(4)))
+    sets = [(*each, frozenset(rng.sample(range(4), 2))) for each in maker.selection()]
+    counted = rng.choice([groups, p.Cover(tuple(sets))])
+    presence = p.Compare(counted, rng.choice(list(p.OPPOSITE)), rng.randint(0, 3))
+    rules = [*problem.rules, *[p.Rule("present", presence) for _ in range(seed % 2)]]
+    problem = replace(problem, rules=tuple(rules))
+    expected, strategies = rows(problem, legal_decks(problem, most)), [solve.ELIMINATION]
+    tried = 0
+    for expanded in signed_sums._choices(problem, rules):
+        if terms := signed_sums._terms(strategies, problem, rules, expanded, Limits()):
+            offer = signed_sums._combined(strategies, Limits(), terms, ["some rules"])
+            assert offer.run() == expected, seed
+            assert len(offer.steps()) == len(terms)
+            tried += 1
+    return tried
 
 
-def test_complements_of_any_condition_agree_with_brute_force():
-    assert sum(map(check_complement, range(150))) > 25
+def test_signed_sums_agree_with_brute_force():
+    assert sum(map(check_signed_sums, range(120))) > 80
 
 
 def priced_cards(count, cap, dearest):
@@ -181,4 +194,4 @@ def test_a_size_far_out_needs_no_long_row():
 
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
-    print(sum(map(check, seeds)), "plans and", sum(map(check_complement, seeds)), "complements")
+    print(sum(map(check, seeds)), "plans and", sum(map(check_signed_sums, seeds)), "signed sums")

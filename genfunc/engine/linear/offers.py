@@ -36,19 +36,17 @@ SHORTEST_LINE, LONGEST_LINE = 32, 10**7
 """The tops between which the longest tally is tried as the line."""
 FEW_PRICES = 64
 """With more different weights in the line than this, a plan without a line is not tried."""
-HOPELESS = 1000
-"""A plan is given up at so many times the limit on work."""
 CLASS_BYTES, STEP_BYTES = 1_500, 4_000
 """What reading a class, and planning a step, leave in memory."""
 
 
-def offer(problem: Problem, limits: Limits | None) -> Offer | None:
+def offer(problem: Problem, limits: Limits) -> Offer | None:
     """This strategy's offer, if every rule and every quantity of the breakdown is linear."""
     try:
         # Bounds mix integers with ±inf, and estimates are floats: neither goes past 10^308.
         with suppress(OverflowError):
             reading = linear_reading(problem)
-            return reading and _best_offer(reading, HOPELESS * (limits or Limits()).work)
+            return reading and _best_offer(reading, limits.work)
     except NoDeck:
         return NO_DECKS
     return None
@@ -73,8 +71,10 @@ def _priced(reading: LinearReading, priced: PricedPlan) -> Offer:
     largest = max(priced.costs, key=lambda cost: cost.size.bits).size
     work = priced.work + costs.writing_work(largest.bits)
     tallies = sorted(reading.tallies, key=lambda tally: -tally.most)
+    imports = costs.NUMPY_IMPORT if priced.line else 0
     return Offer(
-        work=int(costs.clamp(work + (costs.NUMPY_IMPORT if priced.line else 0))),
+        work=int(costs.clamp(work)) + imports,
+        imports=imports,
         memory=int(costs.clamp(base + 8 * largest.bits + max(c.memory for c in priced.costs))),
         steps=lambda: _steps(priced, base),
         run=lambda: _counts(reading, priced),

@@ -13,9 +13,9 @@ from collections.abc import Callable
 from functools import partial, reduce
 from heapq import heapify, heappop, heappush
 from itertools import combinations, count
-from math import prod
+from math import inf, prod
 
-from genfunc.engine.plan.estimates import Estimator, copies_within, values_of
+from genfunc.engine.plan.estimates import HOPELESS_VARIABLES, Estimator, copies_within, values_of
 from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, ShiftAddNode, in_order
 from genfunc.engine.plan.steps import NodeBuilder
 from genfunc.engine.plan.variables import NO_SHARE, Variable
@@ -51,9 +51,9 @@ def combined(steps: NodeBuilder, nodes: list[PlanNode]) -> PlanNode:
     # Two factors with many states each make too many pairs, so then a tree is not tried.
     if all(n.state_count < MANY_STATES for root in candidates for n in in_order(root, given)):
         consider(_tree)
-    if not candidates:
+    if not candidates and len(refusals[0].node.variables) > HOPELESS_VARIABLES:
         raise refusals[0]
-    work = candidates[-1].spent - sum([node.spent for node in given])
+    work = candidates[-1].spent - sum([node.spent for node in given]) if candidates else inf
     if work > costs.WORTH_PLANNING * len(nodes):
         consider(_in_rows)
         consider(partial(_in_rows, halved=True))
@@ -61,6 +61,8 @@ def combined(steps: NodeBuilder, nodes: list[PlanNode]) -> PlanNode:
             consider(_with_square)
         if len(nodes) <= 2 * FEW and all(node.terms <= SPARSE for node in nodes):
             consider(_chain)
+    if not candidates:
+        raise min(refusals, key=lambda refusal: refusal.node.spent)
     if len(candidates) == 1:
         return candidates[0]
     # `spent` counts a shared step once for each use, so here the new steps are added up.

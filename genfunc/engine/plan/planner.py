@@ -56,16 +56,16 @@ def plan_of(
 ) -> EliminationPlan:
     """Plan the count for cards that all have a cap.
 
-    Raises NoDeck if some step is seen to be empty. It may raise PlanTooLarge if a part is far past
-    `most_work`, which has no other effect. No variable saturates at a value above `latest`.
+    Raises NoDeck if some step is seen to be empty. It may raise PlanTooLarge if a part is past
+    `most_work`. No variable saturates at a value above `latest`.
     """
     variables, weighting = variables_of(bounds, latest), bounds.network.problem.weighting
     twins, types = twins_among(card_types(bounds, variables))
     scale_bits = _factorial_bits(lengths) if weighting in SCALED else 0.0
     most_copies = bounds.most([(copy, 1) for copy in bounds.caps])
     if len(types) >= ALIKE and most_work < inf:
-        _Planner(Estimator(most_copies, scale_bits), keep, weighting).probe(types, most_work)
-    planner = _Planner(Estimator(most_copies, scale_bits), keep, weighting)
+        _Planner(Estimator(most_copies, scale_bits), keep, weighting, most_work).probe(types)
+    planner = _Planner(Estimator(most_copies, scale_bits), keep, weighting, most_work)
     nodes = planner.classes([[cards] for cards in types])
     for each in twins:
         nodes += planner.equal_groups(each)
@@ -75,17 +75,19 @@ def plan_of(
 
 
 class _Planner:
-    def __init__(self, estimator: Estimator, keep: bool, weighting: Weighting) -> None:
-        self.steps, self.weighting = NodeBuilder(estimator, keep), weighting
+    def __init__(
+        self, estimator: Estimator, keep: bool, weighting: Weighting, most_work: float
+    ) -> None:
+        self.steps, self.weighting = NodeBuilder(estimator, keep, most_work), weighting
         self._widths: dict[Variable, float] = {}
 
-    def probe(self, types: list[CardType], most_work: float) -> None:
-        """Give up early if a sample of the types in the same variables is already too much work."""
+    def probe(self, types: list[CardType]) -> None:
+        """Give up early if a sample of the types in the same variables shows too much work."""
         commonest = Counter([tuple(cards.terms) for cards in types]).most_common(1)[0][0]
         alike = [[cards] for cards in types if tuple(cards.terms) == commonest]
         if len(alike) >= ALIKE:
             part = orders.combined(self.steps, self.classes(alike[:: len(alike) // SAMPLE]))
-            if part.spent > most_work:
+            if part.spent * (len(alike) // SAMPLE) > self.steps.most_work:
                 raise PlanTooLarge(part)
 
     def classes(self, types: list[list[CardType]]) -> list[PlanNode]:
@@ -118,8 +120,16 @@ class _Planner:
             self._series_node(alike, ({v: w * steps for v, w in line[0].items()}, line[1]))
             for steps, alike in by_steps.items()
         ]
-        apart = orders.combined(self.steps, factors)
-        return apart if whole is None or apart.spent < whole.spent else whole
+        if whole is None:
+            return orders.combined(self.steps, factors)
+        return self._cheaper(whole, factors)
+
+    def _cheaper(self, whole: PlanNode, factors: list[PlanNode]) -> PlanNode:
+        """A node, or the product of its factors if that costs less."""
+        try:
+            return min(whole, orders.combined(self.steps, factors), key=lambda node: node.spent)
+        except PlanTooLarge:
+            return whole
 
     def _recurrence(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
         series = leaves.series(types, line, self.weighting, self.steps.estimator)
@@ -129,8 +139,7 @@ class _Planner:
         whole = self._recurrence(types, line)
         if whole.spent < costs.WORTH_PLANNING * len(types):
             return whole
-        powers = orders.combined(self.steps, [self._power([cards]) for cards in types])
-        return whole if whole.spent <= powers.spent else powers
+        return self._cheaper(whole, [self._power([cards]) for cards in types])
 
     def _power(self, twins: list[CardType]) -> PlanNode:
         cards, steps = twins[0], self.steps

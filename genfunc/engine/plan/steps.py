@@ -10,7 +10,14 @@ from heapq import heapify, heappop, heappush
 from math import inf, prod
 
 from genfunc.engine.plan.estimates import Estimator, operand
-from genfunc.engine.plan.nodes import DotProduct, Elimination, PlanNode, ProductNode, Pruner
+from genfunc.engine.plan.nodes import (
+    DotProduct,
+    Elimination,
+    PlanNode,
+    PlanTooLarge,
+    ProductNode,
+    Pruner,
+)
 from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
 from genfunc.engine.tally.network import IDENTITY
 from genfunc.kernels import costs
@@ -26,8 +33,8 @@ FEW_SUMS = 10
 class NodeBuilder:
     """Makes one plan's steps. With `keep`, no product is skipped, so that unranking can read it."""
 
-    def __init__(self, estimator: Estimator, keep: bool) -> None:
-        self.estimator, self.keep = estimator, keep
+    def __init__(self, estimator: Estimator, keep: bool, most_work: float) -> None:
+        self.estimator, self.keep, self.most_work = estimator, keep, most_work
         self._known: dict[tuple[PlanNode, PlanNode], PlanNode] = {}
 
     def one(self, empty: list[Variable]) -> PlanNode:
@@ -37,14 +44,21 @@ class NodeBuilder:
         return self.eliminate(node)
 
     def times(self, a: PlanNode, b: PlanNode) -> PlanNode:
-        """The product, with every variable that it finishes eliminated."""
+        """The product, with every variable that it finishes eliminated.
+
+        Raises PlanTooLarge if this product alone is more than the most work.
+        """
         if (b, a) in self._known:
             return self._known[b, a]
         if (a, b) not in self._known:
-            node = self._known[a, b] = self.eliminate(self.product(a, b))
+            node = self.eliminate(self.product(a, b))
             worth = not self.keep and a.terms * b.terms > costs.TINY_PRODUCT
             if worth and isinstance(node, Elimination):
                 _use_dot_if_cheaper(node)
+            made = node.source if isinstance(node, Elimination) and not node.dot else node
+            if made.work > self.most_work:
+                raise PlanTooLarge(made)
+            self._known[a, b] = node
         return self._known[a, b]
 
     def power(self, base: PlanNode, exponent: int, of_twins: bool = False) -> PlanNode:

@@ -1,0 +1,159 @@
+"""The strategy of inclusion–exclusion: a count as a signed sum of easier counts.
+
+Some conditions are dear to track, but are signed sums of cheap ones, which `expansions` finds.
+"Players from at least two games" needs a variable for every game. It is also all lineups less those
+from one game, each of which is a small problem. Each term goes to whichever other strategy is
+cheapest for it, and the terms are the parts that workers share.
+
+Quotas among linear rules are complemented by `linear` itself, whose terms share their factors.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from math import inf, prod
+from typing import NamedTuple
+
+from genfunc import progress, workers
+from genfunc.engine.expansions import MOST_TERMS, Expansion, by_complement, by_presence
+from genfunc.engine.strategy import CountsByKey, Offer, PlanStep, Strategy, admitted, best_offer
+from genfunc.errors import LimitError, UnboundedError
+from genfunc.limits import Limits
+from genfunc.problem import types as p
+from genfunc.problem.linear import linear_form
+from genfunc.problem.traversal import conjuncts
+
+MOST_COMPLEMENTS = 4
+"""Each one doubles the terms."""
+LONG_QUOTA = 32
+"""A lower bound so large may become the line of `linear`, once it is complemented."""
+PLANNING = 3_000_000
+"""Work below which an offer is taken, since planning the terms of another would cost as much."""
+PLAN_BYTES = 1_000
+"""What the plan of a term holds for each class, until all have been run."""
+
+
+class _SignedTerm(NamedTuple):
+    factor: int
+    problem: p.Problem
+    offer: Offer
+
+
+def offer(strategies: Sequence[Strategy], problem: p.Problem, limits: Limits) -> Offer | None:
+    """The best offer among a few choices of the rules to expand; None if none suits."""
+    rules = [
+        p.Rule(text, part)
+        for text, condition in problem.rules
+        for part in conjuncts(condition, through_not=True)
+    ]
+    best: Offer | None = None
+    for expanded in _choices(problem, rules):
+        within = limits._replace(work=best.work) if best else limits
+        if terms := _terms(strategies, problem, rules, expanded, within):
+            best = _combined(strategies, limits, terms, [rules[place].text for place in expanded])
+            if best.work < PLANNING:
+                break
+    return best
+
+
+def _choices(problem: p.Problem, rules: list[p.Rule]) -> Iterator[dict[int, Expansion]]:
+    """Some rules by their places, each with its expansion.
+
+    First come the rules that are not linear, since without them every term may be. Then the largest
+    lower bound on a sum, and the largest few, whose complements are upper bounds.
+    """
+    pools: dict[int, Expansion] = {}
+    others: dict[int, Expansion] = {}
+    least: list[tuple[float, int]] = []
+    bare = replace(problem, rules=tuple(rules))
+    open_above = {
+        s.weights for s in linear_form(bare).sums if s.allowed and s.allowed[-1][1] == inf
+    }
+    for place, rule in enumerate(rules):
+        form = linear_form(replace(problem, rules=(rule,)))
+        if terms := by_presence(rule.condition):
+            pools[place] = terms
+        elif form.others:
+            others[place] = by_complement(rule.condition)
+        elif len(form.sums) == 1 and form.sums[0].weights in open_above:
+            least.append((form.sums[0].allowed[-1][0], place))
+    largest = [place for bound, place in sorted(least, reverse=True) if bound > 0]
+    quotas = [(place, by_complement(rules[place].condition)) for place in largest]
+    choices = [pools | others] if len(others) <= MOST_COMPLEMENTS else []
+    if others or problem.weighting not in (p.Weighting.DECKS, p.Weighting.PHYSICAL):
+        choices += [pools, pools | dict(quotas[:1]), pools | dict(quotas[:MOST_COMPLEMENTS])]
+    elif least and max(least)[0] >= LONG_QUOTA:
+        choices.append(pools | dict(quotas[:1]))
+    for choice in {tuple(choice): choice for choice in choices}.values():
+        if choice and prod(map(len, choice.values())) <= MOST_TERMS:
+            yield choice
+
+
+def _terms(
+    strategies: Sequence[Strategy],
+    problem: p.Problem,
+    rules: list[p.Rule],
+    expanded: dict[int, Expansion],
+    limits: Limits,
+) -> list[_SignedTerm] | None:
+    """The terms with their offers; None if some has none, or if together they pass the limit."""
+    kept = [rule for place, rule in enumerate(rules) if place not in expanded]
+    terms: list[_SignedTerm] = []
+    for parts in product(*expanded.values()):
+        new = [p.Rule(rules[at].text, part) for at, (_, part) in zip(expanded, parts, strict=True)]
+        term = replace(problem, rules=(*kept, *new))
+        try:
+            each = best_offer(strategies, term, limits, patience=1)
+        except (LimitError, UnboundedError):  # A rule that is left out may have been the limit.
+            return None
+        terms.append(_SignedTerm(prod([factor for factor, _ in parts]), term, each))
+        limits = limits._replace(work=limits.work - each.work + each.imports)
+        if limits.work <= 0:
+            return None
+    return terms
+
+
+def _combined(
+    strategies: Sequence[Strategy], limits: Limits, terms: list[_SignedTerm], texts: list[str]
+) -> Offer:
+    offers = [term.offer for term in terms]
+    works = [each.work - each.imports + 1 for each in offers]
+
+    def run() -> CountsByKey:
+        # A term that is most of the work does better to share out its own parts.
+        if workers.available() > 1 and 3 * max(works) < sum(works):
+            problems = [term.problem for term in terms]
+            parts = workers.spread(partial(_count, strategies, limits), problems)
+        else:
+            parts = []
+            for place, each in enumerate(offers):
+                with progress.part(sum(works[:place]), sum(works), works[place]):
+                    parts.append(each.run())
+        counts: CountsByKey = {}
+        for term, part in zip(terms, parts, strict=True):
+            for key, count in part.items():
+                counts[key] = counts.get(key, 0) + term.factor * count
+        return {key: count for key, count in sorted(counts.items()) if count}
+
+    def steps() -> tuple[PlanStep, ...]:
+        found = []
+        for number, (factor, _, each) in enumerate(terms, 1):
+            own = each.steps()
+            largest = max(own, key=lambda step: step.terms, default=PlanStep("", (), 0, 0))
+            text = (
+                f"{factor:+} × term {number} of {'; '.join(texts)}, a count of {len(own):,} steps"
+            )
+            found.append(largest._replace(text=text, memory=each.memory))
+        return tuple(found)
+
+    imports = max(each.imports for each in offers)
+    plans = sum([PLAN_BYTES * len(term.problem.classes) for term in terms])
+    memory = max(each.memory for each in offers) + plans
+    dearest = max(offers, key=lambda each: each.work)
+    return Offer(sum(works) + imports, memory, steps, run, dearest.cause, imports)
+
+
+def _count(strategies: Sequence[Strategy], limits: Limits, problem: p.Problem) -> CountsByKey:
+    """What a worker does with a term. A plan does not pickle, so it is made again."""
+    return admitted(best_offer(strategies, problem, limits), limits).run()
