@@ -22,16 +22,16 @@ from genfunc.problem.traversal import bits
 MOST_TERMS = 600
 """The most terms in a sum, since each is planned and counted as a problem."""
 
-Expansion = list[tuple[int, p.Condition]]
+SignedConditions = list[tuple[int, p.Condition]]
 """(factor, condition): a deck counts for the sum of the factors of the conditions that it meets."""
 
 
-def by_complement(condition: p.Condition) -> Expansion:
+def by_complement(condition: p.Condition) -> SignedConditions:
     """All decks, less those that fail."""
     return [(1, p.TRUE), (-1, p.Not(condition))]
 
 
-def by_presence(condition: p.Condition) -> Expansion | None:
+def by_presence(condition: p.Condition) -> SignedConditions | None:
     """A comparison of `cover` or `values` as a sum of pools; None for others, or if too many."""
     if not isinstance(condition, p.Compare) or (marks := _marks(condition.quantity)) is None:
         return None
@@ -55,7 +55,7 @@ def by_presence(condition: p.Condition) -> Expansion | None:
                     return None
                 factors.update({pool: sign * factor for pool, factor in union.items()})
     places = {each: at for at, each in enumerate(sets)}
-    terms: Expansion = []
+    terms: SignedConditions = []
     for pool, factor in factors.items():
         outside = [(index, zones) for index, zones, each in marks if not pool >> places[each] & 1]
         barred = sorted({(index, zone, 1) for index, zones in outside for zone in bits(zones)})

@@ -16,7 +16,7 @@ from math import inf, prod
 from typing import NamedTuple
 
 from genfunc import progress, workers
-from genfunc.engine.expansions import MOST_TERMS, Expansion, by_complement, by_presence
+from genfunc.engine.expansions import MOST_TERMS, SignedConditions, by_complement, by_presence
 from genfunc.engine.strategy import CountsByKey, Offer, PlanStep, Strategy, admitted, best_offer
 from genfunc.errors import LimitError, UnboundedError
 from genfunc.limits import Limits
@@ -57,14 +57,14 @@ def offer(strategies: Sequence[Strategy], problem: p.Problem, limits: Limits) ->
     return best
 
 
-def _choices(problem: p.Problem, rules: list[p.Rule]) -> Iterator[dict[int, Expansion]]:
+def _choices(problem: p.Problem, rules: list[p.Rule]) -> Iterator[dict[int, SignedConditions]]:
     """Some rules by their places, each with its expansion.
 
     First come the rules that are not linear, since without them every term may be. Then the largest
     lower bound on a sum, and the largest few, whose complements are upper bounds.
     """
-    pools: dict[int, Expansion] = {}
-    others: dict[int, Expansion] = {}
+    pools: dict[int, SignedConditions] = {}
+    others: dict[int, SignedConditions] = {}
     least: list[tuple[float, int]] = []
     bare = replace(problem, rules=tuple(rules))
     open_above = {
@@ -94,7 +94,7 @@ def _terms(
     strategies: Sequence[Strategy],
     problem: p.Problem,
     rules: list[p.Rule],
-    expanded: dict[int, Expansion],
+    expanded: dict[int, SignedConditions],
     limits: Limits,
 ) -> list[_SignedTerm] | None:
     """The terms with their offers; None if some has none, or if together they pass the limit."""

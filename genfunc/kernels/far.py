@@ -229,10 +229,12 @@ def _extended(values: list[Big], count: int) -> list[Big]:
     while values:
         firsts.append(values[0])
         values = list(map(sub, values[1:], values))
-    values = [0] * (count - len(firsts))
-    for first in reversed(firsts):
-        values = list(accumulate(values, initial=first))
-    return values
+    sums: Iterable[Big] = [0] * (count - len(firsts))
+    for depth, first in enumerate(reversed(firsts), 1):
+        sums = accumulate(sums, initial=first)
+        if depth % 64 == 0:  # Chained iterators store nothing, but each is a call on the stack.
+            sums = list(sums)
+    return list(sums)
 
 
 def _by_halving(numerator: _Sparse, poles: dict[int, int], target: int) -> Big:
