@@ -97,7 +97,8 @@ def odds(
     amounts = _Amounts(size, hand, unit, steps)
     grid = _sweep(asked, parameters, amounts)
     options = _table_options(setup, grid, marginal, target, best)
-    sources = DeckOptions(deck, size, _pool(pool), holding, gone)
+    usual = (setup.game.size or None) if setup.game else None
+    sources = DeckOptions(deck, size, _pool(pool), holding, gone, usual)
     request = _Request(setup, sources, amounts, grid, options, limits)
     if not values.truth(verify, "`verify`"):
         return request.answer(request.shared())

@@ -1,6 +1,6 @@
 """Bind a question to one deck: from its compiled texts and the deck's copies to piles."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from genfunc.draws.deck import DrawDeck, Parameters
@@ -67,16 +67,16 @@ def bind(
 def _compiled(
     setup: Setup, deck: DrawDeck, parameters: Parameters, shared: SharedWork
 ) -> QuestionTexts:
-    """The compiled texts. The key has all that they depend on and that rows can change."""
-    words = setup.words() if parameters else set()
-    read = tuple(value for name, value in parameters.items() if normalize(name) in words)
-    key = (
-        setup.event,
-        setup.keep,
-        setup.effects,
-        read,
-        *((card.name, card.tags) for card in deck.cards),
-    )
-    if key not in shared.texts:
-        shared.texts[key] = compile_texts(setup, deck, parameters)
-    return shared.texts[key]
+    """The compiled texts. The keys have all that they depend on and that rows can change."""
+    key = (setup.event, setup.keep, setup.effects, *((card.name, card.tags) for card in deck.cards))
+    known = shared.texts.setdefault(key, {})
+
+    def read_by(texts: QuestionTexts) -> Hashable:
+        return tuple(value for name, value in parameters.items() if normalize(name) in texts.words)
+
+    first = next(iter(known.values()), None)
+    if first is not None and read_by(first) in known:
+        return known[read_by(first)]
+    texts = compile_texts(setup, deck, parameters)
+    known[read_by(texts)] = texts
+    return texts

@@ -10,16 +10,21 @@ Results are cached by residual, so the thousands of hands of a mulligan policy s
 work. `by_engine` is the other method, and `chances` chooses between the two.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import comb
 from operator import itemgetter
 
 from genfunc.draws import residual
+from genfunc.draws.evaluator import PartialEvaluator
 from genfunc.draws.piles import Hand, deals, without
 from genfunc.draws.residual import EVERY, ByValues, Gains, ResidualQuery
 from genfunc.draws.timeline import Stage
 from genfunc.problem.traversal import bits
+
+_LONG_RUN = 30
+"""With fewer copies of a pile than this to try in a stage, trying each is as quick as any trick."""
 
 
 class ByRecursion:
@@ -27,7 +32,7 @@ class ByRecursion:
 
     def __init__(
         self,
-        evaluator: residual.PartialEvaluator,
+        evaluator: PartialEvaluator,
         query: residual.PartialQuery,
         hand_views: int,
         stages: Sequence[Stage],
@@ -80,9 +85,16 @@ class ByRecursion:
         found = self._known.get(key)
         if found is not None:
             return found
-        found = self._known[key] = {}
+        if not any(sizes):
+            values = self._evaluator.close(query, EVERY)
+            assert not isinstance(values, ResidualQuery), "every view is closed"
+            return {} if values is None else {values: 1}
+        found = {}
         pile = query.piles & -query.piles  # The lowest bit.
         copies = library[pile.bit_length() - 1]
+        if self._is_long(copies, sizes):
+            found = self._known[key] = self._by_complement(query, pile, library, cards, sizes[0])
+            return found
         cards -= copies
         evaluator, get, work = self._evaluator, found.get, 0
         for gains, splits in self._split(copies, sizes).items():
@@ -103,7 +115,46 @@ class ByRecursion:
         if work * self._product_cost > 64:
             evaluator.budget.spend(work * self._product_cost // 64, kept=False)
         evaluator.budget.spend(1 + len(found) // 8)
+        self._known[key] = found
         return found
+
+    def _is_long(self, copies: int, sizes: Hand) -> bool:
+        """Whether one stage can take many more of a pile's copies than the query tells apart."""
+        if len(sizes) != 1 or self._saturation is None:
+            return False
+        most = sizes[0] if self._replacement else min(copies, sizes[0])
+        return most >= max(_LONG_RUN, 2 * self._saturation)
+
+    def _by_complement(
+        self, query: ResidualQuery, pile: int, library: Hand, cards: int, size: int
+    ) -> dict[ByValues, int]:
+        """Count every deal as if it had enough of the pile, and then correct those that have not.
+
+        So `A` in 40,000 draws is all the deals less those with no A: two terms, not 40,000.
+        """
+        assert self._saturation is not None
+        copies, evaluator = library[pile.bit_length() - 1], self._evaluator
+        *short, enough = (
+            evaluator.observe(query, (pile, self._gains((n,)), EVERY))
+            for n in range(self._saturation + 1)
+        )
+        terms = [(1, enough, cards, size)]
+        for n, rest in enumerate(short):
+            ways = comb(size, n) * copies**n if self._replacement else comb(copies, n)
+            if rest is not enough:
+                terms += [
+                    (ways, rest, cards - copies, size - n),
+                    (-ways, enough, cards - copies, size - n),
+                ]
+        evaluator.budget.spend(len(terms) * self._product_cost // 8, kept=False)
+        found: dict[ByValues, int] = defaultdict(int)
+        for ways, rest, others, room in terms:
+            if type(rest) is ResidualQuery:
+                for value, more in self._ways(rest, library, others, (room,)).items():
+                    found[value] += ways * more
+            elif rest is not None:
+                found[rest] += ways * deals(others, (room,), self._replacement)
+        return {value: ways for value, ways in found.items() if ways}
 
     def _split(self, copies: int, sizes: Hand) -> dict[Gains, list[tuple[int, Hand]]]:
         """Every way to put a pile's copies into the stages, grouped by what the views gain.

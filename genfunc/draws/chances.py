@@ -16,14 +16,15 @@ from operator import add, mul
 from typing import NamedTuple, Protocol
 
 from genfunc import progress
+from genfunc.draws.budget import MOST_PILES
 from genfunc.draws.by_engine import ByEngine
 from genfunc.draws.by_recursion import ByRecursion
 from genfunc.draws.piles import Hand, Pile, hand_counts, hands, replaced_hands, without
-from genfunc.draws.residual import ByValues
+from genfunc.draws.residual import ByValues, saturation
 from genfunc.draws.sharing import SharedWork
 from genfunc.draws.timeline import HAND, Stage, Timeline, is_monotone
 from genfunc.problem import types as p
-from genfunc.problem.traversal import remapped, zones_read
+from genfunc.problem.traversal import leaves, remapped, zones_read
 from genfunc.values import Number
 
 FEW_DEALS = 3000
@@ -31,6 +32,10 @@ FEW_DEALS = 3000
 FEW_PILES = 12
 MANY_SPLITS = 30_000
 """If two piles split over the stages in more ways, an engine plan for each hand is quicker."""
+FEW_SEEN = 30
+"""With five selectors or more, `separate` is quicker by recursion for up to so many cards."""
+FEW_SHARED = 7
+"""For so few cards, the work that rows share in the recursion outweighs the engine's speed."""
 
 
 class DealCounter(Protocol):
@@ -148,7 +153,7 @@ class ShuffledDeck:
             self.budget.allow_piles()
             recurse = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
         else:
-            recurse = self._is_small(stages)
+            recurse = self._is_small(stages) or self._suits_recursion(stages, condition, by)
         if recurse or self.subsets:
             return self.recursion(timeline, condition, by, hand)
         return self.engine(timeline, condition, by, hand)
@@ -210,6 +215,26 @@ class ShuffledDeck:
         most, count = prod(stage.size + 1 for stage in stages), len(stages)
         read = (pile.copies for pile in self.piles if pile.read)
         return [most if self.replacement else min(comb(n + count, count), most) for n in read]
+
+    def _suits_recursion(
+        self, stages: Sequence[Stage], condition: p.Condition, by: Sequence[p.Quantity]
+    ) -> bool:
+        """Whether a question with many deals is still quicker by recursion."""
+        if len(self.piles) > MOST_PILES or any(kinds > 1 for kinds in self._kinds):
+            return False
+        seen = sum(stage.size for stage in stages)
+        if self.replacement and len(stages) == 1 and seen > FEW_SEEN:  # It counts by complements.
+            enough = saturation(self.evaluator.query(condition, by))
+            return enough is not None and (enough + 1) ** len(self._splits(stages)) <= seen
+        if (
+            self.shared.several
+            and seen <= FEW_SHARED
+            and len(self.piles) <= 2 * FEW_PILES
+            and not by
+        ):
+            return True
+        wide = (leaf for leaf in leaves(condition) if isinstance(leaf, p.Separate))
+        return seen <= FEW_SEEN and any(len(set(leaf.selections)) > 4 for leaf in wide)
 
     def _is_small(self, stages: Sequence[Stage]) -> bool:
         if len(self.piles) > FEW_PILES or any(kinds > 1 for kinds in self._kinds):

@@ -16,14 +16,21 @@ from genfunc import values
 from genfunc.content import Content
 from genfunc.draws.options import number
 from genfunc.errors import GenfuncError, InputError, raise_together, silenced
-from genfunc.files.decklists import parse_decklist, parse_inline, read_decklist
+from genfunc.files.decklists import (
+    NegativeCopies,
+    computed_copies,
+    parse_decklist,
+    parse_inline,
+    read_decklist,
+)
+from genfunc.files.decklists.copies import parameters_in
 from genfunc.files.names import Names
 from genfunc.model import Card, Decklist, Format, Number, trusted_card
 from genfunc.text import normalize
 from genfunc.values import shown
 
 Parameters = Mapping[str, Number | str]
-_SUFFIXES = "txt|dek|ydk|dec|deck|csv|dck|cod|o8d|json|xml|mwdeck"
+_SUFFIXES = "txt|dek|ydk|dec|deck|csv|dck|cod|o8d|json|xml|tsv|mwdeck"
 _FILE_NAME = rf"(?![0-9]+x? )(?:[^,\n]*\.(?:{_SUFFIXES})|(?:\.*|~)[/\\][^,\n]*)"
 
 
@@ -31,13 +38,13 @@ class ImpossibleDeck(InputError):
     """The numbers that were given make no deck, or one too small for the question."""
 
 
-IMPOSSIBLE = (ImpossibleDeck,)
+IMPOSSIBLE = (ImpossibleDeck, NegativeCopies)
 
 
 def amount(given: object, parameters: Parameters, what: str) -> int:
     """A whole number from 0 up, which may be given as arithmetic on the parameters."""
-    named = {normalize(name): value for name, value in parameters.items()}
-    given = named.get(normalize(given), given) if isinstance(given, str) else given
+    if isinstance(given, str) and parameters_in(given):
+        return computed_copies(given, parameters, what)
     return number(given, what)
 
 
@@ -76,8 +83,10 @@ class DrawDeck(NamedTuple):
 class _ListOption:
     """One option's list of cards. A file is read once; other lists may hold parameters."""
 
-    def __init__(self, given: object, option: str, pool: Format | None, paths: bool) -> None:
-        """Text may be taken for a file's name only if `paths` is true."""
+    def __init__(
+        self, given: object, option: str, pool: Format | None, paths: bool, size: int | None = None
+    ) -> None:
+        """Text may be a file's name only with `paths`. `size` is the deck that is expected."""
         self._option, self._pool = option, pool
         self._given: Decklist | str | dict[str, object]
         self.words = ""
@@ -86,16 +95,16 @@ class _ListOption:
             self._given = values.table(_main_zone(given), option)
             self.words = " ".join(n for n in self._given.values() if isinstance(n, str))
         elif isinstance(given, os.PathLike | Content):
-            self._given = read_decklist(given, pool)
+            self._given = read_decklist(given, pool, size=size)
         elif not isinstance(given, str):
             raise InputError(
                 f"{option} must be a file's path, a list such as '24 Land, 4 Bolt', "
                 f"or a dict of names and copies, not {shown(given)}."
             )
         elif paths and _names_file(given):
-            self._given = read_decklist(given, pool)
+            self._given = read_decklist(given, pool, size=size)
         elif "\n" in given.strip():
-            self._given = parse_decklist(given, option, pool)
+            self._given = parse_decklist(given, option, pool, size=size)
         else:
             self._given = self.words = given
 
@@ -114,7 +123,13 @@ class _ListOption:
         if isinstance(self._given, str):
             if not self._given.strip() and self._option != "--deck":
                 return Decklist({}, origin=self._option)
-            return parse_inline(self._given, parameters, origin=self._option, format=self._pool)
+            return parse_inline(
+                self._given,
+                parameters,
+                origin=self._option,
+                format=self._pool,
+                is_part=self._option != "--deck",
+            )
         main: dict[str, int] = {}
         tags: dict[str, tuple[str, ...]] = {}
         for text, copies in self._given.items():
@@ -129,13 +144,21 @@ class DeckOptions:
     """All the options that say which cards there are. Beside a `Content` deck, text is no path."""
 
     def __init__(
-        self, deck: object, size: object, pool: Format | None, holding: object, gone: object
+        self,
+        deck: object,
+        size: object,
+        pool: Format | None,
+        holding: object,
+        gone: object,
+        usual: int | None,
     ) -> None:
+        """`usual` is the game's size of deck, which helps to tell a list's sections apart."""
+        expected = number(size, "--size") if str(size).isdecimal() else usual
         self._size = size
         self._format = pool
         self._pool = None if pool is None else (pool.cards, Names(pool.cards, pool.key))
         paths = not isinstance(deck, Content)
-        self._deck = _ListOption(deck, "--deck", pool, paths)
+        self._deck = _ListOption(deck, "--deck", pool, paths, expected)
         self._holding = None if holding is None else _ListOption(holding, "--holding", pool, paths)
         self._gone = None if gone is None else _ListOption(gone, "--gone", pool, paths)
         self.names: list[str] = []

@@ -7,32 +7,36 @@ which each group's cards are all on its first pile. The piles within a group com
 - After swaps, the hands with the same numbers of each group are all as likely as before. So each
   hand of groups is an ordinary branch, with a new weight and a condition on those numbers.
 - Under London, the cards of each hand of groups are dealt pile by pile, with every way to send some
-  to the bottom. Hands merge as soon as they leave the same residuals, as they do in `by_recursion`.
+  to the bottom. Hands merge as soon as they leave the same residuals and the same library, as far
+  as those read it. Where the player chooses, an option that another is sure to match is dropped.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import comb, prod
+from operator import le
 
 from genfunc import progress
 from genfunc.draws import mulligans, swaps
 from genfunc.draws.by_recursion import ByRecursion
 from genfunc.draws.chances import Branch, BranchWays, ShuffledDeck
+from genfunc.draws.likeness import Likeness
 from genfunc.draws.mulligans import Mulligans, StatedPolicy
 from genfunc.draws.picking import CardPicker, Picks
 from genfunc.draws.piles import Hand, counting, profiles, without
 from genfunc.draws.residual import ByValues, PartialQuery, ResidualQuery
-from genfunc.draws.timeline import HAND, Timeline
+from genfunc.draws.timeline import HAND, Timeline, is_monotone
 from genfunc.problem import types as p
 from genfunc.values import Number
 
 _BottomOption = tuple[Hand, PartialQuery]
 """The cards of each group that have still to go to the bottom, and what is left of the query."""
-_PartDealt = tuple[frozenset[_BottomOption], Hand, int]
+_BottomOptions = frozenset[_BottomOption]
+_PartDealt = tuple[_BottomOptions, Hand, int]
 """The player's options, the cards drawn of the piles that they read, and the room in this group."""
-_WORK_PER_OPTION = 10
+_ENTRIES_PER_STATE = 10
 """In entries of the budget. Under the default limits, it refuses after some ten seconds."""
 
 
@@ -95,10 +99,11 @@ class GroupedPolicy:
         """The deals that follow the `kept` hands of groups, which have these cards to bottom."""
         deck, size = self._deck, sum(next(iter(kept)))
         method, cards = deck.recursion(timeline, condition, by, 0), sum(deck.library) - size
+        dealing = _Dealing(deck, self._groups, method, best, is_monotone(condition))
         found: dict[ByValues, Number] = defaultdict(int)
         for number, (hand, picks) in enumerate(kept.items()):
             for options, weight in _starts(hand, picks, method.query, best):
-                for (left, drawn, _), ways in self._dealt(method, hand, options, best).items():
+                for (left, drawn, _), ways in dealing.hands(hand, options).items():
                     library = without(deck.library, drawn)
                     results = [method.ways_of(query, library, cards) for _, query in left]
                     for key, won in max(results, key=lambda each: each.get((), 0)).items():
@@ -107,35 +112,88 @@ class GroupedPolicy:
         hands = prod(map(comb, deck.library, deck.held)) if held else comb(cards + size, size)
         return found, hands * method.total(cards)
 
-    def _dealt(
-        self, method: ByRecursion, hand: Hand, options: frozenset[_BottomOption], best: bool
-    ) -> dict[_PartDealt, int]:
-        """Deal a hand of groups pile by pile. At random, each state has just one option."""
-        deck = self._deck
+
+class _Dealing:
+    """Deals hands of groups pile by pile, for one query. At random, a state has just one option."""
+
+    def __init__(
+        self,
+        deck: ShuffledDeck,
+        groups: Sequence[Sequence[int]],
+        method: ByRecursion,
+        best: bool,
+        monotone: bool,
+    ) -> None:
+        self._deck, self._groups, self._method = deck, groups, method
+        self._best, self._monotone = best, monotone
+        self._likeness = Likeness()
+        self._after, self._alike = cache(self._after_pile), cache(self._alike_piles)
+
+    def hands(self, hand: Hand, options: _BottomOptions) -> dict[_PartDealt, int]:
+        """The states that a hand of groups can end in, with the ways to reach each."""
+        library, dealt = self._deck.library, 0
         states = {(options, (0,) * len(hand), 0): 1}
         for group in self._groups:
-            first, later = group[0], self._coarse.library[group[0]]
+            first, later = group[0], sum(library[pile] for pile in group)
             states = {(each, drawn, hand[first]): ways for (each, drawn, _), ways in states.items()}
             for pile in group:
-                copies, before, states = deck.library[pile], states, defaultdict(int)
-                later -= copies
+                copies, before, states = library[pile], states, defaultdict(int)
+                later, dealt = later - copies, dealt | 1 << pile
+                self._deck.budget.spend(_ENTRIES_PER_STATE * len(before), kept=False)
                 for (options, drawn, room), ways in before.items():
                     for n in range(max(room - later, 0), min(copies, room) + 1):
                         now = (*drawn[:pile], n, *drawn[pile + 1 :])
-                        found = dict(_after_pile(method, options, first, pile, n, room - n))
-                        deck.budget.spend(_WORK_PER_OPTION * len(found), kept=False)
-                        if best and found:
-                            states[_state(list(found), now, room - n)] += ways * comb(copies, n)
-                        for option, picks in () if best else found.items():
-                            states[_state([option], now, room - n)] += (
-                                ways * comb(copies, n) * picks
-                            )
+                        for left, picks in self._after(options, first, pile, n, room - n):
+                            state = left, self._evened(now, self._alike(left, dealt)), room - n
+                            states[state] += ways * comb(copies, n) * picks
         return states
+
+    def _after_pile(
+        self, options: _BottomOptions, first: int, pile: int, copies: int, room: int
+    ) -> list[tuple[_BottomOptions, int]]:
+        """The options once a pile's copies are drawn, and `room` more of its group are to come."""
+        found = {}
+        for owed, query in options:
+            for gone in range(max(owed[first] - room, 0), min(owed[first], copies) + 1):
+                left = self._method.with_pile(query, pile, copies - gone)
+                if left is not None:
+                    rest = (*owed[:first], owed[first] - gone, *owed[first + 1 :])
+                    found[rest, left] = comb(copies, gone)
+        if not self._best:
+            return [(frozenset([option]), picks) for option, picks in found.items()]
+        kept: list[_BottomOption] = []
+        for option in found:
+            if not any(self._matches(other, option) for other in kept):
+                kept = [other for other in kept if not self._matches(option, other)] + [option]
+        return [(frozenset(kept), 1)] if kept else []
+
+    def _matches(self, one: _BottomOption, other: _BottomOption) -> bool:
+        """Whether the first option wins whenever the second does."""
+        (owed, query), (their_owed, theirs) = one, other
+        if not isinstance(query, ResidualQuery) or not isinstance(theirs, ResidualQuery):
+            return not isinstance(query, ResidualQuery)  # It has won already.
+        owes_less = all(map(le, owed, their_owed)) if self._monotone else owed == their_owed
+        return owes_less and (query is theirs or self._likeness.is_no_harder(query, theirs))
+
+    def _alike_piles(self, options: _BottomOptions, dealt: int) -> list[list[int]]:
+        queries = [query for _, query in options if isinstance(query, ResidualQuery)]
+        groups = self._likeness.alike_piles(queries)
+        return [part for each in groups if (part := [pile for pile in each if dealt >> pile & 1])]
+
+    def _evened(self, drawn: Hand, alike: Sequence[Sequence[int]]) -> Hand:
+        """The cards drawn, as if from the first of alike piles, and without those not read."""
+        found = [0] * len(drawn)
+        for piles in alike:
+            total = sum([drawn[pile] for pile in piles])
+            for pile in piles:
+                found[pile] = min(total, self._deck.library[pile])
+                total -= found[pile]
+        return tuple(found)
 
 
 def _starts(
     hand: Hand, picks: Picks, query: PartialQuery, best: bool
-) -> list[tuple[frozenset[_BottomOption], Number]]:
+) -> list[tuple[_BottomOptions, Number]]:
     """The options with which a hand of groups starts, and the weight of one way to follow them."""
     if best:
         return [(frozenset((gone, query) for gone, _ in picks), 1)]
@@ -144,28 +202,6 @@ def _starts(
         (frozenset([(gone, query)]), Fraction(weight, total * prod(map(comb, hand, gone))))
         for gone, weight in picks
     ]
-
-
-def _after_pile(
-    method: ByRecursion, options: frozenset[_BottomOption], first: int, pile: int, copies: int, room: int
-) -> Iterator[tuple[_BottomOption, int]]:
-    """Each option once so many of a pile are drawn, with the ways to pick its bottom cards."""
-    for owed, query in options:
-        for gone in range(max(owed[first] - room, 0), min(owed[first], copies) + 1):
-            left = method.with_pile(query, pile, copies - gone)
-            if left is not None:
-                rest = (*owed[:first], owed[first] - gone, *owed[first + 1 :]) if gone else owed
-                yield (rest, left), comb(copies, gone)
-
-
-def _state(options: Sequence[_BottomOption], drawn: Hand, room: int) -> _PartDealt:
-    """The state, without what cannot matter: the other options of a won hand, and unread piles."""
-    read = 0
-    for owed, query in options:
-        if not isinstance(query, ResidualQuery):
-            return frozenset([(owed, query)]), (0,) * len(drawn), room
-        read |= query.piles
-    return frozenset(options), tuple([n * (read >> i & 1) for i, n in enumerate(drawn)]), room
 
 
 def _groups(deck: ShuffledDeck, policy: StatedPolicy) -> list[list[int]]:

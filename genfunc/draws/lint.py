@@ -13,10 +13,10 @@ from genfunc.errors import InputError, silenced, warn
 from genfunc.model import Format
 from genfunc.rules.definitions import expanded
 from genfunc.rules.rowsets import rows_of
-from genfunc.rules.syntax import Node, RuleText, spell, walk
+from genfunc.rules.syntax import Node, RuleText, quote, spell, walk
 from genfunc.rules.table import CardTable, spellings, table_of
 from genfunc.rules.words import spelt_values, suggestion
-from genfunc.text import listed, normalize
+from genfunc.text import listed, nearest, normalize
 from genfunc.values import shown
 
 DEADLINES = ("after", "turn", "aside")
@@ -44,7 +44,10 @@ class CheckedText:
 
     def __init__(self, format: Format, text: str, place: str) -> None:
         self._format, self._table = format, table_of(format.cards)
-        self._source = expanded(format, RuleText(text, place))
+        source = expanded(format, RuleText(text, place))
+        self._source = _with_cards_quoted(format, source)
+        self.text = text if self._source is source else self._source.text
+        """What is to be compiled."""
         self.tree = rules.parse(self._source.text, place)
         self._constants = {"mulligans", *map(normalize, format.parameters)}
 
@@ -92,11 +95,12 @@ class CheckedText:
 
     def _check_parameters(self) -> None:
         """A parameter wins over a word, so one named like a card would hide it."""
-        bare = {node.value for node in walk(self.tree) if node.kind == "word"}
+        bare = {self._source.written(n).strip("( )") for n in walk(self.tree) if n.kind == "word"}
         for name in self._format.parameters:
-            for card in self._format.cards if normalize(name) in bare else ():
+            typed = {word for word in bare if normalize(word) == normalize(name)}
+            for card in self._format.cards if typed else ():
                 for word in (card.name, *card.tags):
-                    if normalize(word) == normalize(name):
+                    if normalize(word) == normalize(name) and (word == name or typed != {name}):
                         raise InputError(
                             f"--set {name}: the deck has a card or tag {shown(word)}, "
                             "and the event could mean either. Give the parameter another name."
@@ -113,12 +117,19 @@ class CheckedText:
         tables = [self._table]
         if pool is not None and left.value != "name":
             tables.append(table_of(pool.cards))
-        for item in right.children if right.kind == "list" else [right]:
-            is_value = item.kind == "text" or (
-                item.kind == "word" and item.value not in self._constants
-            )
-            partly = compare.operators[0] == "has"
-            if is_value and not any(_has(t, left.value, item.value, partly) for t in tables):
+        items = right.children if right.kind == "list" else (right,)
+        partly = compare.operators[0] == "has"
+        unknown = [
+            item
+            for item in items
+            if item.kind == "text" or (item.kind == "word" and item.value not in self._constants)
+            if not any(_has(table, left.value, item.value, partly) for table in tables)
+        ]
+        for item in unknown:
+            # A list may name a value that these cards lack, beside one that they have.
+            near = nearest(item.value, tables[-1].column(left.value).holders, 1, cutoff=0.75)
+            is_slip = bool(near) and near[0] not in (each.value for each in items)
+            if is_slip or len(unknown) == len(items) or left.value == "name":
                 raise self._source.error(item, _of_unknown(tables[-1], left.value, item.value))
 
     def _picks_nothing(self, selector: Node) -> bool:
@@ -156,6 +167,26 @@ class CheckedText:
                 "stands for a number."
             )
             warn(self._source.point(word, message))
+
+
+def _with_cards_quoted(format: Format, source: RuleText) -> RuleText:
+    """Beside a parameter `s`, the word `S` is the card or the tag that is spelt just so."""
+    if not format.parameters:
+        return source
+    parameters, text = set(map(normalize, format.parameters)), source.text
+    spelt = {word for card in format.cards for word in (card.name, *card.tags)} - {
+        *format.parameters
+    }
+    words = [
+        n
+        for n in walk(rules.parse(text, source.place))
+        if n.kind == "word" and n.value in parameters
+    ]
+    for node in sorted(words, key=lambda node: -node.start):
+        written = source.written(node).strip("( )")
+        if written in spelt:
+            text = f"{text[: node.start]}{quote(written)}{text[node.end :]}"
+    return source if text == source.text else RuleText(text, source.place)
 
 
 def _bare_words(node: Node) -> Iterator[Node]:

@@ -10,8 +10,8 @@ from math import comb, lcm
 from operator import add
 from typing import NamedTuple
 
+from genfunc.draws.evaluator import PartialEvaluator
 from genfunc.draws.piles import Hand, hands
-from genfunc.draws.residual import PartialEvaluator
 from genfunc.problem.types import TRUE, Condition
 
 Picks = list[tuple[Hand, int]]

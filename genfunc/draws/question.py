@@ -269,6 +269,9 @@ class Question:
             return False
         if self.plan.kind == "swap":
             return swaps.is_long(self._shuffled, self.plan)
+        return self._has_too_many_hands()
+
+    def _has_too_many_hands(self) -> bool:
         try:
             mulligans.allow_listing(self._shuffled, self.plan)
         except LimitError:

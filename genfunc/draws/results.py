@@ -5,6 +5,7 @@ it also holds a `Policy`: rows of `Advice` that a player can follow to get that 
 holds the chances of a sweep or a distribution. Nothing is computed here.
 """
 
+import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from genfunc.display.escaping import html_text, plain
 from genfunc.display.layout import aligned
 from genfunc.display.numbers import LONG, brief_count, exponent, fixed, percent
 from genfunc.display.result import Result
+from genfunc.display.rows import Cell
+from genfunc.display.table import NoSuchRow
 from genfunc.errors import InputError
 from genfunc.kernels.digits import fraction_text
 
@@ -186,6 +189,15 @@ class OddsTable(Table):
         if len(self.columns) != 1 or len(self.means) != 1:
             raise InputError("This table has no single mean. See its `means`.")
         return self.means[0].value
+
+    def row(self, *key: object) -> dict[str, Cell]:
+        """As for a `Table`. A number within a last row of `7 or more` must not read as 0."""
+        for own in self.rows[-1:] if self.breakdown else ():
+            for part, wanted in zip(own.key, key, strict=False):
+                tail = isinstance(part, str) and re.fullmatch(r"([0-9]+) or more", part)
+                if tail and isinstance(wanted, int) and wanted >= int(tail[1]):
+                    raise NoSuchRow(f"That number has no row of its own. See the row {part!r}.")
+        return super().row(*key)
 
     def to_text(self, *, bars: bool = False) -> str:
         return "\n".join(

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from genfunc.draws.budget import HandBudget
 from genfunc.draws.by_recursion import ByRecursion
-from genfunc.draws.residual import PartialEvaluator, PartialQuery
+from genfunc.draws.evaluator import PartialEvaluator
+from genfunc.draws.residual import PartialQuery
 from genfunc.draws.timeline import MOST_DRAWN, Stage
 from genfunc.limits import Limits
 
@@ -25,10 +26,10 @@ class SharedWork:
     """The limits and the caches of one call. `several` says that it has more than one deck."""
 
     def __init__(self, limits: Limits, several: bool = False, verifying: bool = False) -> None:
-        self.limits, self._several, self.verifying = limits, several, verifying
+        self.limits, self.several, self.verifying = limits, several, verifying
         self.methods: set[str] = set()
         """When verifying: the second methods that were used."""
-        self.texts: dict[Hashable, QuestionTexts] = {}
+        self.texts: dict[Hashable, dict[Hashable, QuestionTexts]] = {}
         self._evaluators: dict[tuple[int, ...], PartialEvaluator] = {}
         self._recursions: dict[Hashable, ByRecursion] = {}
 
@@ -37,7 +38,7 @@ class SharedWork:
         if sum(each.budget.kept for each in self._evaluators.values()) > _MOST_KEPT:
             self._evaluators, self._recursions = {}, {}
         most_seen = tuple(n + MOST_DRAWN if replacement else n for n in library)
-        if self._several:  # Any bound on the copies will do, and a round one serves many decks.
+        if self.several:  # Any bound on the copies will do, and a round one serves many decks.
             most_seen = (1 << sum(most_seen).bit_length(),) * len(library)
         if most_seen not in self._evaluators:
             self._evaluators[most_seen] = PartialEvaluator(

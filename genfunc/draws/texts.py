@@ -16,7 +16,7 @@ from genfunc.draws.deck import DrawDeck, Parameters
 from genfunc.draws.effects.reading import BoundEffects
 from genfunc.draws.lint import DEADLINES, CheckedText
 from genfunc.draws.mulligans import StatedPolicy
-from genfunc.draws.options import Setup
+from genfunc.draws.options import Setup, words_in
 from genfunc.draws.picking import PileClause
 from genfunc.draws.piles import counting, profiles
 from genfunc.draws.timeline import END, HAND, MOVING
@@ -85,6 +85,8 @@ class QuestionTexts(NamedTuple):
     """Whether there is a `most`."""
     staged: bool
     """Whether there is a deadline beside another, or beside `separate`, as in a curve of costs."""
+    words: frozenset[str]
+    """The normalized words, any of which may be a parameter."""
 
 
 def drawn_format(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Format:
@@ -112,13 +114,14 @@ class _Gathering:
 
     def add(self, kind: list[rules.ZonedText], text: rules.ZonedText) -> CheckedText:
         """Add a text to one of the three lists."""
-        kind.append(text)
         key = (text.text, text.place, kind is self.selectors)
         if key not in self.checked:
             checked = self.checked[key] = CheckedText(self.format, text.text, text.place)
             checked.refuse(["first"], '`first` stands only alone, as in --by "first(Land >= 3)".')
             checked.check_before_compiling(self._deck.pool)
-        return self.checked[key]
+        checked = self.checked[key]
+        kind.append(text._replace(text=checked.text))
+        return checked
 
     def add_policy(self, kind: list[rules.ZonedText], text: str, place: str, taken: int) -> None:
         """Add a part of the policy, as it reads after so many mulligans."""
@@ -192,12 +195,8 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
             {text: next(conditions) for text in tests},
         ),
     )
-    calls = [
-        node.value
-        for each in texts.checked.values()
-        for node in walk(each.tree)
-        if node.kind == "call"
-    ]
+    nodes = [node for each in texts.checked.values() for node in walk(each.tree)]
+    calls = [node.value for node in nodes if node.kind == "call"]
     deadlines = calls.count("turn") + calls.count("after")
     return QuestionTexts(
         meanings,
@@ -206,6 +205,7 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
         views,
         "most" in calls,
         deadlines > 1 or (deadlines > 0 and "separate" in calls),
+        frozenset(words_in(" ".join(node.value for node in nodes if node.kind == "word"))),
     )
 
 

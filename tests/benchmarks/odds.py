@@ -1,4 +1,4 @@
-"""Draw odds beside icepool, from the question as typed to the exact answer.
+"""Draw odds beside icepool, and effects beside a plain expectimax, from question to answer.
 
 Before each run genfunc's caches are emptied, parsed rules included, and so are the results that
 icepool's evaluators remember. icepool keeps its table of binomials.
@@ -10,10 +10,12 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
+from random import Random
 
 from icepool import Deck
 
 import genfunc
+from tests.benchmarks import expectimax
 from tests.benchmarks.measuring import print_heading, print_row, show_time, verdict
 
 REPEAT_FOR = 2.0
@@ -96,6 +98,89 @@ QUESTIONS = {
 }
 
 
+DIGGING = ["P: look 6 take 1, once", "U: draw 1", "T: search A or C, once"]
+
+
+def supporters():
+    effects = [
+        "R: discard hand, draw 7, once supporter",
+        "I: shuffle hand, draw 6, once supporter",
+        "U: discard 2, search A",
+    ]
+    deck = dict.fromkeys("ABRIU", 4)
+    return genfunc.odds("A and B", deck=deck, size=60, hand=7, draws=1, effect=effects).probability
+
+
+def supporters_by_expectimax():
+    effects = [
+        ("R", [("discard hand",), ("draw", 7)], "supporter"),
+        ("I", [("shuffle hand",), ("draw", 6)], "supporter"),
+        ("U", [("discard", 2), ("search", "A")], None),
+    ]
+    return expectimax.chance(dict.fromkeys("ABRIU", 4) | {"x": 40}, 8, effects, ["AB"])
+
+
+def digging(cards="ABCDPUT", event="A and B or C and D"):
+    deck = dict.fromkeys(cards, 3)
+    return genfunc.odds(event, deck=deck, size=40, hand=5, effect=DIGGING).probability
+
+
+def digging_by_expectimax():
+    effects = [
+        ("P", [("look", 6)], "P"),
+        ("U", [("draw", 1)], None),
+        ("T", [("search", "AC")], "T"),
+    ]
+    return expectimax.chance(dict.fromkeys("ABCDPUT", 3) | {"x": 19}, 5, effects, ["AB", "CD"])
+
+
+def six_cards():
+    chance = digging("ABCDEFPUT", "A and B or C and D or A and E and F")
+    assert chance == Fraction(1608815123796379, 2818589928073920)
+
+
+def splits():
+    event, ranges = "S and E and H or S >= 2 and H >= 2", {"s": "0..15", "e": "0..36"}
+    return genfunc.odds(
+        event, deck="s S, e E, 36-s-e H", size=40, hand=5, parameters=ranges, best=5
+    )
+
+
+def what_to_cut():
+    """20 combos of two or three cards, in a list of 8 cards of 3 copies, 5 of 2 and 6 of 1."""
+    deck = {f"C{number}": copies for number, copies in enumerate([3] * 8 + [2] * 5 + [1] * 6)}
+    rng = Random(0)
+    combos = [" and ".join(rng.sample(list(deck), 2 + number % 2)) for number in range(20)]
+    return genfunc.odds(" or ".join(combos), deck=deck, hand=5, marginal=True)
+
+
+def five_colours():
+    lands = [f"3 B{c} #land #{c}" for c in "WUBRG"]
+    lands += [f"2 D{a}{b} #land #{a} #{b}" for a, b in combinations("WUBRG", 2)]
+    options = {"keep": "land in 3..5", "mulligans": 2, "bottom": "not land, land"}
+    deck = ", ".join(lands)
+    return genfunc.odds(
+        "separate(W, U, B, R, G)", deck=deck, size=99, game="commander", turn=5, **options
+    )
+
+
+EFFECTS = {
+    "two cards, with a search and two ways to a new hand": (
+        supporters,
+        supporters_by_expectimax,
+        20,
+    ),
+    "two combos, with a look, a draw and a search": (digging, digging_by_expectimax, 50),
+}
+"""Each has the speed-up that it must reach. The second takes the plain program minutes."""
+ALONE = {
+    "five classes in 99 cards, the best London policy": five_classes,
+    "five colours from 15 kinds of land in 99 cards, a stated London policy": five_colours,
+    "the best of 472 splits of 40 cards": splits,
+    "what to cut from 40 cards with 20 combos": what_to_cut,
+}
+
+
 def _caches():
     """What empties each of both libraries' caches. icepool keeps some in its shared evaluators."""
     found = []
@@ -132,10 +217,29 @@ def main():
             raise SystemExit(f"The answers differ on {name}: {answer} and {peer}.")
         print_row(name, show_time(own), show_time(other), f"{other / own:.1f}×")
         met &= own <= other
-    _, (own,) = best_times(five_classes)
-    print_row("five classes in 99 cards, the best London policy", show_time(own), "", "")
+    for name, program in ALONE.items():
+        print_row(name, show_time(best_times(program)[1][0]), "", "")
     print()
-    return verdict("No slower than icepool on any", met)
+    return verdict("No slower than icepool on any", met) & effects()
+
+
+def _once(program):
+    start = time.thread_time()
+    return program(), time.thread_time() - start
+
+
+def effects():
+    print_heading("Effects", "genfunc", "Plain expectimax", "Speed-up")
+    met = True
+    for name, (program, plain, target) in EFFECTS.items():
+        ((answer,), (own,)), (peer, other) = best_times(program), _once(plain)
+        if answer != peer:
+            raise SystemExit(f"The answers differ on {name}: {answer} and {peer}.")
+        print_row(name, show_time(own), show_time(other), f"{other / own:.0f}× ({target}×)")
+        met &= other >= target * own
+    print_row("the same with three combos of six cards", show_time(_once(six_cards)[1]), "", "")
+    print()
+    return verdict("Each speed-up reaches its target", met)
 
 
 if __name__ == "__main__":

@@ -55,13 +55,28 @@ def cover(cards):
     return next(len(pick) for pick in picks if all(each & set(pick) for each in sets))
 
 
+def cost_of(cards):
+    return sum(COST.get(card, 0) for card in cards)
+
+
+def most(cards, measure, passes):
+    subsets = (each for size in range(len(cards) + 1) for each in combinations(cards, size))
+    return max(map(measure, filter(passes, subsets)), default=0)
+
+
 MEASURES = {
     "count({})": len,
     "distinct({})": lambda cards: len(set(cards)),
-    "sum(cost, {})": lambda cards: sum(COST.get(card, 0) for card in cards),
+    "sum(cost, {})": cost_of,
     "max(cost, {})": lambda cards: max((COST[card] for card in cards if card in COST), default=0),
     "values(colors, {})": lambda cards: len(set("".join(COLORS.get(c, "") for c in cards))),
     "cover(colors, {})": cover,
+    "distinct({}, copies = 2)": lambda cards: list(Counter(cards).values()).count(2),
+    "greatest(count({0}), 3 - distinct({0}))": lambda cards: max(len(cards), 3 - len(set(cards))),
+    "least(count({0}), sum(cost, {0}))": lambda cards: min(len(cards), cost_of(cards)),
+    "holds(count({0}) = 1, sum(cost, {0}) >= 2)": lambda c: (len(c) == 1) + (cost_of(c) >= 2),
+    "most(count({0}), sum(cost, {0}) <= 2)": lambda c: most(c, len, lambda s: cost_of(s) <= 2),
+    "most(sum(cost, {0}), distinct({0}) = 2)": lambda c: most(c, cost_of, lambda s: len({*s}) == 2),
     "0.75 * count({})": lambda cards: Fraction(3, 4) * len(cards),
     "count({}) % 2": lambda cards: len(cards) % 2,
     "(sum(cost, {}) + 1) // 2": lambda cards: (sum(COST.get(c, 0) for c in cards) + 1) // 2,
@@ -71,7 +86,7 @@ MEASURES = {
 def quantity(rng):
     """Its text, and its value on some cards."""
     text, picked = selector(rng)
-    form = rng.choice([*MEASURES, *["count({})"] * 5])
+    form = rng.choice([*MEASURES, *["count({})"] * 8])
     return form.format(text), lambda cards: MEASURES[form]([c for c in cards if c in picked])
 
 

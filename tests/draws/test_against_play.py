@@ -9,8 +9,9 @@ import pytest
 
 from genfunc import errors
 from genfunc.api.odds import odds
-from genfunc.draws import binding, chances
+from genfunc.draws import binding, by_recursion, chances, swaps
 from genfunc.draws.piles import Piles
+from genfunc.draws.question import Question
 from tests.draws import playing, questions
 
 SEEDS = range(int(os.environ.get("GENFUNC_SEEDS", "16")))
@@ -25,11 +26,15 @@ def ask(tmp_path):
         yield lambda event=None, **options: odds(event, pool=pool, **options)
 
 
-@pytest.fixture(params=["recursion", "engine"])
+@pytest.fixture(params=["recursion", "engine", "groups"])
 def method(request, monkeypatch):
-    """Small questions take either way of counting deals."""
+    """Small questions take either way of counting deals, or play policies on groups of piles."""
     monkeypatch.setattr(chances, "FEW_DEALS", 0 if request.param == "engine" else 10**9)
-    if request.param == "engine":
+    if request.param == "groups":
+        monkeypatch.setattr(swaps, "FEW_HANDS", 0)
+        monkeypatch.setattr(by_recursion, "_LONG_RUN", 0)
+        monkeypatch.setattr(Question, "_has_too_many_hands", lambda question: True)
+    elif request.param == "engine":
         monkeypatch.setattr(chances, "MANY_SPLITS", 30)
     else:
         monkeypatch.setattr(binding, "Piles", lambda *a, **k: Piles(*a, **k | {"apart": True}))
@@ -64,7 +69,9 @@ def test_events_under_a_stated_policy(ask, method, kind):
     for seed in SEEDS:
         rng, deal, options, games = stated(seed, kind)
         text, event = questions.event(rng, deal)
-        assert ask(text, **options).probability == playing.chance_of(event, games), (text, options)
+        result = ask(text, verify=True, **options)
+        assert result.probability == playing.chance_of(event, games), (text, options)
+        assert result.verification.ok
 
 
 @pytest.mark.parametrize("kind", [None, *KINDS])
@@ -113,10 +120,16 @@ def test_best_is_the_best_and_its_table_attains_it(ask, kind):
         assert result.probability >= ask(text, **options).probability
         followed = playing.play(deal, *questions.following(result.policy, deal))
         assert playing.chance_of(event, followed) == result.probability, (text, options, result)
+        typed_back = (
+            options | {"bottom": "all" if kind == "london" else None} | dict(result.policy.options)
+        )
+        assert ask(text, **typed_back).probability == result.probability, (text, options, result)
+        # With --given nothing is chosen for the player, so the options alone must do it.
+        assert ask(text, given="0 = 0", **typed_back).probability == result.probability, result
 
 
 @pytest.mark.parametrize(("keeps", "bottoms"), [(True, True), (True, False), (False, True)])
-def test_london_makes_the_best_of_the_choices_left_open(ask, keeps, bottoms):
+def test_london_makes_the_best_of_the_choices_left_open(ask, method, keeps, bottoms):
     for seed in SEEDS:
         rng = Random(seed)
         deal, options = questions.dealing(rng, "london")

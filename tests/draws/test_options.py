@@ -304,7 +304,7 @@ def test_names_stay_text_in_notebooks():
         ("Bolt", {"draws": ["x"]}, "whole number"),
         ("Bolt", {"hand": 7, "deck": 60}, "--deck must be"),
         ("Bolt", {"hand": 7, "deck": {"Bolt": -4}}, "negative"),
-        ("Bolt", {"hand": 7, "deck": {"Bolt": "n"}}, "whole number"),
+        ("Bolt", {"hand": 7, "deck": {"Bolt": "n"}}, "no number or parameter"),
         ("Bolt", {"hand": 7, "deck": "missing.txt"}, "no such file"),
         ("Bolt", {"hand": 7, "with_replacement": "no"}, "true or false"),
         (3, {"hand": 7}, "must be text"),

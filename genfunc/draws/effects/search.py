@@ -11,13 +11,14 @@ from functools import cache
 from typing import TypeAlias
 
 from genfunc.draws.effects.codes import CardCodes, Code, Memo
-from genfunc.draws.effects.meter import SearchMeter
 from genfunc.draws.effects.library import Dealer, Library, Showing
+from genfunc.draws.effects.meter import SearchMeter
 from genfunc.draws.effects.reading import BoundEffects, Verb
 from genfunc.draws.effects.schedule import Schedule
 from genfunc.draws.effects.situations import Outcome, Phases, Situation
+from genfunc.draws.evaluator import PartialEvaluator
 from genfunc.draws.piles import Hand, without
-from genfunc.draws.residual import ByValues, PartialEvaluator
+from genfunc.draws.residual import ByValues
 from genfunc.errors import LimitError
 from genfunc.kernels.integers import mpq
 from genfunc.problem.types import Condition

@@ -17,11 +17,12 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from genfunc.draws.effects.codes import CardCodes, Code, Memo
-from genfunc.draws.effects.meter import SearchMeter
 from genfunc.draws.effects.library import Belief, Library, merged_belief
+from genfunc.draws.effects.meter import SearchMeter
 from genfunc.draws.effects.reading import BoundEffects, Effect, Step
 from genfunc.draws.effects.schedule import Schedule
-from genfunc.draws.residual import EVERY, PartialEvaluator, PartialValue, Residual
+from genfunc.draws.evaluator import PartialEvaluator
+from genfunc.draws.residual import EVERY, PartialValue, Residual
 from genfunc.kernels.integers import mpq
 from genfunc.problem.types import Condition
 
