@@ -13,6 +13,7 @@ from genfunc.content import Content, InputFile
 from genfunc.errors import InputError
 from genfunc.limits import Limits
 from genfunc.model import Format
+from genfunc.problem.types import Weighting
 from genfunc.values import shown
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _NEEDS_CLAIM = "To check a count of a format's decks, give it with --claim N."
 
 @overload
 def check(
-    source: Source = None, *, claim: int | str, **options: Unpack[LimitedOptions]
+    source: Source = None, *, claim: int | str, physical: bool = False, ordered: bool = False, **options: Unpack[LimitedOptions]
 ) -> "ClaimCheck": ...
 @overload
 def check(source: InputFile | None = None, *, text: str | None = None) -> "WorksheetCheck": ...
@@ -34,14 +35,18 @@ def check(
     *,
     claim: int | str | None = None,
     text: str | None = None,
+    physical: bool = False,
+    ordered: bool = False,
     max_memory: Amount = None,
     max_work: Amount = None,
     **options: Any,
 ) -> "ClaimCheck | WorksheetCheck":
-    """Test every `=` and `≈` in a file or in `text`; or, with `claim`, a count of a format.
+    """Test the arithmetic of a file or of `text`; or, with `claim`, a count of a format.
 
-    The result is true if all is right. A derivation's has `slips` and `skipped`; a claim's has the
-    `count`, and the classic slips that would give the claim as `causes`.
+    The result is true if all is right. A derivation's has `slips`, `loose` and `skipped`, and every
+    verdict with its place in `signs`. A claim is a number or a formula, and its result has the
+    `count`, and the classic slips that would give the claim as `causes`. `physical` and `ordered`
+    are as for `count`.
 
     >>> check(text="C(18, 4) = 3,060").ok
     True
@@ -50,21 +55,23 @@ def check(
     """
     limits = Limits.of(max_memory, max_work)
     if claim is None:
-        if options or isinstance(source, Format):
+        if options or physical or ordered or isinstance(source, Format):
             raise InputError(_NEEDS_CLAIM)
         return _check_derivation(source, text)
     if text is not None:
         raise InputError("`text` is a derivation, and `claim` goes with a format. Give only one.")
+    if not (isinstance(physical, bool) and isinstance(ordered, bool)):
+        raise InputError("`physical` and `ordered` are True or False.")
     from genfunc.checking.claim.causes import check_claim
     from genfunc.checking.claim.claim import read_claim
     from genfunc.deckspace.clash import note_clash
     from genfunc.deckspace.count import count_format
 
     claimed, format = read_claim(claim), load(source, **options)
-    count = count_format(format, limits)
+    count = count_format(format, limits, Weighting.of(physical, ordered))
     if not count:
         note_clash(format, limits)
-    return check_claim(format, claimed, count, limits)
+    return check_claim(format, claimed, count, limits, physical, ordered)
 
 
 def _check_derivation(path: InputFile | None, text: str | None) -> "WorksheetCheck":

@@ -15,6 +15,7 @@ from itertools import combinations_with_replacement
 from genfunc import engine, progress, rules
 from genfunc.checking.claim import terms, variants
 from genfunc.checking.claim.claim import Cause, Claim, ClaimCheck
+from genfunc.checking.claim.overcount import overcount
 from genfunc.display.escaping import plain
 from genfunc.errors import InputError, LimitError, UnboundedError, silenced
 from genfunc.limits import Limits
@@ -33,7 +34,10 @@ KINDS = (
     "minimums-ignored",
     "rule-ignored",
     "copies-told-apart",
+    "copies-not-told-apart",
     "order-counted",
+    "order-ignored",
+    "minimums-chosen-first",
 )
 _TERM_SLIPS = ("stopped-early", "term-missed")
 _SHARE = 60
@@ -53,12 +57,14 @@ _MOST_LEVELS = 300
 _MOST_OF_A_KIND = 5
 
 
-def check_claim(format: Format, claim: Claim, count: int, limits: Limits) -> ClaimCheck:
-    """Compare a claim with the count, and if it is wrong, try the classic slips."""
+def check_claim(
+    format: Format, claim: Claim, count: int, limits: Limits, physical: bool, ordered: bool
+) -> ClaimCheck:
+    """Compare a claim with the count under these options, and if it is wrong, try the slips."""
     if claim.fits(count):
         return ClaimCheck(True, count, claim.value)
     with silenced(), progress.watching(None):
-        search = _CauseSearch(format, claim, count, limits)
+        search = _CauseSearch(format, claim, count, limits, physical, ordered)
         trials = list(search.trials())
     found: list[Cause] = []
     for done, (kinds, trial) in enumerate(trials):
@@ -80,10 +86,22 @@ Trial = tuple[tuple[str, ...], Callable[[], Iterable[Cause]]]
 class _CauseSearch:
     """The trials for one claim, and the budget that they share."""
 
-    def __init__(self, format: Format, claim: Claim, count: int, limits: Limits) -> None:
+    def __init__(
+        self,
+        format: Format,
+        claim: Claim,
+        count: int,
+        limits: Limits,
+        physical: bool,
+        ordered: bool,
+    ) -> None:
         self.format, self.claim, self.count, self.limits = format, claim, count, limits
-        self.picked = problems_of(format)
-        self.base = [(variants.with_own_caps(each.problem), each.weight) for each in self.picked]
+        self.physical, self.ordered = physical, ordered
+        self.weighting = p.Weighting.of(physical, ordered)
+        weights: Counter[p.Problem] = Counter()
+        for case in rules.cases(format, (), self.weighting):
+            weights[case.problem] += case.weight
+        self.base = [(variants.with_own_caps(each), weight) for each, weight in weights.items()]
         self.budget = limits.work // _SHARE
         """The work that trials may still be granted, by what is known before they are planned."""
         self.reserve = 10**6 + self.budget * 7 // 4
@@ -99,14 +117,22 @@ class _CauseSearch:
     def trials(self) -> Iterator[Trial]:
         """The slips to try, the likeliest first."""
         problems = [problem for problem, _ in self.base]
-        yield _TERM_SLIPS, self.in_derivation
-        yield ("order-counted",), self.times_orders
+        if self.weighting is p.Weighting.DECKS:
+            yield _TERM_SLIPS, self.in_derivation
+        if self.weighting is p.Weighting.PHYSICAL:
+            yield ("minimums-chosen-first",), self.minimums_first
+        if not self.ordered:
+            yield ("order-counted",), self.times_orders
         is_high = self.claim.value > self.count
         if is_high:
             for number in range(len(self.format.rules)):
                 yield ("rule-ignored",), partial(self.without, number)
-        for weighting in (p.Weighting.PHYSICAL, p.Weighting.ORDERED, p.Weighting.ORDERED_PHYSICAL):
-            yield _WEIGHTINGS[weighting][0], partial(self.weighted, weighting)
+        for physical, ordered in ((True, False), (False, True), (True, True), (False, False)):
+            slips = [_COPIES[physical]] if physical != self.physical else []
+            slips += [_ORDER[ordered]] if ordered != self.ordered else []
+            if slips:
+                trial = partial(self.weighted, p.Weighting.of(physical, ordered), slips)
+                yield tuple(slip.kind for slip in slips), trial
         yield from self.varied(variants.on_all_cards(problems))
         for least in (1, 2):
             yield _TERM_SLIPS, partial(self.in_levels, least)
@@ -209,12 +235,13 @@ class _CauseSearch:
         return self.total([(case.problem, case.weight) for case in cases])
 
     def without(self, number: int) -> Iterator[Cause]:
-        if self.claim.fits(self.recompiled(p.Weighting.DECKS, [number])):
+        if self.claim.fits(self.recompiled(self.weighting, [number])):
             yield Cause("rule-ignored", f"the rule `{self.format.rules[number]}` is left out")
 
-    def weighted(self, weighting: p.Weighting) -> Iterator[Cause]:
-        kinds, text = _WEIGHTINGS[weighting]
-        if self.claim.value < self.count:
+    def weighted(self, weighting: p.Weighting, slips: list[Cause]) -> Iterator[Cause]:
+        """The count under other options. `slips` says how they differ from those given."""
+        kinds, text = [slip.kind for slip in slips], ", and ".join(slip.text for slip in slips)
+        if self.weighting is p.Weighting.DECKS and self.claim.value < self.count:
             return
         if len(self.format.zones) > 1:
             if len(kinds) > 1:
@@ -230,6 +257,16 @@ class _CauseSearch:
             raise _NotTried("a card has no cap, so it has no copies to tell apart") from None
         if self.claim.fits(total):
             yield from (Cause(kind, text) for kind in kinds)
+
+    def minimums_first(self) -> Iterator[Cause]:
+        counts = [(overcount(problem), weight) for problem, weight in self.base]
+        known = [weight * count for count, weight in counts if count is not None]
+        if len(known) == len(counts) and self.claim.fits(sum(known)):
+            yield Cause(
+                "minimums-chosen-first",
+                "the cards that the minimums ask for are chosen first and the rest freely, "
+                "which counts a deck once for each way to tell the two apart",
+            )
 
     def times_orders(self) -> Iterator[Cause]:
         """The count times the orders of as many different cards as some rule asks for."""
@@ -247,7 +284,7 @@ class _CauseSearch:
     def in_derivation(self) -> Iterator[Cause]:
         """The slips in the derivation that `explain` prints, if there is one."""
         try:
-            parts, picks = independent_parts(self.picked)
+            parts, picks = independent_parts(problems_of(self.format))
             expanded = [expand(part, shortcuts=False) for part in parts]
         except (InputError, LimitError):
             return
@@ -297,13 +334,14 @@ class _CauseSearch:
                 yield Cause("term-missed", f"the term for {level}, among {among}, is left out")
 
 
-_WEIGHTINGS = {
-    p.Weighting.PHYSICAL: (("copies-told-apart",), "the copies of a card count as different cards"),
-    p.Weighting.ORDERED: (("order-counted",), "each order of a deck's cards counts"),
-    p.Weighting.ORDERED_PHYSICAL: (
-        ("copies-told-apart", "order-counted"),
-        "the copies of a card count as different cards, and each order of them counts",
-    ),
+# By whether the slip turns the option on.
+_COPIES = {
+    True: Cause("copies-told-apart", "the copies of a card count as different cards"),
+    False: Cause("copies-not-told-apart", "the copies of a card count as alike"),
+}
+_ORDER = {
+    True: Cause("order-counted", "each order of a deck's cards counts"),
+    False: Cause("order-ignored", "the order of a deck's cards does not count"),
 }
 
 
