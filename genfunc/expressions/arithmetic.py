@@ -17,6 +17,8 @@ from genfunc.kernels import integers
 MAX_BITS = MAX_DIGITS * 10 // 3
 _MOST_WORK = 4 * MAX_BITS**2
 """Python's division and gcd are quadratic, so a formula's work is the sum of its sizes squared."""
+_FUNCTION_WORK, _OPERATOR_WORK = 50_000, 500
+"""The work for each bit of a result, which is what counts in a long sum of smaller terms."""
 _ROOT_BITS = 400
 
 
@@ -29,7 +31,7 @@ class Range(NamedTuple):
     @classmethod
     def at(cls, value: Fraction | int) -> "Range":
         """One number."""
-        exact = Fraction(value)
+        exact = value if isinstance(value, Fraction) else Fraction(value)
         return cls(exact, exact)
 
     def meets(self, other: "Range") -> bool:
@@ -73,10 +75,11 @@ class IntervalArithmetic:
         sizes = bits(a.high), bits(b.high)
         are_whole = a.high.denominator == b.high.denominator == 1
         self._spend(math.sqrt(sizes[0] * sizes[1]) / (100 if are_whole else 1))
-        if operation == "+":
+        self.work += _OPERATOR_WORK * max(sizes)
+        if a.low == a.high and b.low == b.high:
+            result = Range.at(a.low + b.low if operation == "+" else a.low * b.low)
+        elif operation == "+":
             result = Range(a.low + b.low, a.high + b.high)
-        elif a.low == a.high and b.low == b.high:
-            result = Range.at(a.low * b.low)
         else:
             corners = [x * y for x in a for y in b]
             result = Range(min(corners), max(corners))
@@ -86,6 +89,7 @@ class IntervalArithmetic:
     def applied(self, function: str, arguments: Sequence[Range]) -> Range:
         """A function's value."""
         result = self._applied(function, arguments)
+        self.work += _FUNCTION_WORK * bits(result.high)
         self._spend(bits(result.high) // 8)
         return result
 
@@ -97,8 +101,8 @@ class IntervalArithmetic:
         if function in ("min", "max"):
             choose = min if function == "min" else max
             return Range(choose(a.low for a in arguments), choose(a.high for a in arguments))
-        if function in ("exp", "log", "∞"):
-            raise Unreadable("it has no exact value", function)
+        if function in ("exp", "log", "∞", ":", "…"):
+            raise Unreadable("it is no one exact number", function)
         first, *rest = map(whole_number, arguments)
         if function in ("!", "!!"):
             return Range.at(self._factorial(first, double=function == "!!"))

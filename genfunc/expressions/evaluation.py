@@ -5,7 +5,7 @@ limits. It only adds, multiplies and takes powers. Work is bounded before it is 
 billion terms raises `Unreadable` at once.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import Generic, Protocol, TypeVar
@@ -33,7 +33,6 @@ from genfunc.expressions.trees import (
     free_names,
     is_operation,
     operands_of,
-    subtrees,
 )
 
 MAX_STEPS = 300_000
@@ -196,12 +195,18 @@ class Evaluator(Generic[V]):
             last = whole_number(self._number(end, bound))
         if last < first - 1:
             raise Unreadable("a sum or product in it runs backwards")
-        if (last - first + 1) * sum(1 for _ in subtrees(term)) > self._steps_left:
-            raise Unreadable(TOO_LARGE)
-        terms = (
-            self._value(term, {**bound, index.name: Range.at(n)}) for n in range(first, last + 1)
-        )
+        terms = self._terms(term, index.name, range(first, last + 1), bound)
         return self._folded("+" if loop.name == "Σ" else "*", terms)
+
+    def _terms(
+        self, term: MathTree, index: str, values: range, bound: _Bindings
+    ) -> Iterator[Range | V]:
+        """A loop's terms. It is refused as soon as the steps of one show that all are too many."""
+        for value in values:
+            before = self._steps_left
+            yield self._value(term, {**bound, index: Range.at(value)})
+            if (before - self._steps_left) * (values[-1] - value) > self._steps_left:
+                raise Unreadable(TOO_LARGE)
 
     def _last_needed(self, loop: Operation, first: int, bound: _Bindings) -> int:
         """Where an endless sum may stop: its terms have a factor such as `x^(2k + 1)`."""
@@ -269,4 +274,4 @@ def _is_linear(tree: MathTree, name: str) -> bool:
 @cache
 def _definition(function: str) -> tuple[list[str], MathTree]:
     parameters, formula = DEFINED[function]
-    return parameters.split(), parse(formula)
+    return parameters.split(), parse(formula, parameters.split())

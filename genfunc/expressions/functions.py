@@ -5,13 +5,13 @@ formulas of the grammar itself, so a new one needs only a line there.
 """
 
 _HYPERGEOMETRIC = "C(m, x) * C(n, k - x) / C(m + n, k)"
-_CHANCES = "C(n, x) * p^x * (1 - p)^(n - x)"
+_CHANCES = "C(size, x) * prob^x * (1 - prob)^(size - x)"
 
 DEFINED = {
     "dhyper": ("x m n k", _HYPERGEOMETRIC),
     "phyper": ("q m n k t", f"1 - t + (2*t - 1) * Σ_(x=0)^q {_HYPERGEOMETRIC}"),
-    "dbinom": ("x n p", _CHANCES),
-    "pbinom": ("q n p t", f"1 - t + (2*t - 1) * Σ_(x=0)^q {_CHANCES}"),
+    "dbinom": ("x size prob", _CHANCES),
+    "pbinom": ("q size prob t", f"1 - t + (2*t - 1) * Σ_(x=0)^q {_CHANCES}"),
     "hypgeomdist": ("q k m s t", "Σ_(x=(1 - t)*q)^q dhyper(x, m, s - m, k)"),
     "binomdist": ("q n p t", "Σ_(x=(1 - t)*q)^q dbinom(x, n, p)"),
     "hypergeom.pmf": ("x s m k", "dhyper(x, m, s - m, k)"),

@@ -40,7 +40,9 @@ _ODD_CHARACTER = re.compile(f"[{re.escape(''.join(map(chr, CHARACTERS)))}]")
 _WHOLE = r"\d{1,3}(?:,\d{3})+|\d+"
 _TERM = r"\(\d+(?: ?[-+] ?\d+)+\)|\d+"
 _INDEX = r"(?:\{ ?(\d+) ?\}|(\d+))"
-_OPERAND = r"(?=\.?\d|[(⌊⌈√]|[CP] ?\(|(?:choose|comb|binom\w*)\(|\\(?:binom|frac))"
+_OPERAND = (
+    r"(?=\.?\d|\.{3} ?[xX]|… ?[xX]|[(⌊⌈√]|[CP] ?\(|(?:choose|comb|binom\w*)\(|\\(?:binom|frac))"
+)
 _X_AS_LETTER = re.compile(r"(?<![^\W\d])x(?: ?[-+^=)\]]|\*\*|$)", re.MULTILINE)
 _CALL = re.compile(
     r"(?<![^\W\d_])([A-Za-z][A-Za-z.]{0,20})[ \x01]{0,2}[(\[]"
@@ -125,6 +127,7 @@ def plain_characters(text: TracedText) -> TracedText:
 
 def plain_notation(text: TracedText) -> TracedText:
     """The text, whose characters are already plain, with one spelling for each notation."""
+    text = text.sub("···|· · ·", "…")
     text = _with_times(_with_binomials(_with_scripts(_without_latex(text))))
     text = text.sub(
         r"\b(?:math|scipy\.special|scipy\.stats|special|stats|sympy|np|sp)\.(?=[a-z.]+\()", ""
@@ -185,7 +188,7 @@ def _with_binomials(text: TracedText) -> TracedText:
 def _with_times(text: TracedText) -> TracedText:
     """`x`, and AsciiMath's `xx`, as a times sign between two factors."""
     text = text.sub(r"(?<![\w.,])0x(?=[0-9a-fA-F])", "hex_")
-    text = text.sub(rf"(?<=[\d)\]}}!%])( *)(?:xx|[xX])(?= *{_OPERAND})", _times)
+    text = text.sub(rf"(?:(?<=[\d)\]}}!%…])|(?<=\.\.))( *)(?:xx|[xX])(?= *{_OPERAND})", _times)
     return text.sub(rf"(?<!\S)()[xX](?= +{_OPERAND})", _times)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from genfunc.expressions import numerals
 from genfunc.expressions.ellipses import DOTS, filled
-from genfunc.expressions.functions import LAST_DEFAULTS, arity
+from genfunc.expressions.functions import DEFINED, LAST_DEFAULTS, arity
 from genfunc.expressions.tokens import (
     MAX_DEPTH,
     NAME,
@@ -38,6 +38,7 @@ from genfunc.expressions.trees import (
     is_operation,
     operands_of,
     operation,
+    subtrees,
 )
 
 _NOT_UNDERSTOOD = "its notation was not understood"
@@ -211,6 +212,9 @@ class _FormulaParser:
 
     def multiplied(self, factors: list[_WrittenFactor]) -> MathTree:
         if any(factor.tree == DOTS for factor in factors):
+            is_bare = not any(factor.operator for factor in factors[1:])
+            if is_bare and len(factors) == 3 and isinstance(factors[0].tree, TextToken):
+                raise Unreadable("its … may give a range")
             # A divisor is no part of the pattern, so it goes in as a reciprocal.
             trees = [_in_turn([factor]) for factor in factors]
             factors = [
@@ -342,7 +346,10 @@ class _FormulaParser:
             groups.append(self.argument())
         if any(group.text != "{" for group in groups) and function.text in _BRACED_FUNCTIONS:
             raise self.stuck()
-        operands = [self.inner(part) for group in groups for part in _arguments(group.inside)]
+        parts = [part for group in groups for part in _arguments(group.inside)]
+        operands = [self.operand(part, name, at) for at, part in enumerate(parts)]
+        if name in ("+", "*") and len(operands) == 1:
+            return _over_range(name, operands[0])
         wanted = arity(name) or len(operands)
         if len(operands) == wanted - 1 and name in LAST_DEFAULTS:
             operands.append(Fraction(LAST_DEFAULTS[name]))
@@ -356,12 +363,38 @@ class _FormulaParser:
             name = "perm" if self.style.permutations else "C"
         return operation(name, *operands)
 
+    def operand(self, run: Sequence[TextToken], function: str, place: int) -> MathTree:
+        """An argument, which as in R may be a range, or have its parameter's name before it."""
+        parameters = DEFINED[function][0].split() if function in DEFINED else []
+        if [token.text for token in run[:2]] == [*parameters[place : place + 1], "="]:
+            run = run[2:]
+        if len(run) == 3 and run[1].text == ":":
+            return operation(":", self.inner(run[:1]), self.inner(run[2:]))
+        return self.inner(run)
+
     def argument(self) -> TextToken:
         token = self.peek()
         if token is None:
             raise self.stuck()
         self.at += 1
         return token
+
+
+def _over_range(operator: str, term: MathTree) -> MathTree:
+    """R's `sum(dhyper(1:4, 4, 56, 7))` as a loop over its one range."""
+    ranges = [each for each in subtrees(term) if is_operation(each, ":")]
+    if len(ranges) != 1:
+        return term
+    index = Letter(":")
+
+    def with_index(tree: MathTree) -> MathTree:
+        if tree is ranges[0]:
+            return index
+        if isinstance(tree, Operation):
+            return Operation(tree.name, tuple(map(with_index, tree.operands)))
+        return tree
+
+    return operation("Σ" if operator == "+" else "Π", index, *ranges[0].operands, with_index(term))
 
 
 def _quotient(top: MathTree, bottom: MathTree) -> MathTree:

@@ -1,6 +1,7 @@
 """Parsing a text that is one formula and nothing else, as `series` and `check --claim` take."""
 
 from collections.abc import Container
+from dataclasses import replace
 
 from genfunc.expressions.names import with_names
 from genfunc.expressions.notation import plain_characters, plain_notation
@@ -20,5 +21,7 @@ def parse(text: str, names: Container[str] = ()) -> MathTree:
     Operation(name='*', operands=(Letter(name='x'), Letter(name='y')))
     """
     plain = plain_notation(plain_characters(TracedText.of(text)).sub(r"\s+", " "))
-    run = nested([token for token in tokens(plain) if token.role is not Role.NEWLINE])
+    # No word here is prose, so any may be a name.
+    every = (replace(token, in_math=token.role is Role.WORD) for token in tokens(plain))
+    run = nested([token for token in every if token.role is not Role.NEWLINE])
     return parsed(at_every_depth(with_operators, with_names(run, names)), Style())

@@ -203,18 +203,17 @@ def flattened(run: Sequence[TextToken]) -> Iterator[TextToken]:
 def at_every_depth(
     change: Callable[[Sequence[TextToken]], list[TextToken]],
     run: Sequence[TextToken],
-    depth: int = 0,
 ) -> list[TextToken]:
     """The run with a change made inside each of its brackets, and then to the run itself."""
-    if depth > MAX_DEPTH:
-        return list(run)
-    inner = [
-        replace(each, inside=tuple(at_every_depth(change, each.inside, depth + 1)))
-        if each.inside
-        else each
-        for each in run
-    ]
-    return change(inner)
+
+    def changed(token: TextToken, depth: int) -> TextToken:
+        if not token.inside or depth > MAX_DEPTH:
+            return token
+        inside = [changed(each, depth + 1) for each in token.inside]
+        # What is inside a `Σ` is its index and limits, and no run of the text.
+        return replace(token, inside=tuple(change(inside) if token.role is Role.GROUP else inside))
+
+    return change([changed(token, 1) for token in run])
 
 
 def is_digit_group(before: TextToken, token: TextToken) -> bool:

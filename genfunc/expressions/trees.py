@@ -35,6 +35,7 @@ class Operation(NamedTuple):
     - `Σ` and `Π` take the index, its first value, its last or `ENDLESS`, and the term.
     - `[]` takes a series and then a `^` for each unknown: `[x^2] f` is `[]` of `f` and `x^2`.
     - `other` takes a number such as `1.234`, and is its value with the marks' roles exchanged.
+    - `:` takes the two ends of R's `1:4`, which has no value until `sum` or `prod` makes it a loop.
     - Any other name is that of a function in `functions`.
     """
 

@@ -122,7 +122,9 @@ def power(
     bits = float(min(abs(exponent) + (sum(highs) if abs(scale) > 1 else 0), 10**100))
     bits *= log2(below) + log2(abs(int(scale)))
     each = costs.product_work(bits, bits)
-    allowance.admit(Cost(each * len(whole), 0), len(whole), bits, len(highs))
+    # A reciprocal has a term for each power of at least one unknown.
+    terms = len(whole) + (min(max(highs), 10**100) if exponent < 0 and len(whole) > 1 else 0)
+    allowance.admit(Cost(each * terms, 0), terms, bits, len(highs))
     scaled = {key: value * scale ** sum(key) // scale for key, value in whole.items()}
     result = _whole_power(scaled, exponent, highs, allowance)
     allowance.admit(Cost(each * len(result), 0), len(result), bits, len(highs))

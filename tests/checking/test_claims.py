@@ -2,7 +2,7 @@
 
 import json
 import time
-from itertools import count, product
+from itertools import combinations, count, permutations, product
 from math import comb, factorial, prod
 
 import pytest
@@ -168,12 +168,62 @@ def test_what_is_no_claim(claim):
         gf.check(claim=claim, **PLAIN)
 
 
+@pytest.mark.parametrize(
+    ("claim", "value"),
+    [
+        ("10^12", 10**12),
+        ("C(1200, 40)", comb(1200, 40)),
+        ("=COMBIN(52,5)", comb(52, 5)),
+        (r"$\binom{18}{4} - 2750 + 265$", 575),
+        ("[x^3] (1 + x)^6", 20),
+        ("52 choose 5", comb(52, 5)),
+    ],
+)
+def test_a_claim_may_be_a_formula(claim, value):
+    assert gf.check(claim=claim, max_work=10**4, **PLAIN).claim == value
+
+
+def test_a_huge_formula_is_refused():
+    with pytest.raises(gf.LimitError, match="too large"):
+        gf.check(claim="9^9^9", **PLAIN)
+
+
+def test_six_cards_with_every_suit():
+    options = {"caps": "4x13", "size": 6, "rule": "each(all) >= 1", "physical": True}
+    assert gf.check(claim="8,682,544", **options).ok
+    result = gf.check(claim="32,216,808", **options)
+    assert (result.count, dict(result.causes).keys()) == (8_682_544, {"minimums-chosen-first"})
+
+
+HAND = {"caps": [2, 3, 4], "size": 4, "rule": "A >= 1"}
+PHYSICAL = [hand for hand in combinations("AABBBCCCC", 4) if "A" in hand]
+SEQUENCES = {order for hand in PHYSICAL for order in permutations(hand)}
+
+
+@pytest.mark.parametrize(
+    ("options", "right", "claim", "kind"),
+    [
+        (["physical"], len(PHYSICAL), len(set(PHYSICAL)), "copies-not-told-apart"),
+        (["physical"], len(PHYSICAL), 24 * len(PHYSICAL), "order-counted"),
+        (["physical"], len(PHYSICAL), comb(9, 4), "rule-ignored"),
+        (["physical"], len(PHYSICAL), 2 * comb(8, 3), "minimums-chosen-first"),
+        (["ordered"], len(SEQUENCES), len(set(PHYSICAL)), "order-ignored"),
+        (["ordered"], len(SEQUENCES), 24 * len(PHYSICAL), "copies-told-apart"),
+        (["physical", "ordered"], 24 * len(PHYSICAL), len(PHYSICAL), "order-ignored"),
+    ],
+)
+def test_slips_under_other_weightings(options, right, claim, kind):
+    result = gf.check(claim=claim, **dict.fromkeys(options, True), **HAND)
+    assert result.count == right and kind in dict(result.causes)
+
+
 def test_command(capsys):
     arguments = ["check", "--caps", "6,4,4,5,5", "--size", "14", "--json", "--claim"]
     assert main([*arguments, "310"]) == 1
     data = json.loads(capsys.readouterr().out)
     assert (data["ok"], data["count"], data["causes"][0]["kind"]) == (False, "575", "stopped-early")
     assert main([*arguments, "575"]) == 0
+    assert main([*arguments, "C(24, 14)", "--physical"]) == 0
 
 
 @settings(max_examples=25)

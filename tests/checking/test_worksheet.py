@@ -1,8 +1,11 @@
 """What `check` reports about a derivation."""
 
+import html
 import json
+import re
 from fractions import Fraction
 from math import comb, factorial
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -80,6 +83,112 @@ def test_near_misses_are_slips(text):
 @pytest.mark.parametrize("text", ["1/8 = 0.12", "1/8 = 0.13", "2^10 ≈ 1000", "2^64 ≈ 10^19"])
 def test_roundings_hold(text):
     assert check(text=text).ok
+
+
+SAMPLES = json.loads((Path(__file__).parent / "worksheets.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
+def test_samples(sample):
+    result = check(text=sample["text"])
+    assert [slip.line for slip in result.slips] == sample["slips"]
+    assert result.checked >= sample["min_checked"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("1001 - 504 = «497» + 21 = 518", "runs on"),
+        ("4/52 = «7.6»%", "cut short"),
+        ("2/3 = 0.«666»", "cut short"),
+        ("2598960/3744 = «694»", "cut short"),
+        ("20/3 = «7»", "rounded"),
+        ("(18*100)/40 = «45»%", "already scaled"),
+        ("19.3 + 17.2 = «36.5»%", "already scaled"),
+        ("20% + 30% = «50»", "plain number"),
+        ("8*7*6/3*2*1 = «56»", "whole product"),
+        ("10!/6!*4! = «210»", "whole product"),
+        ("32 / 2 = $«16» million", "millions"),
+    ],
+)
+def test_loose_writing_is_tested_and_no_slip(text, reason):
+    result = check(text=text.replace("«", "").replace("»", ""))
+    assert result.ok and not result.skipped and result.checked == text.count("=")
+    (loose,) = result.as_json()["loose"]
+    assert reason in loose["reason"] and "Loose" in str(result)
+    assert check(text=text.replace("«", "1").replace("»", "")).slips
+
+
+@pytest.mark.parametrize(
+    ("text", "checked", "slips"),
+    [
+        ("A = C(11, 5) = 463\nB = 252\nA - B = 211\nA + B = 714", 3, [1]),
+        ("Total = 20 * 575 = 11,500\n2 * Total = 23,100", 2, [2]),
+        ("Let n be 11. Then C(n, 2) = 56.", 1, [1]),
+        ("Let $n = 4$. Then $\\sum_{k=0}^n \\binom{n}{k} = 2^n$.", 1, []),
+        ("N_1 = 20, N_2 = 575\nN_1 × N_2 = 11,600", 1, [2]),
+        ("p = 4/52 ≈ 0.077\n13p = 1\n1 - p = 0.923", 3, []),
+        ("P(A) = 0.3\n1 - P(A) = 0.6", 1, [2]),
+        ("F(x) = (1 + x + x^2)^4\n[x^5] F(x) = 17", 1, [2]),
+        ("For n = 5, C(n, 2) = 11.\nFor n = 6, C(n, 2) = 15.", 2, [1]),
+        ("- A = 462\n- B = 252\n- C = A - B = 220", 1, [3]),
+        ("Good hands = 30\nAll hands = 120\nChance = good hands / all hands = 30%", 1, [3]),
+        ("k = 9\nΣ(k=1..3) k = 6", 1, []),
+        ("x = 10 - 4\nx = 7", 1, [2]),
+        # None of these may be tested on the value that the name had before.
+        ("x = 5\nSolve 2x + 3 = 17. So x = 7.", 0, []),
+        ("2x = 10, so x = 5.\nNext, 3x = 12.", 0, []),
+        ("x = 2 or x = 3, so x^2 = 4", 0, []),
+        ("n = 1, 2, 3 gives 2n = 6", 0, []),
+        ("Unit cost = 5\ncost * 2 = 100", 0, []),
+        ("m = 5\n100 + 150 = 250m", 0, []),
+        ("P(X = 2) = 0.3\nX + 1 = 5", 0, []),
+    ],
+)
+def test_named_values(text, checked, slips):
+    result = check(text=f"{text}\n\nAnd: 1 + 1 = 2")
+    assert (result.checked - 1, [slip.line for slip in result.slips]) == (checked, slips)
+
+
+def test_a_wrong_expansion_names_its_term():
+    (slip,) = check(text="(1 + x + x^2)^2 = 1 + 2x + 4x^2 + 2x^3 + x^4").slips
+    assert (slip.term, slip.left_value, slip.right_value) == ("x^2", 3, 4)
+    assert slip.repair == "1 + 2x + 3x^2 + 2x^3 + x^4"
+
+
+MARKED = (
+    "# <b>Odds</b> &amp; <script>\r\n"
+    "- **So** $\\frac{1}{3} \\approx 0.33$, and 2²&nbsp;&#61; 5.\r\n"
+    "> `4/52` == 7.6%, and C(5,2) which is 10; x + y = 3\r\n"
+    "choose(4, 2)\r\n## [1] 6\r\n\r\n"
+    "| a | 10 |\r\n| b | 20 |\r\n| Total | **35** |"
+)
+
+
+def test_each_sign_knows_its_place_in_the_original():
+    signs = check(text=MARKED).signs
+    assert [(MARKED[sign.start : sign.end], sign.verdict, sign.repair) for sign in signs] == [
+        ("\\approx", "holds", None),
+        ("&#61;", "slip", "4"),
+        ("==", "loose", None),
+        ("which is", "holds", None),
+        ("=", "skipped", None),
+        ("## [1]", "holds", None),
+        ("35", "slip", "30"),
+    ]
+    for sign in signs:
+        line = MARKED.split("\r\n")[sign.line - 1]
+        assert line[sign.column - 1 :].startswith(MARKED[sign.start : sign.end])
+
+
+def test_html_is_the_text_with_its_signs_marked():
+    page = check(text=MARKED).to_html()
+    assert "<script>" not in page and "<b>" not in page
+    classes = re.findall(r'<mark class="(\w+)"', page)
+    assert classes == ["holds", "slip", "loose", "holds", "skipped", "holds", "slip"]
+    assert re.findall(r"← (\d+) would fit</ins>", page) == ["4", "30"]
+    marked = re.sub(r"<ins.*?</ins>", "", page[page.index("<pre") : page.index("</pre>")])
+    assert html.unescape(re.sub(r"<[^>]*>", "", marked)) == MARKED.replace("\r", "")
 
 
 def test_decimal_commas_follow_the_rest_of_the_text():
@@ -206,6 +315,7 @@ def test_one_planted_slip_is_found_on_its_line(lines, separators, data):
 NOTATION = r"""
 0 1 2 10 3,060 0.5 1e5 % ! ^ * ** / // + - — = == ≈ ~ ( ) [ ] { } , . | $ $$ & _ ` x
 C( P( \frac \binom \choose \\ \[ \] \text{ √ ⌊ ⌋ ² ½ … choose of in cards million
+Σ \sum_{k=0}^ \prod [x^2] k n A is or which equals Total ... dhyper( sum( : ; ∞ 1:3 F(x) be Let
 """
 PIECES = [*NOTATION.split(), " ", " ", " ", "  ", "\n", "\n", "## [1] ", "- ", " = "]
 
@@ -214,4 +324,5 @@ PIECES = [*NOTATION.split(), " ", " ", " ", "  ", "\n", "\n", "## [1] ", "- ", "
 def test_any_text_gives_a_report(text):
     result = check(text=f"1 + 1 = 2.\n\n\nThen: {text}")
     assert result.checked >= 1
-    assert json.dumps(result.as_json()) and str(result)
+    assert json.dumps(result.as_json()) and str(result) and result.to_html()
+    assert len(result.signs) == result.checked + len(result.skipped)

@@ -15,11 +15,12 @@ from genfunc.checking.worksheet.prose import with_words_resolved
 from genfunc.checking.worksheet.sides import Extent, SignSide, is_lone
 from genfunc.checking.worksheet.surroundings import sides_of
 from genfunc.checking.worksheet.values import SideValue, SideValues, values
-from genfunc.checking.worksheet.verdicts import RUNS_ON, Verdict, judged
+from genfunc.checking.worksheet.verdicts import DEFINES, RUNS_ON, Verdict, judged
 from genfunc.expressions.arithmetic import Range
+from genfunc.expressions.functions import DEFINED
 from genfunc.expressions.names import with_names
-from genfunc.expressions.tokens import Role, TextToken
-from genfunc.expressions.trees import HAS_LETTERS, MathTree
+from genfunc.expressions.tokens import Role, TextToken, at_every_depth
+from genfunc.expressions.trees import MathTree
 
 _MOST_CARRIED = 12
 
@@ -27,7 +28,7 @@ _MOST_CARRIED = 12
 def verdicts(statement: Sequence[TextToken], named: NamedValues) -> Iterator[Verdict]:
     """The verdicts on a statement's own signs in order, then on those inside its brackets."""
     named.reach(statement[0].line)
-    whole = with_words_resolved(with_names(statement, named))
+    whole = with_words_resolved(with_names(at_every_depth(named.with_phrases, statement), named))
     pending: list[Sequence[TextToken]] = [whole]
     while pending:
         written = pending.pop()
@@ -37,8 +38,9 @@ def verdicts(statement: Sequence[TextToken], named: NamedValues) -> Iterator[Ver
         for number, text in worded.unstated_claims(run) if written is whole else ():
             yield Verdict(number, text, reason="no sign joins the formula to the number")
         for at, token in enumerate(run):
-            # A subscript such as `k=0` is no claim.
-            if token.role is Role.GROUP and not (at and run[at - 1].text == "_"):
+            # The `k=0` of a subscript or of a function's arguments is no claim.
+            is_bound = at > 0 and (run[at - 1].text == "_" or run[at - 1].meaning in DEFINED)
+            if token.role is Role.GROUP and not is_bound:
                 pending.append(token.inside)
 
 
@@ -134,7 +136,7 @@ def _values(side: SignSide, other: SignSide, named: NamedValues) -> SideValues:
     name = lone_name(side.run)
     is_worked_out = name is not None and named.awaits_number(name) and is_lone(other.run)
     if name is not None and not (is_worked_out and not other.fills):
-        return SideValues([], HAS_LETTERS)
+        return SideValues([], DEFINES)
     found = values(side, named.ways)
     named.note_unknowns(found)
     return found

@@ -15,6 +15,7 @@ from genfunc import progress
 from genfunc.checking.worksheet import markup
 from genfunc.checking.worksheet.agreement import Fit, fit
 from genfunc.checking.worksheet.chains import verdicts
+from genfunc.checking.worksheet.identities import EQUATION
 from genfunc.checking.worksheet.named import NamedValues
 from genfunc.checking.worksheet.repairs import Repair, repairs
 from genfunc.checking.worksheet.report import (
@@ -31,7 +32,6 @@ from genfunc.checking.worksheet.values import SideValue
 from genfunc.checking.worksheet.verdicts import Verdict
 from genfunc.errors import InputError, LimitError
 from genfunc.expressions.tokens import Role, TextToken, nested, spelt, tokens
-from genfunc.kernels.digits import fraction_text
 
 MAX_CHARACTERS = 5_000_000
 MAX_SIGNS = 100_000
@@ -65,7 +65,7 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
         if any(token.role in (Role.SIGN, Role.NUMBER) for token in statement):
             judged += verdicts(nested(statement), named)
             progress.report(statement[-1].line, every[-1].line)
-    judged = [_unless_doubled(verdict, text) for verdict in judged]
+    judged = [_with_hindsight(verdict, text, named) for verdict in judged]
     judged += table_verdicts(every)
     slips: dict[TextToken, Slip] = {}
     for chain in _chains(judged):
@@ -84,10 +84,16 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
     return result
 
 
-def _unless_doubled(verdict: Verdict, text: str) -> Verdict:
-    if verdict.pair and not verdict.holds and markup.is_doubled(text, verdict.sign.span[0]):
+def _with_hindsight(verdict: Verdict, text: str, named: NamedValues) -> Verdict:
+    """The verdict, unless it is a slip that the rest of the text shows to be doubtful."""
+    if verdict.pair is None or verdict.holds:
+        return verdict
+    if markup.is_doubled(text, verdict.sign.span[0]):
         reason = "it stands twice, as a formula does that was copied from a web page"
         return verdict._replace(pair=None, reason=reason)
+    names = verdict.pair[0].names | verdict.pair[1].names
+    if any(named.is_solved_after(name, verdict.sign) for name in names):
+        return verdict._replace(pair=None, reason=EQUATION)
     return verdict
 
 
@@ -171,11 +177,7 @@ def _slips(
         near = slice(max(at - 20, 0), at + 20)
         slip = _slip(chain[at], links[near], chain[near], odd)
         if difference := chain[at].difference:
-            right_one = difference.left if difference.expanded_is_right else difference.right
-            repair = fraction_text(right_one) + (
-                "" if difference.term.endswith("^0") else f" {difference.term}"
-            )
-            slip = replace(slip, term=difference.term, repair=repair)
+            slip = replace(slip, term=difference.term, repair=difference.expansion)
         elif seen is not None:
             found: list[Repair] = []
             if odd is not left and not chain[at].blames_left:

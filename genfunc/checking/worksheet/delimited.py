@@ -17,6 +17,8 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 def with_cell_marks(text: TracedText) -> TracedText:
     """The text with a `CELL` mark between the cells of its CSV rows, and no other tab."""
+    # Excel's hint at the separator is no equation.
+    text = text.sub(r'\A"?sep=."?', "")
     lines = text.text.split("\n")
     separators: dict[int, str] = {}
     for separator in "\t;,":

@@ -199,7 +199,7 @@ def _follows_minus(m: Mismatch) -> bool:
 
 def _follows_operand(m: Mismatch) -> bool:
     """`90 bulbs at 0.50 = 45`, `1 and 1/4 + 1 = 2.25`: a number before may belong to the side."""
-    if m.a.run[0].in_math or m.a.run[0].role is not Role.NUMBER:
+    if m.a.run[0].in_math or m.a.run[0].role is Role.FUNCTION:
         return False
     words: list[str] = []
     for token in reversed(m.left.before[-6:]):

@@ -8,6 +8,7 @@ A side that ends in `+ …` is compared as far as it goes.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
 from genfunc.checking.worksheet.sides import Extent, SignSide, TokenRun
@@ -25,6 +26,7 @@ from genfunc.expressions.trees import (
     operands_of,
     subtrees,
 )
+from genfunc.kernels.digits import fraction_text
 from genfunc.kernels.poly import Exponents, Terms
 from genfunc.powerseries.algebra import SeriesAlgebra, as_fraction
 from genfunc.powerseries.signed import WorkAllowance
@@ -32,7 +34,7 @@ from genfunc.powerseries.signed import WorkAllowance
 EQUATION = "it may be an equation to solve"
 _LONG_EXPANSION = 4
 """Nobody writes an equation to solve with this many terms opposite a product."""
-_MOST_UNKNOWNS = 12
+_MOST_UNKNOWNS, _MOST_SHOWN = 12, 30
 
 
 class TermDifference(NamedTuple):
@@ -41,8 +43,8 @@ class TermDifference(NamedTuple):
     term: str
     left: Fraction
     right: Fraction
-    expanded_is_right: bool
-    """Whether the side that lists its terms is the right one, and not the left."""
+    expansion: str | None
+    """The terms that the formula really has, if one side lists them and they are few."""
 
 
 class _Degree(NamedTuple):
@@ -92,37 +94,61 @@ def difference(
     """None if the sides are identical. It raises `Unreadable` if the sign cannot be tested."""
     runs = [_without_tail(side.run) for side in (left, right)]
     trees = [_formula(run, named) for run in runs]
+    is_cut = [runs[0] != left.run, runs[1] != right.run]
     names = sorted(free_names(trees[0]) | free_names(trees[1]))
+    a, b = _expansions(trees, names, is_cut)
+    differing = sorted((key for key in a.keys() | b.keys() if a.get(key) != b.get(key)), key=_order)
+    if not differing:
+        return None
+    is_listed = [_is_expanded(tree) for tree in trees]
+    if any(is_cut) and (len(names) > 1 or is_listed != is_cut):
+        raise Unreadable(HAS_LETTERS)
+    listed, true = (b, a) if is_listed[1] else (a, b)
+    is_long = len(listed) >= _LONG_EXPANSION
+    is_near = 2 * len(differing) <= len(a.keys() | b.keys()) and _is_like(a, b)
+    is_expansion = (is_near or is_long) if is_listed[0] != is_listed[1] else (is_near and is_long)
+    if not is_expansion or all(is_listed) or free_names(trees[0]) != free_names(trees[1]):
+        raise Unreadable(EQUATION)
+    key, expansion = differing[0], None
+    if any(is_listed) and len(true) <= _MOST_SHOWN and true:
+        expansion = _written(true, names) + (" + …" if any(is_cut) else "")
+    term = _monomial(key, names) or f"{names[0]}^0"
+    return TermDifference(term, as_fraction(a.get(key, 0)), as_fraction(b.get(key, 0)), expansion)
+
+
+def _expansions(trees: list[MathTree], names: list[str], is_cut: list[bool]) -> list[Terms]:
+    """The terms of both sides, as far as is needed to compare them."""
     if len(names) > _MOST_UNKNOWNS:
         raise Unreadable(TOO_LARGE)
     degrees = Evaluator(_Degrees())
-    cut = [t for t, run, side in zip(trees, runs, (left, right), strict=True) if run != side.run]
-    if cut:
-        degree = min(degrees.element(tree).top for tree in cut)
+    if any(is_cut):
+        most = min(degrees.element(tree).top for tree in compress(trees, is_cut))
     else:
-        degree = _Degrees().add(*map(degrees.element, trees)).top
-    algebra = SeriesAlgebra(dict.fromkeys(names, degree), WorkAllowance(SERIES_WORK))
+        most = _Degrees().add(*map(degrees.element, trees)).top
+    algebra = SeriesAlgebra(dict.fromkeys(names, most), WorkAllowance(SERIES_WORK))
     try:
-        a, b = (Evaluator(algebra).element(tree) for tree in trees)
+        sides = [Evaluator(algebra).element(tree) for tree in trees]
     except LimitError:
         raise Unreadable(TOO_LARGE) from None
-    keys = sorted((key for key in a.keys() | b.keys() if sum(key) <= degree), key=_order)
-    differing = [key for key in keys if a.get(key) != b.get(key)]
-    if not differing:
-        return None
-    if cut and (len(names) > 1 or not all(map(_is_expanded, cut))):
-        raise Unreadable(HAS_LETTERS)
-    expanded = [_is_expanded(tree) for tree in trees]
-    listed = b if expanded[1] else a
-    is_near = 2 * len(differing) <= len(keys) and _is_like(a, b)
-    if expanded[0] == expanded[1] or not (is_near or len(listed) >= _LONG_EXPANSION):
-        raise Unreadable(EQUATION)
-    if free_names(trees[0]) != free_names(trees[1]):
-        raise Unreadable(EQUATION)
-    key = differing[0]
-    term = " ".join(n if e == 1 else f"{n}^{e}" for n, e in zip(names, key, strict=True) if e)
-    coefficients = as_fraction(a.get(key, 0)), as_fraction(b.get(key, 0))
-    return TermDifference(term or f"{names[0]}^0", *coefficients, expanded[1])
+    # The terms before a `+ …` may go down as well as up.
+    least = max((min(map(sum, terms), default=0) for terms in compress(sides, is_cut)), default=0)
+    return [{k: v for k, v in terms.items() if least <= sum(k) <= most} for terms in sides]
+
+
+def _monomial(key: Exponents, names: list[str]) -> str:
+    return "".join(n if e == 1 else f"{n}^{e}" for n, e in zip(names, key, strict=True) if e)
+
+
+def _written(terms: Terms, names: list[str]) -> str:
+    """A polynomial as `check` reads it."""
+    parts = []
+    for key in sorted(terms, key=_order):
+        value, monomial = as_fraction(terms[key]), _monomial(key, names)
+        number = fraction_text(abs(value))
+        if monomial:
+            number = "" if number == "1" else f"({number})" if "/" in number else number
+        parts += ["-" if value < 0 else "+", number + monomial]
+    return " ".join(parts).removeprefix("+ ")
 
 
 def _order(key: Exponents) -> tuple[int, list[int]]:
@@ -136,12 +162,10 @@ def _is_like(a: Terms, b: Terms) -> bool:
 
 def _without_tail(run: TokenRun) -> TokenRun:
     """A side without the `+ …` or `+ O(x^5)` that ends it."""
-    for length, is_tail in (
-        (1, run and run[-1].meaning == "dots"),
-        (2, run[-2:] and run[-2:][0].text == "O"),
-    ):
-        if is_tail and len(run) > length + 1 and run[-length - 1].meaning in ("+", "-"):
-            return run[: -length - 1]
+    for tail in (["…"], ["..."], ["O", "("]):
+        end = len(run) - len(tail) - 1
+        if end > 0 and run[end].meaning in ("+", "-") and [t.text for t in run[end + 1 :]] == tail:
+            return run[:end]
     return run
 
 

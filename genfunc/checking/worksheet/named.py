@@ -5,8 +5,11 @@ ends and as it begins, so that a wrong value is a slip only where it arises, whi
 the later lines go on with.
 """
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import dropwhile, groupby, islice
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose
@@ -19,6 +22,9 @@ _PASSING_LINES = 5
 """How long a value lasts that was only supposed, or that solved an equation."""
 _LARGEST_FORMULA = 10 * MAX_DEPTH
 _SUPPOSING = word_set("if when for at try say unless case")
+_LEADING = prose.CONNECTIVES | _SUPPOSING | word_set("let suppose with the")
+"""The words that can come before a name without being part of it."""
+_LONGEST_NAME = 4
 _LISTING = word_set(", or and to through /")
 
 
@@ -38,6 +44,10 @@ class NamedValues:
         self._values: dict[str, _NamedValue] = {}
         self._unknowns: set[str] = set()
         """The names that have stood in an equation without a value."""
+        self._stated: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        """The place and line of each value that a name was flatly given."""
+        self._spellings: dict[str, str] = {}
+        """Each name that is made of words, by its text in lower case."""
         self._passing: set[str] = set()
         self._firsts: dict[str, MathTree] = {}
         self._lasts: dict[str, MathTree] = {}
@@ -60,6 +70,25 @@ class NamedValues:
         for each in (self._values, self._firsts, self._lasts):
             each.pop(name, None)
 
+    def with_phrases(self, run: Sequence[TextToken]) -> list[TextToken]:
+        """The run with each name of words as one token: `Good hands = 20`, `good hands / 2`."""
+        done: list[TextToken] = []
+        groups = [list(group) for _, group in groupby(run, lambda token: token.role is Role.WORD)]
+        for at, group in enumerate(groups):
+            before = done[-1].role if done else Role.STOP
+            after = groups[at + 1][0].role if at + 1 < len(groups) else Role.STOP
+            words = list(dropwhile(lambda token: token.text.lower() in _LEADING, group))
+            text = " ".join(token.text for token in words[: _LONGEST_NAME + 1])
+            is_operand = before is not Role.NUMBER and Role.OPERATOR in (before, after)
+            is_defined = before is Role.STOP and after is Role.SIGN and len(words) > 1
+            is_name = (is_operand and text.lower() in self._spellings) or is_defined
+            if is_name and group[0].role is Role.WORD and len(words) <= _LONGEST_NAME:
+                text = self._spellings.get(text.lower(), text)
+                name = replace(words[0], role=Role.SYMBOL, text=text, meaning=NAME)
+                group = [*group[: -len(words)], name]
+            done += group
+        return done
+
     def note_unknowns(self, side: SideValues) -> None:
         """Remember the names that a side had no value for."""
         if side.formula is not None:
@@ -68,6 +97,12 @@ class NamedValues:
     def is_solved_for(self, name: str) -> bool:
         """Whether the name has been an unknown, and so may be one again."""
         return name in self._unknowns
+
+    def is_solved_after(self, name: str, sign: TextToken) -> bool:
+        """Whether the name gets a new value soon after a sign: `2x + 3 = 17, so x = 7`."""
+        stated = self._stated[name]
+        at = bisect_left(stated, (sign.span[1], 0))
+        return at < len(stated) and stated[at][1] <= sign.line + _PASSING_LINES
 
     def awaits_number(self, name: TextToken) -> bool:
         """Whether the name has just been given a formula, which `name = 12` may now work out."""
@@ -86,11 +121,15 @@ class NamedValues:
         if not trees or is_rival or any(name.text in free_names(tree) for tree in trees):
             return
         is_supposed = any(token.text.lower() in _SUPPOSING for token in before)
+        if not is_supposed and not (before and before[-1].text.lower() == "let"):
+            self._stated[name.text].append((name.span[0], name.line))
         is_passing = is_supposed or name.text in self._unknowns
         is_worked_out = isinstance(links[-1], SideValue) and is_lone(links[-1].run)
         self._values[name.text] = _NamedValue(
             trees[0], trees[-1], name.line, is_passing, is_worked_out
         )
+        if len(name.text) > 1:
+            self._spellings[name.text.lower()] = name.text
         self._firsts[name.text], self._lasts[name.text] = trees[0], trees[-1]
         if is_passing:
             self._passing.add(name.text)
@@ -123,9 +162,9 @@ def starts_phrase(name: TextToken, before: Sequence[TextToken]) -> bool:
     if not before or before[-1].role is not Role.WORD:
         return True
     word = before[-1].text.lower()
-    if word in prose.CONNECTIVES or word in _SUPPOSING or word in ("let", "suppose", "with", "the"):
+    if word in _LEADING:
         return True
-    is_word = len(name.text) > 1 and name.text.isalpha()
+    is_word = len(name.text) > 1 and name.text.replace(" ", "").isalpha()
     return not is_word and word not in prose.PREPOSITIONS
 
 

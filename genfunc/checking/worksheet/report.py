@@ -70,7 +70,7 @@ class Slip(Result):
     odd: str | None = None
     """The link that disagrees with the rest of its chain, if one does."""
     repair: str | None = None
-    """One side with a number changed so that it would fit. For polynomials, the one term."""
+    """One side with a number changed so that it would fit. For polynomials, the right terms."""
     term: str | None = None
     """Where two polynomials first differ, such as `x^2`. The values are its coefficients."""
 

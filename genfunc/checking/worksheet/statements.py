@@ -30,12 +30,19 @@ def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
             body = body[1:]
         if not body:
             continue
+        # In a list of `- B = 252`, the dash is no minus.
+        names_value = (
+            bulleted and len(body) > 2 and body[1].text.isalpha() and body[2].role is Role.SIGN
+        )
         if total := _total(column, body):
             yield statement
             statement = total
         elif statement and body[0].role is Role.SIGN and body[0].text != "~":
             _drop_remark(statement, above[0].line)
             statement += [replace(body[0], gap=1), *body[1:]]
+        elif names_value:
+            yield statement
+            statement = body[1:]
         elif statement and (tentative := _goes_on(above, line, empty_lines)) is not None:
             statement += [replace(body[0], gap=1, tentative=tentative), *body[1:]]
         else:

@@ -22,6 +22,7 @@ from genfunc.expressions.notation import OUTPUT
 from genfunc.expressions.tokens import Role, TextToken, spelt
 from genfunc.expressions.trees import TOO_LARGE, Unreadable
 
+DEFINES = "it names a value"
 RUNS_ON = "the chain runs on from this result"
 _LONGEST_RESULT = 3
 """The most tokens in a result that a chain runs on from: it is a number or a fraction."""

@@ -26,10 +26,11 @@ from genfunc.expressions.tokens import (
 )
 
 _LONGEST_PHRASE = 8
-_MOST_BETWEEN = 3
+_MOST_BETWEEN = 4
 _PHRASE = re.compile(
     r"(?:, )?(?:(?:which|that) )?"
-    r"(?:is|are|was|equals?|gives?|giving|makes?|yields?|yielding|totals?|or|namely|i \. e \."
+    r"(?:is|are|was|equals?|gives?|giving|makes?|yields?|yielding|totals?|returns|be"
+    r"|or|namely|i \. e \."
     r"|(?:comes|works|evaluates|simplifies|amounts|adds)(?: out| up)? (?:to|at|as)|that's|that’s)"
     r"(?: (?:,|:|equal to|us|you|be|just|exactly|only|simply|also|a total of))*"
     rf"(?P<hedge> (?:~|{HEDGES}))?"
@@ -53,25 +54,36 @@ def with_worded_signs(run: Sequence[TextToken]) -> list[TextToken]:
     done: list[TextToken] = []
     at = 0
     while at < len(run):
-        length = _phrase_length(run, at) if done and _may_end_formula(done[-1]) else 0
-        if length and _is_claimed_of(done, run[at + length]):
-            words = run[at : at + length]
-            text = " ".join(word.text.lower() for word in words)
-            match = _PHRASE.fullmatch(text)
-            first = words[1] if words[0].text == "," else words[0]
-            sign = replace(
-                first,
-                role=Role.SIGN,
-                text=text,
-                meaning="≈" if match and match["hedge"] else "=",
-                span=(first.span[0], words[-1].span[1]),
-            )
-            done.append(sign)
-            at += length
+        start = end = at
+        if done and _may_end_formula(done[-1]):
+            start = _after_unit(run, at)
+            end = start + _phrase_length(run, start)
+        if start < end and _is_claim(
+            sides.left_side(done, len(done)), sides.right_side(run, end - 1)
+        ):
+            if start > at:
+                done[-1] = replace(done[-1], unit=run[at].text)
+            done.append(_sign(run[start:end]))
+            at = end
         else:
             done.append(run[at])
             at += 1
     return done
+
+
+def _after_unit(run: Sequence[TextToken], at: int) -> int:
+    """The place of the comma in `C(52, 5) hands, or 2,598,960`, if that noun is here; else `at`."""
+    is_noun = run[at].role is Role.WORD and run[at].text.lower() not in prose.CONNECTIVES
+    return at + 1 if is_noun and [token.text for token in run[at + 1 : at + 2]] == [","] else at
+
+
+def _sign(words: Sequence[TextToken]) -> TextToken:
+    text = " ".join(word.text.lower() for word in words)
+    match = _PHRASE.fullmatch(text)
+    first = words[1] if words[0].text == "," else words[0]
+    meaning = "≈" if match and match["hedge"] else "="
+    span = first.span[0], words[-1].span[1]
+    return replace(first, role=Role.SIGN, text=text, meaning=meaning, span=span)
 
 
 def _opened(run: Sequence[TextToken]) -> Iterator[TextToken]:
@@ -98,14 +110,17 @@ def _phrase_length(run: Sequence[TextToken], start: int) -> int:
     return 0
 
 
-def _is_claimed_of(before: Sequence[TextToken], value: TextToken) -> bool:
-    """Whether a formula ends here, or a chain's decimal that is then given as a percentage."""
-    side = sides.left_side(before, len(before))
-    if is_lone(side.run):
-        numeral = side.run[0].numeral
-        is_share = numeral is not None and not numeral.percent and 0 < numeral.value < 1
-        return side.fills and is_share and value.numeral is not None and value.numeral.percent
-    every = list(flattened(side.run))
+def _is_claim(left: SignSide, right: SignSide) -> bool:
+    """Whether words between these sides can say that they are equal."""
+    if len(left.run) == 1 and left.run[0].meaning == NAME:
+        return bool(left.before) and left.before[-1].text.lower() == "let"
+    if is_lone(left.run):
+        # `= 0.077, or 7.7%` and `462 is C(11, 5)`, but not `12, which is 5 more`.
+        number, value = left.run[0].numeral, right.run[0].numeral
+        is_share = number is not None and not number.percent and 0 < number.value < 1
+        is_percentage = left.fills and is_share and value is not None and value.percent
+        return is_percentage or (_counts(right.run) and not right.fills)
+    every = list(flattened(left.run))
     has_words = any(token.role is Role.WORD for token in every)
     has_operation = any(t.role in (Role.OPERATOR, Role.FUNCTION, Role.POSTFIX) for t in every)
     return has_operation and not has_words
@@ -123,6 +138,9 @@ def worded_doubt(sign: TextToken, left: SignSide, right: SignSide) -> str:
         return "the words may list several things"
     if right.after and right.after[0].text.lower() in _COMPARING:
         return WORDS_AROUND
+    unit, noun = left.run[-1].unit, right.after[0] if right.after else sign
+    if unit and noun.role is Role.WORD and noun.text.lower() not in (unit.lower(), "in", "total"):
+        return "its numbers count different things"
     if "equal" in sign.text:
         return ""
     is_scientific = [token.text for token in right.run[2:4]] == ["10", "^"]
@@ -135,7 +153,7 @@ def unstated_claims(run: Sequence[TextToken]) -> Iterator[tuple[TextToken, str]]
     end = 0
     while end < len(run):
         start = end
-        side = sides.right_side(run, start - 1).run
+        side = sides.right_side(run, start - 1).run if run[start].role in STARTS else ()
         end = start + max(len(side), 1)
         is_linked = any(
             t.role is Role.SIGN for t in (*run[max(start - 1, 0) : start], *run[end : end + 1])
