@@ -79,6 +79,12 @@ def available() -> int:
     return 1 if crew is None else crew.size
 
 
+def are_local() -> bool:
+    """Whether the workers are known to share this machine's memory."""
+    crew = _crew.get()
+    return crew is None or not crew.borrowed
+
+
 def spread(function: Callable[[_S], _T], tasks: Sequence[_S]) -> list[_T]:
     """The function's result for each task, in order. If any task fails, its error is raised."""
     if available() == 1:

@@ -1,8 +1,9 @@
 """`count` and `count_by`: the number of legal decks, as one number or as a table.
 
 Both call `answer`, as a front end does. It loads the format and finds the swept parameters. With
-none, `deckspace.count` counts once. Otherwise `sweep.run` counts at each setting, perhaps in other
-processes. Under `verify`, `recount` makes each count again by a second method.
+none, `deckspace.count` counts once. Otherwise `deckspace.bound_sweep` counts together the settings
+that differ only in some bounds, and `sweep.run` counts the rest one by one. Under `verify`,
+`recount` makes each count again by a second method.
 
 A plain count needs no table and no recount, so those are imported late.
 """
@@ -20,7 +21,7 @@ from genfunc.api.loading import Amount, FixedOptions, Source, load
 from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
-from genfunc.errors import InputError, LimitError, note, silenced, warn
+from genfunc.errors import GenfuncError, InputError, LimitError, note, silenced, warn
 from genfunc.kernels.digits import to_text
 from genfunc.limits import Limits, machine_memory
 from genfunc.model import Format
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from genfunc.deckspace.approximate.results import Estimate
+    from genfunc.deckspace.bound_sweep import SettingBatch
     from genfunc.display import Key, Table
     from genfunc.recount.verify import Verification
 
@@ -269,7 +271,7 @@ def answer(
             approximate = EstimateTask(format, task.weighting, limits, request)
             return CountResult(approximate.sweep(swept) if swept else approximate.at(), format.name)
         if swept:
-            return CountResult(_sweep(task, swept, executor is None), format.name)
+            return CountResult(_sweep(task, swept), format.name)
         with nullcontext() if by else offering_estimate(format, limits, task.weighting):
             counts = task.counts()
     verification = task.recount(counts) if verify else None
@@ -307,19 +309,14 @@ def _breakdown(task: _CountTask, counts: BreakdownCounts) -> "Table":
     return Table.of(task.by, counts, measure, breakdown=len(task.by), summary=summary)
 
 
-def _sweep(task: _CountTask, swept: sweeping.Swept, on_this_machine: bool) -> "Table":
+def _sweep(task: _CountTask, swept: sweeping.Swept) -> "Table":
     """A table over all settings. An input error that every setting gives alike is raised."""
-    from genfunc import sweep
     from genfunc.display import COUNT, Row, Table
 
     settings = sweeping.grid(swept)
     if len(settings) > _PROBED:
         _probe(task, tuple(swept), settings)
-    jobs = min(workers.available(), len(settings)) if on_this_machine else 1
-    if jobs > 1 and (room := machine_memory()) is not None:
-        limits = task.limits._replace(memory=min(task.limits.memory, room // jobs))
-        task = task._replace(limits=limits)
-    answers = sweep.run(partial(_counts_at, task, tuple(swept)), settings)
+    answers = _answers(task, swept, settings)
     first = answers[0]
     if isinstance(first, InputError) and all(
         isinstance(each, InputError) and str(each) == str(first) for each in answers
@@ -352,10 +349,57 @@ def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) 
         raise found.popitem()[1]
 
 
-def _counts_at(task: _CountTask, names: tuple[str, ...], setting: "Key") -> BreakdownCounts:
-    """One setting of a sweep."""
+def _answers(
+    task: _CountTask, swept: sweeping.Swept, settings: Sequence["Key"]
+) -> list[BreakdownCounts | GenfuncError]:
+    """Each setting's counts or error. Settings that differ only in bounds are counted together."""
+    from genfunc import sweep
+    from genfunc.deckspace.bound_sweep import batches_of
+
+    names = tuple(swept)
+    batches = batches_of(task.format, task.by, swept, settings)
+    together = partial(_counts_together, _with_share_of_memory(task, len(batches)), names)
+    answers: dict[Key, BreakdownCounts | GenfuncError] = {}
+    rows: dict[Key, BreakdownCounts | None] = dict.fromkeys(settings)
+    for batch, found in zip(batches, workers.outcomes(together, batches), strict=True):
+        # If the batch failed, each of its rows is counted alone, and gets its own error.
+        if not isinstance(found, GenfuncError):
+            answers.update(zip(batch.settings, found, strict=True))
+            rows.update(zip(batch.settings, found, strict=True))
+            # All the rows have the same remarks, so one is enough to hear them.
+            for setting in () if task.verify else batch.settings[1:]:
+                del rows[setting]
+    alone = partial(_counts_at, _with_share_of_memory(task, len(rows)), names)
+    answers.update(zip(rows, sweep.run(alone, list(rows.items())), strict=True))
+    return [answers[setting] for setting in settings]
+
+
+def _with_share_of_memory(task: _CountTask, tasks: int) -> _CountTask:
+    """The task, limited to its share of the machine if so many run side by side."""
+    jobs = min(workers.available(), tasks) if workers.are_local() else 1
+    if jobs < 2 or (room := machine_memory()) is None:
+        return task
+    return task._replace(limits=task.limits._replace(memory=min(task.limits.memory, room // jobs)))
+
+
+def _counts_together(
+    task: _CountTask, names: tuple[str, ...], batch: "SettingBatch"
+) -> list[BreakdownCounts]:
+    format = task.at(names, batch.settings[0]).format
+    with silenced():
+        return batch.counts(format, task.by, task.weighting, task.limits)
+
+
+def _counts_at(
+    task: _CountTask, names: tuple[str, ...], row: tuple["Key", BreakdownCounts | None]
+) -> BreakdownCounts:
+    """One setting of a sweep. If its counts are known, it is compiled only for its remarks."""
+    setting, counts = row
     task = task.at(names, setting)
-    counts = task.counts()
+    if counts is None:
+        counts = task.counts()
+    else:
+        rules.cases(task.format, task.by, task.weighting)
     if task.verify:
         _tell_of(task.recount(counts))
     return counts

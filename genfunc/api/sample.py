@@ -1,12 +1,12 @@
-"""`sample`: legal decks drawn uniformly at random. See `deckspace.catalogue`."""
+"""`sample`: legal decks drawn uniformly at random. See `deckspace.sample`."""
 
 from typing import Unpack
 
 from genfunc import values
 from genfunc.api.estimating import Seed, offering_estimate, seed_text
 from genfunc.api.loading import Amount, FormatOptions, Source, load
-from genfunc.deckspace.catalogue import sample_decks
 from genfunc.deckspace.results import MAX_DECKS, Decks
+from genfunc.deckspace.sample import sample_decks
 from genfunc.errors import LimitError
 from genfunc.limits import Limits
 from genfunc.numerals import whole_number

@@ -9,12 +9,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import cached_property, partial
 from itertools import accumulate
-from random import Random
 
 from genfunc import engine, progress, rules
-from genfunc.deckspace.count import solve
-from genfunc.deckspace.results import Deck, Decks
+from genfunc.deckspace.cases import case_counts
+from genfunc.deckspace.results import Deck
 from genfunc.errors import InputError
 from genfunc.kernels.digits import from_text
 from genfunc.limits import Limits
@@ -34,37 +34,48 @@ class Catalogue:
         if self.cases:
             check_names(self.cases[0].inventory)
         self._walking: tuple[int, engine.Walk] | None = None
-        if len(self.cases) == 1:
-            self._counts = [self._walk(0).count]
-        else:
-            counts = solve((case.problem for case in self.cases), limits, engine.count)
-            self._counts = [counts[case.problem] for case in self.cases]
-        totals = (case.weight * count for case, count in zip(self.cases, self._counts, strict=True))
-        self._starts = [0, *accumulate(totals)]
-        self.count = self._starts[-1]
 
-    def _walk(self, at: int) -> engine.Walk:
+    @cached_property
+    def _counts(self) -> list[int]:
+        if len(self.cases) == 1:
+            return [self.walk(0).count]
+        return [counts.get((), 0) for counts in case_counts(self.cases, self.limits)]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        totals = (case.weight * count for case, count in zip(self.cases, self._counts, strict=True))
+        return [0, *accumulate(totals)]
+
+    @property
+    def count(self) -> int:
+        """How many legal decks there are."""
+        return self._starts[-1]
+
+    def walk(self, at: int, limits: Limits | None = None) -> engine.Walk:
         """One case's unranker. Each may fill the memory limit, so only the latest is kept."""
         if self._walking is None or self._walking[0] != at:
             self._walking = None
             with progress.watching(None) if len(self.cases) > 1 else nullcontext():
-                self._walking = at, engine.Walk(self.cases[at].problem, self.limits)
+                self._walking = at, engine.Walk(self.cases[at].problem, limits or self.limits)
         return self._walking[1]
+
+    def locate(self, index: int) -> tuple[int, int, int]:
+        """The case and the pick of the deck with this number, and its number under that pick."""
+        at = bisect_right(self._starts, index) - 1
+        return at, *divmod(index - self._starts[at], self._counts[at])
 
     def deck(self, index: int) -> Deck:
         """The deck with this number."""
-        at = bisect_right(self._starts, index) - 1
-        pick, rest = divmod(index - self._starts[at], self._counts[at])
+        at, pick, rest = self.locate(index)
         case = self.cases[at]
-        copies = self._walk(at).deck(rest)
-        return named_deck(case, pick, copies, lambda group, kind: case.card(group, kind, pick))
+        return named_deck(case, pick, self.walk(at).deck(rest), partial(case.card, pick=pick))
 
     def index(self, picks: dict[str, Pick], copies: dict[CardId, tuple[int, ...]]) -> int:
         """The number of a legal deck."""
         numbers = ((at, case.pick_number(picks)) for at, case in enumerate(self.cases))
         at, pick = next((at, pick) for at, pick in numbers if pick is not None)
         deck = {self.cases[at].locate(*card, pick): numbers for card, numbers in copies.items()}
-        return self._starts[at] + pick * self._counts[at] + self._walk(at).index(deck)
+        return self._starts[at] + pick * self._counts[at] + self.walk(at).index(deck)
 
 
 def named_deck(
@@ -101,20 +112,3 @@ def no_deck(format: Format, limits: Limits, purpose: str) -> InputError:
 
     note_clash(format, limits)
     return InputError(f"There is no legal deck {purpose}.")
-
-
-def sample_decks(format: Format, limits: Limits, n: int, seed: str) -> Decks:
-    """Independent decks, each exactly uniform: the deck at a uniform index."""
-    catalogue = Catalogue(format, limits)
-    if not catalogue.count:
-        raise no_deck(format, limits, "to sample")
-    random = Random(seed.encode(errors="replace"))
-    indexes = [random.randrange(catalogue.count) for _ in range(n)]
-    distinct, decks = sorted(set(indexes)), {}
-    # In order, so that each case's unranker is built only once.
-    for done, index in enumerate(distinct):
-        progress.report(done, len(distinct))
-        decks[index] = catalogue.deck(index)
-    sample = Decks(decks[index] for index in indexes)
-    sample.seed = seed
-    return sample

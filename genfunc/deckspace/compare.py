@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 
 from genfunc import engine, errors, progress, rules
+from genfunc.deckspace.cases import problem_counts
 from genfunc.deckspace.catalogue import named_deck
-from genfunc.deckspace.count import solve
 from genfunc.deckspace.joint import Joint, KeyedCards, PickedFormat, likeness
 from genfunc.deckspace.results import Comparison, Deck, Example, decklist_of
 from genfunc.deckspace.validate import Validator
@@ -30,7 +30,7 @@ def compare_formats(first: Format, second: Format, limits: Limits) -> Comparison
     _check_alike(first, second)
     formats = first, changed_format(second, zones=first.zones)
     cases = _cases(formats)
-    counts = solve((case.problem for each in cases for case in each), limits, engine.count)
+    counts = problem_counts((case.problem for each in cases for case in each), limits)
     sides = [_sides(format, each) for format, each in zip(formats, cases, strict=True)]
     pairs: dict[Hashable, list[tuple[PickedFormat, PickedFormat]]] = {}
     for picks, one in sides[0].items():
@@ -41,7 +41,7 @@ def compare_formats(first: Format, second: Format, limits: Limits) -> Comparison
     for done, alike in enumerate(pairs.values()):
         progress.report(done, len(pairs))
         problems.append(Joint(alike[0]).both())
-    answers = solve(problems, limits, engine.count)
+    answers = problem_counts(problems, limits)
     shared = {
         pair: answers[problem]
         for alike, problem in zip(pairs.values(), problems, strict=True)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from genfunc import engine, rules
+from genfunc.deckspace.cases import refuse_early, solve
 from genfunc.deckspace.catalogue import check_names, no_deck
-from genfunc.deckspace.count import solve
 from genfunc.display import Measure, Row, Table
 from genfunc.display.numbers import brief_count
 from genfunc.kernels.digits import with_separators
@@ -33,7 +33,8 @@ _Figures = tuple[Fraction, Fraction]
 def usage_table(format: Format, limits: Limits) -> Table:
     """A row for each card, in the format's order."""
     cases = rules.cases(format)
-    answers = solve((case.problem for case in cases), limits, engine.usage)
+    refuse_early(cases, limits, engine.usage_offer)
+    answers = solve((case.problem for case in cases), limits, engine.usage_offer)
     count = sum(case.weight * answers[case.problem].count for case in cases)
     if not count:
         raise no_deck(format, limits, "to take shares of")

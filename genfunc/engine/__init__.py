@@ -9,6 +9,9 @@ in `strategy`, and runs the cheapest. The general way, `elimination`, goes throu
 1. `tally/` turns the rules into tallies, which are sums over cards, and bounds them.
 2. `plan/` chooses the order and algorithm of each product, and estimates its cost.
 3. `run/` does the arithmetic: it evaluates the plan, numbers the decks, or finds each card's usage.
+
+`linear/` is the way for problems whose rules are all linear. `reuse/` gets many answers from one
+product: the rows of a sweep, the counts under many picks, and the usage of many cards.
 """
 
 from typing import TYPE_CHECKING
@@ -18,10 +21,14 @@ from genfunc.engine.solve import breakdown, count, describe
 from genfunc.engine.strategy import PlanStep, PlanSummary
 
 if TYPE_CHECKING:
+    from genfunc.engine.reuse.families import family_offer
+    from genfunc.engine.reuse.offers import Costed, count_offer
+    from genfunc.engine.reuse.usage import usage, usage_offer
     from genfunc.engine.run.unrank import Walk
-    from genfunc.engine.run.usage import Usage, usage
+    from genfunc.engine.run.usage import Usage
 
 __all__ = [
+    "Costed",
     "PlanStep",
     "PlanSummary",
     "Usage",
@@ -29,15 +36,26 @@ __all__ = [
     "breakdown",
     "copy_bounds",
     "count",
+    "count_offer",
     "describe",
+    "family_offer",
     "usage",
+    "usage_offer",
 ]
 
-_LATE = {"Usage": "run.usage", "usage": "run.usage", "Walk": "run.unrank"}
+_LATE = {
+    "Costed": "reuse.offers",
+    "Usage": "run.usage",
+    "Walk": "run.unrank",
+    "count_offer": "reuse.offers",
+    "family_offer": "reuse.families",
+    "usage": "reuse.usage",
+    "usage_offer": "reuse.usage",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Import unranking and usage on first use, so that a plain count starts without them."""
+    """Import these on first use, so that a plain count starts without them."""
     if name not in _LATE:
         raise AttributeError(name)
     from importlib import import_module

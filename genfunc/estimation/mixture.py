@@ -4,10 +4,11 @@ A trial's case is drawn in proportion to its ceiling times its number of picks. 
 from 0 to 1, and the format's count is the sum of those products times the mean weight.
 
 With a choice of leader there may be thousands of cases, of which a few hold nearly all decks.
-Chernoff's bound is quick to find for each. Those that it proves negligible get no trials, and their
-bounds are added to the high end of the interval.
+Chernoff's bound is quick to find, once for each family of cases. Those that it proves negligible
+get no trials, and their bounds are added to the high end of the interval.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf, log
 from random import Random
@@ -71,12 +72,14 @@ class Mixture:
 
     def _bounds(self) -> dict[Case, float]:
         """The logarithm of Chernoff's bound on the decks of each case that may have one."""
-        bounds, guess = {}, None
-        for done, case in enumerate(self.cases):
-            progress.report(done, len(self.cases))
-            if found := self._tilted(case.problem, guess):
+        bounds: dict[Case, float] = {}
+        guess, families = None, _families(self.cases)
+        for done, cases in enumerate(families):
+            progress.report(done, len(families))
+            if found := self._tilted(_enclosing(cases), guess):
                 _, tilt = found
-                bounds[case], guess = tilt.log_bound + log(case.weight), tilt.angles
+                bounds |= {case: tilt.log_bound + log(case.weight) for case in cases}
+                guess = tilt.angles
         return bounds
 
     def _tilted(
@@ -166,6 +169,22 @@ class Mixture:
                 cards = self.proposals[case].uniform_decks(batch, random)
                 found += cards.decks
                 yield case, cards
+
+
+def _families(cases: Sequence[Case]) -> list[list[Case]]:
+    """The cases, with those of one family together. Relatives have the very same problem."""
+    found = defaultdict(list)
+    for case in cases:
+        found[id(case.family.problem if case.family else case)].append(case)
+    return list(found.values())
+
+
+def _enclosing(cases: list[Case]) -> Problem:
+    """A problem that has every legal deck of each of these cases, which are of one family."""
+    families = [case.family for case in cases if case.family]
+    if not families:
+        return cases[0].problem
+    return families[0]._replace(siblings=tuple(each.siblings[0] for each in families)).widest()
 
 
 def _log_sum(first: float, second: float) -> float:

@@ -7,9 +7,10 @@ classes back to named cards, for listing and sampling decks.
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from genfunc.errors import InputError, note
 from genfunc.model import Format, Number, PickedValue, pick_text
@@ -25,12 +26,20 @@ from genfunc.rules.syntax import Node, RuleText, printable, walk
 from genfunc.rules.table import CardValue, elements, is_number, shown, spellings
 from genfunc.text import listed, normalize
 
+if TYPE_CHECKING:
+    from genfunc.problem.family import Family
+    from genfunc.rules.instance import Instance
+
 CaseKey = tuple[Number | str, ...]
 _KeyTemplate = tuple[Number | str | None, ...]
 """A row's key, with None where the deck decides."""
 _PickRange = tuple[Block, int, int]
 """Some picks of a block: the first, and how many."""
 
+_Kinship = Callable[[], "Mapping[Instance, Family]"]
+
+LOWERED_AT_ONCE = 2_000_000
+"""Past so many instances × rows, problems are made when needed, and equal ones stay apart."""
 NO_VALUE = "(none)"
 """In a breakdown by an attribute of a pick, the row of the cards that lack it."""
 
@@ -38,16 +47,29 @@ NO_VALUE = "(none)"
 class Case:
     """`weight` picks, numbered from 0, whose decks are each those of `problem`."""
 
-    def __init__(self, problem: Problem, template: _KeyTemplate, parts: list[_PickRange]) -> None:
-        self.problem, self._template, self._parts = problem, template, parts
+    def __init__(self, template: _KeyTemplate, parts: list[_PickRange], kin: _Kinship) -> None:
+        self._template, self._parts, self._kin = template, parts, kin
+        self._instance = parts[0][0].instance
         self.weight = sum(number for _, _, number in parts)
-        self.inventory = parts[0][0].instance.scope.inventory
+        self.inventory = self._instance.scope.inventory
         self._exchanged: tuple[int, dict[CardId, CardId]] = (-1, {})
 
+    @property
+    def problem(self) -> Problem:
+        """Where there are many picks over a large pool, it is made only when it is asked for."""
+        return self._instance.problem
+
+    @property
+    def family(self) -> "Family | None":
+        """If other cases differ from this one only in some bounds or in the picked card: what
+        they have in common, with this case as the one sibling."""
+        return self._kin().get(self._instance)
+
     def key(self, values: Iterable[Number]) -> CaseKey:
-        """A row's whole key, from the values of `problem.by`."""
+        """A row's key, from the values of `problem.by`. Values missing at the end are left out."""
         rest = iter(values)
-        return tuple(next(rest) if fixed is None else fixed for fixed in self._template)
+        parts = (next(rest, None) if fixed is None else fixed for fixed in self._template)
+        return tuple(part for part in parts if part is not None)
 
     def picks(self, pick: int = 0) -> dict[str, PickedValue]:
         """What is picked for each choice."""
@@ -123,9 +145,15 @@ def cases(
     remarks = Remarks()
     compiler = Compiler(format, remarks, by, without)
     blocks = compiler.blocks()
+    rows = len(blocks) * len(compiler.inventory.kinds)
+    lazy = weighting is Weighting.DECKS and rows > LOWERED_AT_ONCE
     for block in blocks:
-        block.instance.lower(weighting, remarks)
-    found = _gathered(compiler, blocks)
+        if lazy:
+            remarks.add(block.instance.scope.remarks, block.instance.playable)
+        else:
+            block.instance.lower(weighting, remarks)
+    kin = cache(partial(_families, compiler, blocks, weighting))
+    found = _gathered(compiler, blocks, kin, lazy)
     remarks.tell()
     if len(format.choices) > 1 and not without:
         from genfunc.rules.symmetry import note_symmetric_choices
@@ -134,6 +162,16 @@ def cases(
     for rule in format.counting:
         _note_counting(format, rule)
     return found
+
+
+def _families(
+    compiler: Compiler, blocks: list[Block], weighting: Weighting
+) -> "dict[Instance, Family]":
+    if len(blocks) < 2 or weighting is not Weighting.DECKS:
+        return {}
+    from genfunc.rules.kinship import families
+
+    return families(compiler, [block.instance for block in blocks])
 
 
 def _note_counting(format: Format, rule: str) -> None:
@@ -151,18 +189,18 @@ def check_format(format: Format) -> None:
     Compiler(format, Remarks()).blocks()
 
 
-def _gathered(compiler: Compiler, blocks: list[Block]) -> list[Case]:
+def _gathered(compiler: Compiler, blocks: list[Block], kin: _Kinship, lazy: bool) -> list[Case]:
     """The blocks' picks as cases: grouped by problem, and by what they fix of a row's key."""
     if len(blocks) == 1 and not any(compiler.fixed):
         block, unfixed = blocks[0], (None,) * len(compiler.by)
-        return [Case(block.instance.problem, unfixed, [(block, 0, block.weight)])]
+        return [Case(unfixed, [(block, 0, block.weight)], kin)]
     by_card = [node.value for node in compiler.fixed if node and names_card(compiler.scope, node)]
     if by_card and sum(block.weight for block in blocks) > picks.MAX_INSTANCES:
         raise picks.too_many([by_card[0].partition(".")[0]], picks.MAX_INSTANCES)
-    problems: dict[Problem, dict[_KeyTemplate, list[_PickRange]]] = {}
+    problems: dict[Problem | Block, dict[_KeyTemplate, list[_PickRange]]] = {}
     spelt: dict[tuple[int, frozenset[str]], str] = {}
     for block in blocks:
-        rows = problems.setdefault(block.instance.problem, {})
+        rows = problems.setdefault(block if lazy else block.instance.problem, {})
         runs = [(index, 1) for index in range(block.weight)] if by_card else [(0, block.weight)]
         for first, number in runs:
             template = tuple(
@@ -171,9 +209,7 @@ def _gathered(compiler: Compiler, blocks: list[Block]) -> list[Case]:
             )
             rows.setdefault(template, []).append((block, first, number))
     return [
-        Case(problem, template, parts)
-        for problem, rows in problems.items()
-        for template, parts in rows.items()
+        Case(template, parts, kin) for rows in problems.values() for template, parts in rows.items()
     ]
 
 

@@ -7,6 +7,7 @@ some instances only to learn what they read.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from genfunc.errors import GenfuncError, InputError
 from genfunc.problem import intervals
@@ -26,9 +27,6 @@ class Instance:
 
     The rules at the indexes `without` are checked, but then taken as true.
     """
-
-    partition: Partition
-    problem: p.Problem
 
     def __init__(self, scope: Scope, by: Sequence[str], without: Collection[int]) -> None:
         self.scope, self.by = scope, by
@@ -58,6 +56,18 @@ class Instance:
                 self.playable &= ~part.barred
         # Where an `only` could not be read, it is not known which cards matter.
         errors += standing_faults(scope, self.playable if playable_known else 0)
+
+    @cached_property
+    def problem(self) -> p.Problem:
+        """What `lower` made. If that has not been called, it is now, to count plain decks."""
+        self.lower(p.Weighting.DECKS, Remarks())
+        return self.problem
+
+    @cached_property
+    def partition(self) -> Partition:
+        """The rows of the problem's classes."""
+        self.lower(p.Weighting.DECKS, Remarks())
+        return self.partition
 
     def lower(self, weighting: p.Weighting, remarks: Remarks, *, trim: bool = True) -> None:
         """Make the classes and the problem. With `trim`, cards that have no copy are one class."""

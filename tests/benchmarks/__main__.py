@@ -7,15 +7,23 @@ from importlib.metadata import PackageNotFoundError, version
 
 import click
 
-from tests.benchmarks import commands, counting, stress
+from tests.benchmarks import commands, counting, heavy, stress
+from tests.benchmarks.realistic import FORMATS
 from tests.workloads import WORKLOADS
 
 SECTIONS = ("workloads", "start-up", "stress", "refusals", "research", "reading", "odds")
-PACKAGES = ("genfunc", "gmpy2", "python-flint", "sympy", "icepool")
+HEAVY_SECTIONS = ("hand", "usage", "samples", "release", "exact", "estimates")
+"""These take minutes each, and are run only by name."""
+PACKAGES = ("genfunc", "gmpy2", "numpy", "python-flint", "sympy", "icepool")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*SECTIONS, *WORKLOADS]), metavar="[NAME]...")
+@click.argument(
+    "names",
+    nargs=-1,
+    type=click.Choice([*SECTIONS, *HEAVY_SECTIONS, *WORKLOADS, *FORMATS]),
+    metavar="[NAME]...",
+)
 @click.option(
     "--peers",
     type=click.Choice(["both", *counting.PEERS, "none"]),
@@ -23,12 +31,21 @@ PACKAGES = ("genfunc", "gmpy2", "python-flint", "sympy", "icepool")
     help="Which programs to run beside genfunc on the workloads.",
 )
 @click.option("--seconds", type=click.IntRange(2), default=30, help="CPU time for one program.")
-def main(names, peers, seconds):
-    """Run all the benchmarks, or the sections and workloads that are named.
+@click.option(
+    "--release",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    help="A checkout of an earlier genfunc, for the section `release`.",
+)
+def main(names, peers, seconds, release):
+    """Run the light benchmarks, or the sections and workloads that are named.
 
-    The sections are workloads, start-up, stress, refusals, research, reading and odds. Times are
-    CPU times, the best of several runs where a run is short. Targets stand in brackets.
+    The light sections are workloads, start-up, stress, refusals, research, reading and odds. The
+    heavy ones are hand, usage, samples, release, exact and estimates. The name of a realistic
+    format runs `exact` on it alone. Times are CPU times, the best of several runs where a run is
+    short. Targets stand in brackets.
     """
+    if ("release" in names) != bool(release):
+        raise click.UsageError("The section `release` and --release FOLDER go together.")
     try:
         versions = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
     except PackageNotFoundError as error:
@@ -47,7 +64,14 @@ def main(names, peers, seconds):
         "research": lambda: _section("research"),
         "reading": lambda: _section("reading"),
         "odds": lambda: _section("odds"),
+        "hand": heavy.against_hand_programs,
+        "usage": heavy.usage,
+        "samples": heavy.samples,
+        "release": lambda: heavy.against_release(release),
+        "estimates": lambda: _section("estimates"),
     }
+    if formats := [name for name in FORMATS if name in names or "exact" in names]:
+        met.append(heavy.exact(formats))
     met += [section() for name, section in sections.items() if name in names]
     raise SystemExit(0 if all(met) else 1)
 

@@ -25,8 +25,8 @@ def start_up():
     print()
     text = f"Start-up: {show_time(ours)} against {show_time(bare)}, {ours / bare:.2f}× (3.5×)"
     quick = verdict(text, ours <= 3.5 * bare)
-    light = "gmpy2" in imported and not imported & {"sympy", "matplotlib"}
-    return verdict("SymPy and matplotlib are not imported", light) and quick
+    light = "gmpy2" in imported and not imported & {"sympy", "matplotlib", "numpy"}
+    return verdict("SymPy, matplotlib and NumPy are not imported", light) and quick
 
 
 def eight_budgets():

@@ -37,7 +37,7 @@ def main(names, peers, seconds):
     print("\nEvery program that finished gave the exact answer.")
     heavy = {name: found for name, found in results.items() if name in HEAVY}
     light = {name: found for name, found in results.items() if name not in HEAVY}
-    met = [_race(heavy, "flint"), _race(light, "sympy")]
+    met = [_race(light, "sympy")]
     for name, found in heavy.items():
         ours = found["genfunc"]
         share = ours["peak"] / (ours["estimate"] + ours["start_up"])

@@ -1,4 +1,4 @@
-"""One measurement in a process of its own: `python -m tests.benchmarks.measuring PROGRAM NAME`."""
+"""One measurement in a process of its own, and the printing of tables and verdicts."""
 
 import json
 import os
@@ -6,9 +6,11 @@ import resource
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from tests.benchmarks import realistic
 from tests.workloads import WORKLOADS, digest
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +26,13 @@ def peak_memory():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
+def _reset_peak_memory():
+    """Forget the peak of loading, where the system can, and return the size now."""
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
+    return peak_memory()
+
+
 def _timed(function, given):
     # Under a CPU limit, Linux moves the process's clock only in ticks, unlike the thread's.
     start = time.thread_time()
@@ -31,26 +40,33 @@ def _timed(function, given):
     return answer, time.thread_time() - start
 
 
-def _measure(program, name):
+def _measure(program, name, question, release=None):
+    """`release` is the folder of another genfunc, to be measured in place of this one."""
+    if release:
+        sys.path.insert(0, release)
     module = import_module(f"tests.benchmarks.by_{program}")
     if program == "genfunc":
-        cases = WORKLOADS if name in WORKLOADS else import_module("tests.benchmarks.stress").CASES
+        if release and not Path(module.genfunc.__file__).is_relative_to(release):
+            raise SystemExit(f"{release} holds no package genfunc.")
         module.warm_up()
-        given, function, forget = cases[name].format(), module.genfunc.count, module.forget
+        given, function, forget = module.format_of(name), module.QUESTIONS[question], module.forget
     else:
-        given, function, forget = WORKLOADS[name], module.PROGRAMS[name], lambda: None
-    start_up = peak_memory()
+        given = WORKLOADS.get(name) or realistic.grouped(name)
+        function, forget = module.PROGRAMS[name], lambda: None
+    start_up = _reset_peak_memory()
     answer, first = _timed(function, given)
+    if answer is None:
+        return {"answer": None, "first": first}
     result = {"answer": digest(answer), "first": first, "start_up": start_up, "peak": peak_memory()}
     times = [first]
     while sum(times) < REPEAT_FOR or (len(times) < 3 and sum(times) < 5 * REPEAT_FOR):
         forget()
         times.append(_timed(function, given)[1])
-    estimate = module.estimate(given) if program == "genfunc" else None
-    return {**result, "best": min(times), "estimate": estimate}
+    is_estimated = program == "genfunc" and question == "count" and not release
+    return {**result, "best": min(times), "estimate": is_estimated and module.estimate(given)}
 
 
-def run(command, *, seconds, memory=None):
+def run(command, *, seconds, memory=None, cwd=ROOT):
     """A command's outcome, with its CPU time as `.cpu`, under limits on that and on memory."""
 
     def limit():
@@ -64,17 +80,19 @@ def run(command, *, seconds, memory=None):
 
     # Users' installs have their bytecode compiled.
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    environment["OMP_NUM_THREADS"] = "1"
     before = spent()
     done = subprocess.run(
-        command, cwd=ROOT, env=environment, capture_output=True, text=True, preexec_fn=limit
+        command, cwd=cwd, env=environment, capture_output=True, text=True, preexec_fn=limit
     )
     done.cpu = spent() - before
     return done
 
 
-def measure(program, name, seconds):
+def measure(program, name, seconds, question="count", release=None):
     """The figures of one program on one workload, or None if it ran out of CPU time."""
-    done = run([sys.executable, "-m", __spec__.name, program, name], seconds=seconds)
+    arguments = [program, name, question, *([release] if release else [])]
+    done = run([sys.executable, "-m", __spec__.name, *arguments], seconds=seconds)
     if done.returncode < 0 and done.cpu > 0.9 * seconds:
         return None
     if done.returncode:

@@ -15,6 +15,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.workloads import Group, Workload
+
 COLORS = "WUBRG"
 TYPES = {
     "Creature": 500,
@@ -244,6 +246,26 @@ FORMATS = {
         "gwent", ("size = 25", "sum(provisions) <= 165", "count(type = Unit) >= 13")
     ),
 }
+
+
+def grouped(name):
+    """A Commander or 60-card format as a `Workload`, whose alike cards are grouped already."""
+    pool, (size, *rules), _ = FORMATS[name]
+    tags = [tag for tag, quota in zip(TAGS, QUOTAS, strict=True) if quota in rules]
+    budgets = [rule for rule in rules if rule.startswith("sum(price)")]
+    cap, colors = (1, set("UBG")) if SINGLETON in rules else (4, set(COLORS))
+    alike = Counter()
+    for card in POOLS[pool]():
+        values = {"price": card["price"]} if budgets else {}
+        values |= {"land": card["type"] == "Land"} if LANDS in rules else {}
+        values |= {tag: tag in card["tags"] for tag in tags}
+        if colors.issuperset(card["colors"]):
+            alike[None if card["basic"] else cap, *values.items()] += 1
+    groups = tuple(Group(kinds, cap, dict(values)) for (cap, *values), kinds in alike.items())
+    lands = ["land in 34..38"] if LANDS in rules else []
+    quotas = [f"{tag} >= {TAGS[tag][1]}" for tag in tags]
+    return Workload(groups, int(size.split()[-1]), (*budgets, *lands, *quotas))
+
 
 EXACT = {
     "cmd-50": "259 digits, 172643388410..., sha256 10dd65aff84439b13e50099dbafa7015",

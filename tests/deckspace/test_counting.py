@@ -84,10 +84,10 @@ def test_many_cases_are_refused_before_any_is_counted(monkeypatch):
     from genfunc import rules
 
     hardest = max(engine.describe(case.problem, Limits()).work for case in rules.cases(LEADERS))
-    calls = calls_to_the_engine(monkeypatch)
+    offer, fail = engine.family_offer, lambda: pytest.fail("One was counted.")
+    monkeypatch.setattr(engine, "family_offer", lambda *given: offer(*given)._replace(run=fail))
     with pytest.raises(gf.LimitError, match="--max-work"):
         gf.count(LEADERS, max_work=hardest + 1)
-    assert not calls
 
 
 def test_no_deck_is_zero_with_the_rules_that_clash():
@@ -181,7 +181,7 @@ def test_a_lost_worker_loses_no_other_row():
     class Unlucky:
         def submit(self, task, question, settings):
             future = Future()
-            if settings == [(4,)]:
+            if settings == [((4,), None)]:
                 future.set_exception(OSError("gone"))
             else:
                 future.set_result(task(question, settings))

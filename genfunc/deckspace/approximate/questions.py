@@ -13,9 +13,10 @@ from genfunc.deckspace.approximate.count import count_by_trials
 from genfunc.deckspace.approximate.results import ApproximateDecks, Estimate
 from genfunc.deckspace.approximate.sample import require_affordable, sample_by_trials
 from genfunc.deckspace.approximate.usage import exact_shares, usage_by_trials
-from genfunc.deckspace.catalogue import no_deck, sample_decks
+from genfunc.deckspace.catalogue import no_deck
 from genfunc.deckspace.count import count_format
 from genfunc.deckspace.results import Decks
+from genfunc.deckspace.sample import sample_decks
 from genfunc.deckspace.usage import usage_table
 from genfunc.display import Table
 from genfunc.errors import GenfuncError, LimitError, note, silenced

@@ -7,21 +7,25 @@ that is the number of legal decks with each number of its copies. Here one card 
 the 9 decks:
 
 >>> from genfunc.problem.types import CardClass
->>> found = usage(Problem(("deck",), (CardClass(kinds=2, max=2),), ()))
+>>> cost, run = reverse_mode(Problem(("deck",), (CardClass(kinds=2, max=2),), ()), Limits())
+>>> found = run()
 >>> found.count, found.holding, found.copies
 (9, (6,), (9,))
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import neg, sub
 
 from genfunc import progress
-from genfunc.engine.elimination import kept_run
+from genfunc.engine.elimination import planned
 from genfunc.engine.plan import nodes
+from genfunc.engine.plan.planner import EliminationPlan
+from genfunc.engine.plan.pricing import priced
 from genfunc.engine.run import evaluate
 from genfunc.engine.run.evaluate import PlanRun
-from genfunc.engine.solve import DEFAULT_LIMITS
+from genfunc.engine.strategy import NO_DECKS, Offer
 from genfunc.kernels.integers import divexact
 from genfunc.kernels.kronecker import Implied, multiply
 from genfunc.kernels.layouts import measured_layout
@@ -29,6 +33,8 @@ from genfunc.kernels.poly import Axis, Big, Exponents, Poly, Terms, grouped, pic
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
+PASSES = 3
+"""Going back through a product takes two more products."""
 SPARSER = 8
 """If a factor has this many times fewer terms than its product, its adjoint is found key by key."""
 
@@ -42,11 +48,17 @@ class Usage:
     copies: tuple[int, ...]
 
 
-def usage(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> Usage:
-    """How much each card is used, over all legal decks."""
+def reverse_mode(problem: Problem, limits: Limits) -> tuple[Offer, Callable[[], Usage]]:
+    """The cost of finding each card's usage, and the function that finds it."""
+    plan = planned(problem, keep=True, limits=limits)
+    forwards = NO_DECKS if plan is None else priced(plan, lambda _: {})
+    return forwards._replace(work=PASSES * forwards.work), partial(_usage, problem, plan)
+
+
+def _usage(problem: Problem, plan: EliminationPlan | None) -> Usage:
     holding, copies = [0] * len(problem.classes), [0] * len(problem.classes)
-    run = kept_run(problem, limits)
-    if run is None:
+    run = plan and PlanRun(plan)
+    if run is None or not run.result:
         return Usage(0, tuple(holding), tuple(copies))
     order = list(nodes.in_order(run.plan.root))[::-1]
     adjoints: dict[nodes.PlanNode, Terms] = {run.plan.root: {(): 1}}

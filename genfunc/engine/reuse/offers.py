@@ -1,0 +1,40 @@
+"""Offers whose result is something other than one problem's counts, and the choice among them."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from genfunc.engine import solve
+from genfunc.engine.strategy import CountsByKey, Offer, best_offer, refusal
+from genfunc.limits import Limits
+from genfunc.problem.types import Problem
+
+_T = TypeVar("_T")
+
+
+class Costed(NamedTuple, Generic[_T]):
+    """Some work that has not been done yet. `cost` has its estimates, and `run` does it."""
+
+    cost: Offer
+    run: Callable[[], _T]
+
+
+def count_offer(problem: Problem, limits: Limits) -> Costed[CountsByKey]:
+    """The cheapest way to count one problem."""
+    offer = best_offer(solve.STRATEGIES, problem, limits)
+    return Costed(offer, offer.run)
+
+
+def planning_work(problem: Problem) -> int:
+    """About what it takes to restate a problem and to plan it."""
+    return 400 + 25 * len(problem.classes) * (1 + len(problem.rules))
+
+
+def cheapest(offers: Sequence[Costed[_T]], limits: Limits) -> Costed[_T]:
+    """The one of least work among those that fit the limits or, if none fits, among all."""
+    return min(offers, key=lambda each: (refusal(each.cost, limits) is not None, each.cost.work))
+
+
+def in_all(costs: Sequence[Offer], work: int | None = None) -> Offer:
+    """The cost of several pieces of work, done in turn. `work` is their sum unless it is given."""
+    largest = max(costs, key=lambda cost: cost.memory)
+    return largest._replace(work=sum([cost.work for cost in costs]) if work is None else work)

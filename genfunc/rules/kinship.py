@@ -1,0 +1,160 @@
+"""Find the picks whose problems are a family: the same but for some bounds and the picked card.
+
+Two thousand commanders of different prices make as many different problems, since each takes
+another card out of the pool. Instances are compared here before they are lowered, which is the slow
+step on a large pool. Each is reduced to its *outline*, in which the constants of its comparisons
+are left out and the picked card is put back. Those with equal outlines are lowered once, together.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from genfunc.problem.family import ANY_VALUE, Family, Sibling, ValueRange
+from genfunc.problem.types import Weighting
+from genfunc.rules import ir
+from genfunc.rules.compile import Compiler
+from genfunc.rules.instance import Instance
+from genfunc.rules.rowsets import Mask, mask_of
+from genfunc.rules.scope import Remarks
+
+
+class _Particulars(NamedTuple):
+    """What an outline leaves out."""
+
+    ranges: dict[int, ValueRange]
+    """By the number of a quantity, the values that comparisons allow it."""
+    removed: int | None
+    """The row of the picked card, if the rules bar it."""
+
+
+def families(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance, Family]:
+    """For each instance that has relatives, a family in which it is the only sibling.
+
+    Relatives get the very same `problem` and `varied`, so their siblings can be put together.
+    """
+    relatives: dict[Hashable, dict[Instance, _Particulars]] = {}
+    numbers: dict[Hashable, int] = {}
+    for instance in instances:
+        if instance.scope.counted_absent:
+            continue  # Its barred cards stay in the problem, so its `only` cannot be left out.
+        outline, particulars = _outline(instance, numbers)
+        relatives.setdefault(outline, {})[instance] = particulars
+    found: dict[Instance, Family] = {}
+    for members in relatives.values():
+        if len(members) > 1:
+            found |= _lowered_together(compiler, members, numbers)
+    return found
+
+
+def _outline(instance: Instance, numbers: dict[Hashable, int]) -> tuple[Hashable, _Particulars]:
+    """`numbers` gives each different tree a number, so that only one copy of it is kept."""
+    ranges: dict[int, ValueRange] = {}
+    others = []
+    for part in instance.required:
+        if _is_bound(part):
+            assert isinstance(part, ir.RowCompare)
+            difference = _difference(part)
+            number = _number_of(difference, numbers)
+            ranges[number] = ranges.get(number, ANY_VALUE).where(part.sign, -difference.constant)
+        elif not _only_bars(part):
+            others.append(numbers.setdefault(_contents(part), len(numbers)))
+    by = tuple([numbers.setdefault(_contents(each), len(numbers)) for each in instance.breakdowns])
+    scope = instance.scope
+    picked = [row for choice in sorted(scope.singled_out) for row in scope.picks[choice]]
+    removed = next((row for row in picked if not instance.playable >> row & 1), None)
+    outline = _pool(instance, removed), tuple(ranges), tuple(others), by
+    return outline, _Particulars(ranges, removed)
+
+
+def _pool(instance: Instance, removed: int | None) -> Mask:
+    return instance.playable if removed is None else instance.playable | 1 << removed
+
+
+def _is_bound(part: ir.RowCondition) -> bool:
+    return isinstance(part, ir.RowCompare) and part.sign != "!="
+
+
+def _difference(comparison: ir.RowCompare) -> ir.RowLinear:
+    """The left side less the right."""
+    (_, left), (_, right) = comparison.sides
+    return ir.RowLinear(left.constant - right.constant, left.terms + right.times(-1).terms)
+
+
+def _number_of(amount: ir.RowLinear, numbers: dict[Hashable, int]) -> int:
+    """The number of a quantity, whatever its constant."""
+    return numbers.setdefault(_contents(ir.RowLinear(0, amount.terms)), len(numbers))
+
+
+def _only_bars(part: ir.RowCondition) -> bool:
+    """Whether it is an `only` that says no more than which cards are playable."""
+    return isinstance(part, ir.RowOnly) and all(
+        not (mask_of(rows) if isinstance(rows, list) else rows) & ~part.barred
+        for _, _, rows in part.others.parts
+    )
+
+
+def _contents(node: ir.RowCondition | ir.RowQuantity) -> Hashable:
+    """A value that only nodes of the same meaning share. A node of another kind equals no other."""
+    fields: list[Hashable]
+    match node:
+        case ir.RowCopies() | ir.RowBreaks() | ir.RowLargest() | ir.RowCover():
+            fields = [
+                (zones, value, tuple(rows) if isinstance(rows, list) else rows)
+                for zones, value, rows in node.parts
+            ]
+        case ir.RowGroupBreaks():
+            fields = [
+                (group.allowed, *[(zones, *rows) for zones, rows in group.members.items()])
+                for group in node.groups
+            ]
+        case ir.RowLinear():
+            fields = [node.constant, *[(factor, _contents(term)) for factor, term in node.terms]]
+        case ir.RowDivided():
+            fields = [_contents(node.amount), node.sign, node.divisor]
+        case ir.RowHolds():
+            fields = [_contents(node.condition)]
+        case ir.RowGreatest():
+            fields = [*map(_contents, node.amounts)]
+        case ir.RowCompare():
+            fields = [node.sign, *map(_contents, node.quantities)]
+        case ir.RowJunction():
+            fields = [node.every, *map(_contents, node.parts)]
+        case ir.RowNot() | ir.RowEach() | ir.RowOnly() | ir.RowSeparate():
+            fields = [*map(_contents, node.parts), *map(_contents, node.quantities)]
+        case _:
+            return node
+    return type(node).__name__, tuple(fields)
+
+
+def _lowered_together(
+    compiler: Compiler, members: dict[Instance, _Particulars], numbers: dict[Hashable, int]
+) -> dict[Instance, Family]:
+    """Compile the first member again, and lower it without what the members differ in."""
+    first, (ranges, removed) = next(iter(members.items()))
+    varying = [n for n in ranges if any(each.ranges[n] != ranges[n] for each in members.values())]
+    common = compiler.compiled(first.scope.picks)
+    varied: dict[int, tuple[str, ir.RowLinear]] = {}
+    for place, condition in enumerate(common.conditions):
+        kept = []
+        for part in ir.required(condition):
+            if _is_bound(part):
+                assert isinstance(part, ir.RowCompare)
+                amount = ir.RowLinear(0, _difference(part).terms)
+                if (number := _number_of(amount, numbers)) in varying:
+                    varied[number] = compiler.format.rules[place], amount
+                    continue
+            if not _only_bars(part):
+                kept.append(part)
+        common.conditions[place] = ir.joined(True, kept[::-1])
+    common.by = [*first.by, *[varied[number][0] for number in varying]]
+    common.breakdowns += [varied[number][1] for number in varying]
+    common.playable = _pool(first, removed)
+    common.lower(Weighting.DECKS, Remarks())
+    by, quantities = common.problem.by[: len(first.by)], common.problem.by[len(first.by) :]
+    problem, found = replace(common.problem, by=by), {}
+    for instance, (own, row) in members.items():
+        group = None if row is None else common.partition.class_of[row]
+        sibling = Sibling(tuple([own[number] for number in varying]), group)
+        found[instance] = Family(problem, quantities, (sibling,))
+    return found

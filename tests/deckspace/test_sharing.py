@@ -1,0 +1,167 @@
+"""Sweeps and picks that share one count, against brute force and against counting each alone."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import pytest
+
+import genfunc as gf
+from genfunc import errors, rules
+from genfunc.deckspace import bound_sweep, rejection, sample
+from genfunc.engine.reuse import families
+from genfunc.rules import case
+from tests.engine.problems import legal_decks, random_problem
+
+CARDS = [
+    gf.Card("Axe", max=2, price=3, color="red", hero=True),
+    gf.Card("Bow", max=1, price=1, color="red", hero=True),
+    gf.Card("Cat", max=1, kinds=2, price=2, color="red", hero=True),
+    gf.Card("Dog", max=3, price=Fraction(1, 2), color="blue", hero=True),
+    gf.Card("Elk", max=1, price=5, color="blue", hero=True),
+    gf.Card("Fog", max=2, color="blue"),
+]
+SWEPT_RULES = [
+    "sum(price) <= n",
+    "n < sum(price)",
+    "size = n",
+    "size in n..n + 1",
+    "m <= count(color = red) < n",
+    "distinct(all) >= 6 // n",
+    "sum(price) + leader.price <= 2 * n - m",
+    "max(price) > n",
+    "cheap",
+    # These are no plain bounds.
+    "size != n",
+    "size <= n or Axe = 2",
+    "each(all) <= n",
+    "count(price <= n) <= n",
+    "leader.price <= n",
+    "size in (n, 4)",
+]
+
+
+def told(question):
+    remarks = []
+    with errors.listening(remarks.append):
+        try:
+            return question(), list(map(str, remarks))
+        except gf.GenfuncError as error:
+            return str(error), list(map(str, remarks))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_sweep_has_the_rows_errors_and_remarks_of_counting_each_row(seed, monkeypatch):
+    rng = Random(seed)
+    chosen = [SWEPT_RULES[seed % len(SWEPT_RULES)], rng.choice(["size <= m + 3", "m > Fog"])]
+    format = gf.Format(
+        CARDS,
+        [*chosen, rng.choice(["only(name != leader.name)", "Axe >= 0"])],
+        parameters={"n": 1, "m": 1},
+        choices={"leader": {"from": "hero"}},
+        define={"cheap": "sum(price) <= n"} if "cheap" in chosen else {},
+    )
+    by = rng.choice([["Dog"], ["leader"], ["leader.color", "size"], [], []])
+    options = {"parameters": {"n": [3, 0, 2.5, 7, -1], "m": [1, 2]}, "physical": seed % 7 == 0}
+
+    def rows():
+        table = (gf.count_by if by else gf.count)(format, *by, **options)
+        return [(row.key, row.values, str(row.error)) for row in table.rows]
+
+    together = told(rows)
+    monkeypatch.setattr(bound_sweep, "batches_of", lambda *_: [])
+    assert together == told(rows)
+
+
+def test_a_long_sweep_of_a_bound_is_compiled_only_a_few_times(monkeypatch):
+    compiled, cases = [], rules.cases
+    monkeypatch.setattr(rules, "cases", lambda *a, **k: compiled.append(a) or cases(*a, **k))
+    table = gf.count(caps="1,1,1xany", size="0..n", parameters={"n": range(1, 1001)})
+    assert dict(table) == {n: 4 * n for n in range(1, 1001)}
+    assert len(compiled) <= 3
+
+
+def by_brute_force(paid, zones):
+    """The decks for each leader, which is not in its own deck."""
+    cards = [(c.name, c.max, c.attributes) for c in CARDS for _ in range(c.kinds)]
+    found = Counter()
+    for leader, (name, _, own) in enumerate(cards):
+        ways = [
+            [v for v in product(range(cap + 1), repeat=zones) if sum(v) <= cap * (at != leader)]
+            for at, (_, cap, _) in enumerate(cards)
+        ]
+        for deck in product(*ways) if own.get("hero") else ():
+            price = sum(sum(v) * c[2].get("price", 0) for v, c in zip(deck, cards, strict=True))
+            sizes = [sum(zone) for zone in zip(*deck, strict=True)]
+            if sizes == [3, 1][:zones] and price + paid * own["price"] <= 8:
+                found[name, sum(deck[-1])] += 1
+    return found
+
+
+@pytest.mark.parametrize(("paid", "zones"), [(0, 1), (1, 1), (1, 2)])
+@pytest.mark.parametrize("method", ["by_division", "in_parts"])
+def test_picks_that_differ_by_one_card_are_counted_together(paid, zones, method, monkeypatch):
+    monkeypatch.setattr(case, "LOWERED_AT_ONCE", 0)
+    monkeypatch.setattr(families, "METHODS", (getattr(families, method),))
+    budget = f"sum(price) + {paid} * leader.price <= 8"
+    format = gf.Format(
+        CARDS,
+        ["only(name != leader.name)", budget, "main = 3", "side = 1"][: 2 + zones],
+        zones=["main", "side"][:zones],
+        choices={"leader": {"from": "hero"}},
+    )
+    found = Counter()
+    with errors.silenced():
+        assert len({id(each.family.problem) for each in rules.cases(format)}) == 1
+        for (leader, fog), count in gf.count_by(format, "leader", "Fog").items():
+            found[leader.split()[0], fog] += count
+        assert all(gf.validate(format, deck) for deck in gf.sample(format, 20, seed=1))
+    assert found == by_brute_force(paid, zones)
+
+
+def test_many_hard_picks_are_refused_after_planning_a_few(monkeypatch):
+    planned, offer = [], gf.engine.count_offer
+    monkeypatch.setattr(gf.engine, "count_offer", lambda *a: planned.append(a) or offer(*a), False)
+    cards = [gf.Card("Spell", kinds=900, max=4)]
+    format = gf.Format(cards, ["size = 500", "each(all) <= cap"], choices={"cap": range(1, 301)})
+    with pytest.raises(gf.LimitError, match="300 different counts"):
+        gf.count(format, max_work=20_000)
+    assert len(planned) <= 5
+
+
+def is_uniform(drawn, decks):
+    """Whether the chi-square statistic is within 4 deviations of its mean."""
+    seen, each = Counter(drawn), len(drawn) / len(decks)
+    assert set(seen) <= set(decks)
+    statistic = sum((seen[deck] - each) ** 2 / each for deck in decks)
+    return statistic <= len(decks) + 4 * (2 * len(decks)) ** 0.5
+
+
+@pytest.mark.parametrize("bits", [32, 2])
+def test_rejection_draws_every_legal_deck_equally_often(bits, monkeypatch):
+    """With 2 bits, nearly every roll of the dice is decided by its further bits."""
+    monkeypatch.setattr(rejection, "RANDOM_BITS", bits)
+    monkeypatch.setattr(rejection, "_BATCH", 2000)
+    tried = 0
+    for seed in range(100 * bits, 100 * bits + 25):
+        problem, most = random_problem(Random(seed), most_decks=150, weighted=False)
+        decks = [frozenset(deck.items()) for deck in legal_decks(problem, most)]
+        if 1 < len(decks) < 60:
+            drawn = rejection.RejectionSampler(problem, Random(seed)).decks(40 * len(decks), 10**8)
+            assert is_uniform([frozenset(deck.items()) for deck in drawn], decks)
+            tried += 1
+    assert tried >= 8
+
+
+@pytest.mark.parametrize("choices", [{}, {"leader": {"from": "hero"}}])
+def test_a_sample_by_rejection_is_uniform_over_picks_and_decks(choices, monkeypatch):
+    barred = ["only(name != leader.name)"] if choices else []
+    format = gf.Format(CARDS, ["size = 2", "sum(price) <= 4", *barred], choices=choices)
+    monkeypatch.setattr(sample, "QUICK_WORK", 0)
+    monkeypatch.setattr(sample, "_can_be_numbered", lambda *_: False)
+    monkeypatch.setattr(rejection, "_BATCH", 2000)
+    with errors.silenced():
+        decks = list(gf.decks(format))
+        monkeypatch.setattr(gf.engine, "Walk", None, raising=False)
+        assert is_uniform(gf.sample(format, 40 * len(decks), seed=3), decks)
