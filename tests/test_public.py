@@ -26,7 +26,9 @@ def test_each_name_is_documented(name):
 
 
 def test_each_command_has_its_function():
-    assert {{"list": "decks"}.get(name, name) for name in COMMANDS} <= set(genfunc.__all__)
+    assert {{"list": "decks"}.get(name, name) for name in COMMANDS.keys() - {"serve"}} <= set(
+        genfunc.__all__
+    )
 
 
 def test_a_misspelt_name_is_an_attribute_error():

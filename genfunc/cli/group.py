@@ -24,7 +24,10 @@ COMMANDS = {
     "validate": "Say which rules a decklist breaks.",
     "formula": "Give the count as a formula in a parameter or the size.",
     "formats": "List the bundled formats, or print one.",
+    "serve": "Open a web page on this machine for counting, odds and checking.",
 }
+_ELSEWHERE = {"serve": "genfunc.web.command"}
+"""The commands that another front end provides."""
 
 
 class _LazyGroup(click.Group):
@@ -35,7 +38,8 @@ class _LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             hint = "".join(f" Did you mean {name}?" for name in nearest(cmd_name, COMMANDS, 1))
             ctx.fail(f"There is no command {cmd_name!r}.{hint}")
-        found: click.Command = import_module(f"genfunc.cli.commands.{cmd_name}").command
+        module = _ELSEWHERE.get(cmd_name, f"genfunc.cli.commands.{cmd_name}")
+        found: click.Command = import_module(module).command
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,0 +1,138 @@
+// The Count view: a format, its count, and the panels about that count.
+
+import { ask } from "./asking.js";
+import { Editor, Uploads } from "./controls.js";
+import { byId, download, html, linesOf, type } from "./dom.js";
+import { bars, grid, headline, ownHtml, typeset } from "./figures.js";
+import { Panel, refresh } from "./panel.js";
+import { keep, recall } from "./storage.js";
+
+export const FIRST_FORMAT = "summoner-wars/tundra-orcs";
+const FIRST_BREAKDOWN = ["count(mercenary and champion)", "count(mercenary and common)"];
+const EDITED = "format.toml";
+
+/** The format as it now stands. Each starting point has a draft of its own, so none is lost. */
+class FormatFields {
+  constructor(bundled) {
+    this.texts = Object.fromEntries(bundled.formats.map(({ name, text }) => [name, text]));
+    this.editor = new Editor("format");
+    this.pool = new Uploads("pool", bundled.upload_limit);
+    this.owned = new Uploads("owned", bundled.upload_limit);
+    this.open();
+    byId("starter").addEventListener("input", () => this.open());
+    byId("count").addEventListener("input", () => this.keepDraft());
+    byId("save-format").addEventListener("click", () => download(EDITED, this.editor.text));
+    byId("reset-format").addEventListener("click", () => {
+      if (this.name === EDITED && !confirm("Lose your changes to this format?")) return;
+      keep(`draft ${this.starter}`, null);
+      this.open();
+      refresh();
+    });
+  }
+
+  /** Fill the fields from the chosen starting point's draft. */
+  open() {
+    this.starter = byId("starter").value;
+    this.isCaps = this.starter === "caps";
+    const isWorked = this.starter.startsWith("summoner-wars/");
+    const draft = recall(`draft ${this.starter}`, {});
+    this.settings = draft.settings ?? {};
+    this.controlsAsked = undefined;
+    this.editor.field.value = draft.text ?? this.texts[this.starter] ?? "";
+    this.editor.copyLines();
+    [byId("by").value, byId("and-by").value] = draft.by ?? (isWorked ? FIRST_BREAKDOWN : ["distinct(all)", ""]);
+    byId("caps-fields").hidden = !this.isCaps;
+    for (const id of ["format-fields", "format-uploads", "reset-format", "save-format"]) byId(id).hidden = this.isCaps;
+    byId("settings").replaceChildren();
+  }
+
+  keepDraft() {
+    const text = this.name === EDITED ? this.editor.text : undefined;
+    keep(`draft ${this.starter}`, { text, settings: this.settings, by: [byId("by").value, byId("and-by").value] });
+  }
+
+  /** What the command and the messages call the format. */
+  get name() {
+    if (this.isCaps) return `caps of ${byId("caps").value}`;
+    return this.editor.text === this.texts[this.starter] ? this.starter : EDITED;
+  }
+
+  /** The fields of a question that describe the format. */
+  get fields() {
+    if (this.isCaps) return { caps: byId("caps").value, size: byId("size").value, rules: linesOf(byId("rules")) };
+    const format = { name: this.name, text: this.editor.text };
+    return { format, pool: this.pool.files, owned: this.owned.files[0], parameters: this.settings };
+  }
+
+  /** Ask which parameters, choices and tags the format has, and make the controls for them. */
+  async makeControls() {
+    const question = { command: "controls", ...this.fields, parameters: undefined };
+    if (this.isCaps || JSON.stringify(question) === this.controlsAsked) return;
+    this.controlsAsked = JSON.stringify(question);
+    this.request?.abort();
+    const { signal } = (this.request = new AbortController());
+    const reply = await ask(question, signal).catch(() => ({}));
+    if (reply.retry) this.controlsAsked = undefined;
+    if (signal.aborted || !reply.controls || this.isCaps) return;
+    const { settings, quantities } = reply.controls;
+    const kept = Object.entries(this.settings).filter(([name]) => settings.some((each) => each.name === name));
+    this.settings = Object.fromEntries(kept);
+    byId("settings").replaceChildren(...settings.map((setting) => this.control(setting)));
+    byId("quantities").replaceChildren(...quantities.map((value) => html("option", { value })));
+    refresh();
+  }
+
+  /** A control for a parameter or a choice. Left at the format's own value, it sets nothing. */
+  control({ name, value, is_number: isNumber, options }) {
+    const oninput = () => {
+      const { [name]: _, ...others } = this.settings;
+      this.settings = ["", value].includes(field.value) ? others : { ...others, [name]: field.value };
+    };
+    const field = options
+      ? html("select", { oninput }, html("option", { value: "" }, "any"), options.map((each) => html("option", {}, each)))
+      : html("input", { oninput, type: isNumber ? "number" : "text", step: "any", placeholder: value || "any" });
+    field.value = this.settings[name] ?? value;
+    return html("label", { class: isNumber ? "short" : "grow" }, name, field);
+  }
+}
+
+const tableOrHtml = (reply) => {
+  if (!reply.table) return ownHtml(reply);
+  return reply.table.columns.length === 2 ? grid(reply.table) : bars(reply.table);
+};
+
+/** Set the view up, and return the format, which the Check view uses too. */
+export function setUpCount(bundled) {
+  const format = new FormatFields(bundled);
+  const about = (command, more = () => ({})) => () => ({ command, ...format.fields, ...more() });
+  new Panel("total", {
+    question: () => {
+      format.makeControls();
+      return about("count")();
+    },
+    show: (reply) => {
+      if (!reply.number) return tableOrHtml(reply);
+      const digits = reply.number.full.replaceAll(",", "").length;
+      const caption = reply.caption && html("p", { class: "hint" }, typeset(reply.caption));
+      return [headline(reply.number, `All ${digits} digits of the exact count`), caption].flat();
+    },
+    onReply: (reply) => format.editor.mark(reply, format.name),
+  });
+  new Panel("breakdown", {
+    question: () => {
+      const by = [byId("by").value.trim(), byId("and-by").value.trim()].filter(Boolean);
+      return by.length ? about("count", () => ({ by }))() : "Name a quantity to break the count down by.";
+    },
+    show: tableOrHtml,
+  });
+  new Panel("function", { question: about("explain"), show: ownHtml });
+  new Panel("derivation", { question: about("explain", () => ({ inclusion_exclusion: true })), show: ownHtml });
+  new Panel("impact", { question: about("impact"), show: tableOrHtml });
+  new Panel("usage", { question: about("usage"), show: tableOrHtml });
+  new Panel("sample", {
+    question: about("sample", () => ({ n: byId("decks").value, seed: byId("seed").value })),
+    show: ownHtml,
+  });
+  byId("draw-again").addEventListener("click", () => type(byId("seed"), Number(byId("seed").value) + 1));
+  return format;
+}

@@ -1,0 +1,116 @@
+// Numbers, tables and charts, from the data of `replies.py`. Nothing is computed here but layout.
+
+import { html, svg } from "./dom.js";
+import { copyButton } from "./panel.js";
+
+/** A result's own HTML, in which the library has escaped the user's text. */
+export function ownHtml(reply) {
+  const element = html("div", { class: "own" });
+  element.innerHTML = reply.html ?? "";
+  return element;
+}
+
+/** Text with its powers of ten raised. */
+export const typeset = (text) =>
+  text.split(/(?<=× 10)\^(-?\d+)/).map((part, place) => (place % 2 ? html("sup", {}, part) : part));
+
+/** A number that may break after each comma. */
+const breakable = (text) => text.split(/(?<=,)/).flatMap((group) => [group, html("wbr")]);
+
+/** The main number of a view. Where it is rounded, the exact value is a click away. */
+export function headline({ short, full }, label) {
+  const number = html("p", { class: "headline" }, typeset(short));
+  if (short === full) return number;
+  const exact = html("p", { class: "digits" }, breakable(full), " ", copyButton(full));
+  return [number, html("details", {}, html("summary", {}, label), exact)];
+}
+
+/** A number in a table. A click changes between the rounded and the exact value. */
+function figure({ short, full }) {
+  if (short === full) return short;
+  const onclick = ({ currentTarget: button }) => {
+    const exact = button.classList.toggle("digits");
+    button.replaceChildren(...(exact ? breakable(full) : typeset(short)).filter(Boolean));
+  };
+  return html("button", { class: "figure", title: "Show the exact value", onclick }, typeset(short));
+}
+
+const scrolling = (table) => html("div", { class: "scroll", tabindex: 0 }, table);
+
+function caption({ caption, rows, total_rows: total }) {
+  const cut = total > rows.length && `The first ${rows.length} of ${total} rows. The downloads have them all.`;
+  return [caption, cut].map((text) => text && html("p", { class: "hint" }, text));
+}
+
+/** A table with a bar beside each row's first result. */
+export function bars(table) {
+  const row = ({ key, cells, size, note }) =>
+    html(
+      "tr",
+      {},
+      table.columns.map((_, column) => html("th", { scope: "row" }, key[column])),
+      cells.length
+        ? cells.map((cell) => html("td", {}, figure(cell)))
+        : html("td", { colspan: table.measures.length }),
+      html("td", { class: "bar" }, size !== null && html("div", { style: `--size: ${size}` }), note),
+    );
+  const head = html(
+    "tr",
+    {},
+    table.columns.map((name) => html("th", { scope: "col" }, name)),
+    table.measures.map((name) => html("th", { scope: "col", class: "measure" }, name)),
+    html("td"),
+  );
+  const body = html("tbody", {}, table.rows.map(row));
+  return [scrolling(html("table", { class: "bars" }, html("thead", {}, head), body)), ...caption(table)];
+}
+
+const MOST_GRID_CELLS = 20_000;
+
+/** A table by two keys as a grid, in which a larger count has a deeper shade. */
+export function grid(table) {
+  const order = (a, b) => a - b || a.localeCompare(b);
+  const [downs, acrosses] = [0, 1].map((side) => [...new Set(table.rows.map(({ key }) => key[side]))]);
+  const isWhole = table.total_rows === table.rows.length && table.rows.every(({ cells }) => cells.length);
+  if (!isWhole || downs.length * acrosses.length > MOST_GRID_CELLS) return bars(table);
+  downs.sort(order);
+  acrosses.sort(order);
+  const rows = new Map(table.rows.map((row) => [JSON.stringify(row.key), row]));
+  const cell = (down, across) => {
+    const row = rows.get(JSON.stringify([down, across]));
+    if (!row) return html("td", { class: "none" }, "0");
+    // The square root keeps small counts apart from none.
+    return html("td", { style: `--size: ${Math.sqrt(row.size)}` }, figure(row.cells[0]));
+  };
+  const head = html("tr", {}, html("td"), acrosses.map((across) => html("th", { scope: "col" }, across)));
+  const body = downs.map((down) =>
+    html("tr", {}, html("th", { scope: "row" }, down), acrosses.map((across) => cell(down, across))),
+  );
+  const key = html("p", { class: "hint" }, `Down: ${table.columns[0]}. Across: ${table.columns[1]}.`);
+  return [scrolling(html("table", { class: "grid" }, html("thead", {}, head), html("tbody", {}, body))), key, ...caption(table)];
+}
+
+/** Chances as a curve from 0 to 100%, `width` pixels wide, with the table a click away. */
+export function curve(table, width) {
+  const [left, right, top, bottom, height] = [44, 30, 22, 40, 260];
+  const step = (width - left - right - 28) / Math.max(table.rows.length - 1, 1);
+  const x = (place) => left + 28 + step * place;
+  const y = (size) => top + (1 - size) * (height - top - bottom);
+  const labelled = Math.ceil(58 / step);
+  const rules = [0, 25, 50, 75, 100].flatMap((percent) => [
+    svg("line", { x1: left, x2: width, y1: y(percent / 100), y2: y(percent / 100) }),
+    svg("text", { x: left - 6, y: y(percent / 100) + 4, "text-anchor": "end" }, `${percent}%`),
+  ]);
+  const points = table.rows.map((row, place) => ({ ...row, place })).filter(({ size }) => size !== null);
+  const marks = points.flatMap(({ key, cells, size, place }) => [
+    svg("circle", { cx: x(place), cy: y(size), r: 4 }, svg("title", {}, `${key[0]}: ${cells[0].short}`)),
+    place % labelled === 0 && svg("text", { x: x(place), y: y(size) - 10, class: "value" }, cells[0].short),
+    place % labelled === 0 && svg("text", { x: x(place), y: y(0) + 18, class: "key" }, key[0]),
+  ]);
+  const line = svg("polyline", { points: points.map(({ size, place }) => `${x(place)},${y(size)}`).join(" ") });
+  const axis = svg("text", { x: (left + width) / 2, y: height - 4, class: "key" }, table.columns[0]);
+  const attributes = { class: "curve", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Chance by ${table.columns[0]}` };
+  const failed = points.length < table.rows.length;
+  const details = html("details", { open: failed && "" }, html("summary", {}, "As a table"), bars(table));
+  return [svg("svg", attributes, rules, line, marks, axis), details];
+}

@@ -1,0 +1,101 @@
+// The Odds view: a decklist, an event and a game, and the chance that they give.
+
+import { Editor, Uploads } from "./controls.js";
+import { byId, download, html, linesOf, type } from "./dom.js";
+import { bars, curve, headline, ownHtml } from "./figures.js";
+import { Panel } from "./panel.js";
+
+export const FIRST_GAME = "magic";
+const DECK = "deck.txt";
+const value = (id) => byId(id).value.trim();
+
+/** Show only the fields that go with the chosen game and kind of policy. */
+function showFields() {
+  const shown = {
+    "with-game": value("game") !== "",
+    "without-game": value("game") === "",
+    "with-policy": value("policy") !== "none",
+    "with-rule": value("policy") === "stated",
+  };
+  for (const [name, isShown] of Object.entries(shown)) {
+    for (const field of document.querySelectorAll(`[data-${name}]`)) field.hidden = !isShown;
+  }
+}
+
+function mulliganFields(games) {
+  if (value("policy") === "none") return {};
+  const kind = value("mulligan") || games.find(({ name }) => name === value("game"))?.mulligan;
+  const fields = { mulligan: value("mulligan"), mulligans: value("mulligans") };
+  if (value("policy") === "best") return { ...fields, keep: "best" };
+  return { ...fields, keep: value("keep"), bottom: kind === "london" ? value("bottom") : "" };
+}
+
+/** Add the picked card or tag to the event. */
+function addToEvent(joint) {
+  if (!value("pick")) return;
+  const bound = `${value("pick-sign")} ${value("pick-copies") || 1}`;
+  const part = bound === ">= 1" ? value("pick") : `${value("pick")} ${bound}`;
+  const isLooser = joint === "and" && /\b(or|implies)\b/i.test(value("event"));
+  const before = isLooser ? `(${value("event")})` : value("event");
+  type(byId("event"), before ? `${before} ${joint} ${part}` : part);
+}
+
+/** Offer the cards and tags of the list, as the rule language spells them. */
+function offerPicks(words) {
+  const picked = value("pick");
+  const group = (label, items) =>
+    html("optgroup", { label }, items.map(({ name, word }) => html("option", { value: word, selected: word === picked && "" }, name)));
+  byId("pick").replaceChildren(group("Tags", words.tags), group("Cards", words.cards));
+}
+
+const assumptions = (reply) =>
+  html("details", {}, html("summary", {}, "What this assumes"), html("ul", {}, reply.assumptions.map((each) => html("li", {}, each))));
+
+export function setUpOdds(bundled) {
+  const editor = new Editor("deck");
+  const pool = new Uploads("deck-pool", bundled.upload_limit);
+  const deck = () => ({ name: DECK, text: editor.text });
+
+  /** The question, with its turn or draws as `span` makes them of the field's number. */
+  const question = (span, more = {}) => {
+    if (!editor.text.trim()) return "Paste a decklist.";
+    if (!value("event")) return "Pick a card or a tag, or type an event.";
+    const deal = value("game")
+      ? { game: value("game"), second: byId("second").checked, turn: span(value("turn")) }
+      : { hand: value("hand"), draws: span(value("draws")) };
+    const effect = linesOf(byId("effects"));
+    const what = { event: value("event"), deck: deck(), pool: pool.files, size: value("fill"), effect };
+    return { command: "odds", ...what, ...deal, ...mulliganFields(bundled.games), ...more };
+  };
+  const asTyped = (last) => last;
+
+  new Panel("as-read", {
+    question: () =>
+      editor.text.trim() ? { command: "deck", decklist: deck(), pool: pool.files, game: value("game") } : "Paste a decklist.",
+    show: (reply) => html("details", { open: "" }, html("summary", {}, "As it was read"), ownHtml(reply)),
+    onReply: (reply) => {
+      editor.mark(reply, DECK);
+      if (reply.words) offerPicks(reply.words);
+    },
+  });
+  new Panel("chance", {
+    question: () => question(asTyped),
+    show: (reply) => {
+      if (!reply.number) return bars(reply.table);
+      const policy = reply.html && [html("h3", {}, "Best policy"), ownHtml(reply)];
+      const plain = reply.without_effects && html("p", { class: "hint" }, `Without the effects: ${reply.without_effects}`);
+      return [headline(reply.number, "The exact fraction"), plain, assumptions(reply), policy].flat();
+    },
+  });
+  new Panel("curve", {
+    question: () => question((last) => `0..${last || 0}`),
+    show: (reply) => curve(reply.table, Math.max(byId("curve").clientWidth, 280)),
+  });
+  new Panel("cuts", { question: () => question(asTyped, { marginal: true }), show: (reply) => bars(reply.table) });
+
+  showFields();
+  byId("odds").addEventListener("input", showFields);
+  byId("add-and").addEventListener("click", () => addToEvent("and"));
+  byId("add-or").addEventListener("click", () => addToEvent("or"));
+  byId("save-deck").addEventListener("click", () => download(DECK, editor.text));
+}
