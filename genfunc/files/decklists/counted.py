@@ -15,7 +15,6 @@ from genfunc.files.decklists.headings import (
     FRAME,
     Heading,
     heading_named,
-    is_group,
     role_of,
     split_heading,
 )
@@ -25,7 +24,7 @@ from genfunc.values import shown
 
 _LONGEST_SECTION = 100
 _SORTING = ("type", "unknown")
-_COUNT = re.compile(r"([0-9]{1,9}) (?:cards? )?(\S.*)")
+_COUNT = re.compile(r"([0-9]{1,9}) (?:cards? )?([^\s\"].*)")
 
 
 class _Claim(NamedTuple):
@@ -98,15 +97,15 @@ def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _Claim | Non
     word = split_heading(match[2])[0]
     below = next((each for each in lines[at + 1 : at + 3] if not each.is_gap), line)
     name = readings(below.counted[1])[-1].name if below.counted else ""
+    heading = heading_named(word, glossary, int(match[1]))
     is_marked = (
         line.text.endswith(":")
         or (
             word.isupper() and sum(map(str.isalpha, word)) > 2 and bool(name) and not name.isupper()
         )
-        or (line.is_comment and is_group(word))
+        or (line.is_comment and heading.role != "unknown")
         or (line.text[0].isdigit() and bool(below.counted) and not _COUNT.match(below.text))
     )
-    heading = heading_named(word, glossary, int(match[1]))
     return _Claim(heading, role_of(word, glossary) is not None, is_marked)
 
 
@@ -158,13 +157,17 @@ def _sure(
     ends: dict[int, int], runs: Sequence[Sequence[int]], claims: dict[int, _Claim], has_others: bool
 ) -> set[int]:
     """Of the lines over their own sum, those with more evidence."""
-    alike = {
-        at
-        for at, end in ends.items()
-        if claims[at].heading.role != "unknown"
-        or (claims[at].is_marked and (claims[at].is_large or end > at + 1))
-    }
     starts = {run[0] for run in runs}
+
+    def is_alike(at: int) -> bool:
+        """A card may have a heading's name, as in `1 Conspiracy`, so a small count needs more."""
+        claim = claims[at]
+        if claim.heading.role == "unknown":
+            return claim.is_marked and (claim.is_large or ends[at] > at + 1)
+        is_placed = claim.heading.role == "zone" or (claim.is_known and at in starts)
+        return claim.is_marked or claim.is_large or claim.is_plural or is_placed
+
+    alike = set(filter(is_alike, ends))
     large = {at for at in starts & ends.keys() if claims[at].is_large}
     if (alike and len(alike | large) > 1) or len(large) >= max(2, len(runs) - has_others):
         return alike | large
@@ -182,4 +185,5 @@ def _is_suspect(claim: _Claim, adds_up: bool, is_over_cards: bool) -> bool:
     """Whether a line that stays a card looks much like a heading."""
     if claim.is_marked:
         return adds_up or (claim.is_known and is_over_cards)
-    return adds_up and claim.looks_like_one and (claim.is_plural or " " in claim.heading.name)
+    is_wordy = claim.is_plural or " " in claim.heading.name or claim.heading.role != "type"
+    return adds_up and claim.looks_like_one and is_wordy

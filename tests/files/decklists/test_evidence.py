@@ -1,0 +1,177 @@
+"""Each kind of doubtful line: what the evidence makes of it, and what is said about it."""
+
+import json
+
+import pytest
+from hearthstone.deckstrings import write_deckstring
+
+from genfunc.api.deck import deck
+from genfunc.content import Content
+from genfunc.errors import GenfuncNote, InputError, listening
+from genfunc.files.decklists import NegativeCopies, parse_decklist, parse_inline
+from genfunc.model import Card, Format
+
+
+@pytest.fixture(autouse=True)
+def warned():
+    warnings = []
+    with listening(lambda said: isinstance(said, GenfuncNote) or warnings.append(str(said))):
+        yield warnings
+
+
+def read(text, format=None, size=None):
+    return parse_decklist(text, "deck", format, size=size)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "//Lands\n12 Fen\n//Zappers\n8 Bolt",
+        "Lands:\n12 Fen\n\nZappers\n8 Bolt",
+        "Lands\n12 Fen\nZappers\n8 Bolt",
+        "12 LANDS\n12 Fen\n8 ZAPPERS\n8 Bolt",
+        "Lands\n12 Fen\n\n8 Bolt",
+    ],
+)
+def test_what_is_unknown_ends_the_section_above_with_a_warning(text, warned):
+    assert deck(text).deck == {"main": {"Fen": 12, "Bolt": 8}}
+    assert deck(text).tags[text.split("\n")[0].strip("/:12 ")] == 12
+    assert "line 3" in warned[0] or "line 4" in warned[0]
+
+
+def test_a_size_confirms_an_unknown_heading(warned):
+    text = "Lands:\n12 Fen\nZappers:\n8 Bolt"
+    assert read(text, size=20).zones == read("Deck (20)\n" + text).zones
+    assert warned == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["12 Lands\n8 Fen\n4 Bog\n\n8 Threats\n8 Fox", "// 12 Land\n8 Fen\n4 Bog\n// 8 Unit\n8 Fox"],
+)
+def test_counted_headings(text, warned):
+    assert (read(text).zones, warned) == ({"main": {"Fen": 8, "Bog": 4, "Fox": 8}}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["1 K0\n1 K1 #a\n2 K2\n2 K3 #b", "20 Lands\n20 Spells", "1 Fox\n1 Market\n1 Owl"]
+)
+def test_a_sum_that_fits_by_chance_is_no_heading(text):
+    assert len(read(text).zones["main"]) == text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "is_warned"),
+    [
+        ("40 Fox\nRunes:\n12 Owl", False),
+        ("40 Fox\n----MARKET----\n5 Owl", False),
+        ("デッキ\n40 Fox\n\nサイドボード\n2 Owl", False),
+        ("Deck (40)\n40 Fox\nSpellbook:\n2 Owl", False),
+        ("40 Fox\n\nZijbord\n2 Owl", True),
+        ("Champion:\n1 Owl\nMain Deck:\n40 Fox", True),
+        ("Units\n40 Fox\n\n3 Owl", True),
+    ],
+)
+def test_other_piles_are_not_shuffled_in(text, is_warned, warned):
+    assert (read(text).zones["main"], bool(warned)) == ({"Fox": 40}, is_warned)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "size", "is_side"),
+    [(36, 24, None, False), (40, 20, None, False), (45, 15, None, False), (60, 15, None, True)]
+    + [(99, 1, None, True), (40, 20, 40, True), (60, 15, 75, False)],
+)
+def test_the_sizes_tell_what_a_blank_line_means(first, second, size, is_side):
+    assert ("side" in read(f"{first} Fox\n\n{second} Fen", size=size).zones) == is_side
+
+
+@pytest.mark.parametrize(
+    "printing",
+    ["(QRS:41) *F*", "[QRS:41] [foil]", "(Set1 #4)", "(Tide Pack)", "- QRS", "QRS 41", "$0.25"],
+)
+def test_a_printing_does_not_split_a_card(printing):
+    assert read(f"2 Fox {printing}\n2 Fox\n9 Fen\n1 Owl").zones["main"]["Fox"] == 4
+
+
+@pytest.mark.parametrize("names", [("Jab (red)", "Jab (blue)"), ("Jo (AB01-001)", "Jo (AB02-007)")])
+def test_brackets_that_tell_cards_apart_stay(names):
+    assert tuple(read("\n".join(f"2 {name}" for name in names)).zones["main"]) == names
+
+
+@pytest.mark.parametrize("style", ["{} {}", "{} ({})", "{}: {}", "{},{}", "{1},{0}", "{} - {}"])
+def test_rarer_ways_to_give_copies(style):
+    cards = {"Tin Heron": 4, "Owl": 3, "Fen": 13}
+    assert read("\n".join(style.format(*card) for card in cards.items())).zones == {"main": cards}
+
+
+def test_inline_codes_and_copies():
+    assert parse_inline("AAECAQcBrAIBFAAA").zones == {"main": {"300": 1, "20": 2}}
+    assert parse_inline("ydke://BwAAAAcAAAA=!!!").zones == {"main": {"7": 2}}
+    assert parse_inline("Fox 4, Owl 3").zones == {"main": {"Fox": 4, "Owl": 3}}
+    assert parse_inline("Fox 4", is_part=True).zones == {"main": {"Fox 4": 1}}
+    computed = parse_inline('n Fox, 25-n Owl, (2 * n) "Vell, Mayor"', {"n": 3})
+    assert computed.zones == {"main": {"Fox": 3, "Owl": 22, "Vell, Mayor": 6}}
+    with pytest.raises(NegativeCopies):
+        parse_inline("2-n Owl", {"n": 3})
+    with pytest.raises(InputError, match="deck code"):
+        parse_inline("CEBAIAIFB4WDANQIAEAQGDAUDAQSIJZU")
+
+
+def test_a_translated_export_is_read_by_its_code_and_unknown_modules_are_left_out():
+    code = write_deckstring([(20, 2), (30, 1)], [637], 2, [(40, 1, 30), (99, 1, 20)])
+    cards = [Card(name, dbfId=id) for name, id in (("Fox", 20), ("Band", 30), ("Drummer", 40))]
+    format = Format(cards, zones=["main", "side"], choices={"hero": ["MAGE"]})
+    found = read(f"# Klasse: Magier\n# 2x (1) Fuchs\n# 1x (4) Kapelle\n{code}", format)
+    assert found.zones == {"main": {"Fox": 2, "Band": 1}, "side": {"Drummer": 1}}
+    assert found.picks == {"hero": ("MAGE",)}
+
+
+def test_commanders_and_companions_go_where_the_format_keeps_them():
+    cards = list(map(Card, ["Fox", "Vell", "Jo", "Pip"]))
+    choices = {"commander": {"from": "all", "pick": "1..2"}, "companion": {"from": "all"}}
+    text = "Companion\n1 Pip\n\nDeck\n9 Fox\n\nSideboard\n1 Vell\n1 Jo\n1 Pip"
+    found = read(text, Format(cards, choices=choices))
+    assert found.zones == {"main": {"Fox": 9}}
+    assert found.picks == {"companion": ("Pip",), "commander": ("Vell", "Jo")}
+    sided = Format(cards, zones=["main", "side"], choices=choices)
+    assert read("Companion\n1 Pip\n\nDeck\n9 Fox", sided).zones["side"] == {"Pip": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("ydke://BwAA!!!", "cut short"),
+        ("Name,Count\nFox,2.5", "line 2.*whole number"),
+        ("Name,Count\nFox,2\nAverage,2", "line 3.*summary"),
+        ("Name,Count,Sideboard\nFox,2,3", "cannot tell where"),
+        ('[{"cards": {"Fox": 1}}, {"cards": {"Owl": 1}}]', "one deck"),
+        ('{"main": {"Fox": -1}}', "whole number"),
+        ("[metadata]\nName=Foxes\n4 Fox", r"line 3.*\[Main\]"),
+        ('<deck><section name="Main"><card>Fox</card></section></deck>', "whole number"),
+    ],
+)
+def test_bad_exports(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read(text)
+
+
+LIST = "Name: <Foxes>\nCommander\n1 Vell\n1 Jo\n\nLands\n9 Fen #wet\n\nRunes\n2 <b>\nMaybe\n1 Elk"
+
+
+def test_deck_shows_the_reading_as_json_text_and_html():
+    reading = deck(Content(LIST))
+    assert json.loads(reading.to_json()) == {
+        "deck": {"main": {"Fen": 9}, "runes": {"<b>": 2}},
+        "choices": {"commander": ["Vell", "Jo"]},
+        "tags": {"wet": 9, "Lands": 9},
+        "ignored": [{"line": 1, "text": "Name: <Foxes>"}, {"line": 12, "text": "1 Elk"}],
+    }
+    for again in (deck(reading.to_text()), deck(Content(reading.to_json()))):
+        assert (again.deck, again.choices) == (reading.deck, reading.choices)
+    assert "&lt;b&gt;" in reading.to_html() and "<Foxes>" not in reading.to_html()
+
+
+def test_deck_names_the_cards_that_the_pool_lacks(warned):
+    reading = deck("2 fox\n1 Owl", pool=Content("name\nFox"))
+    assert reading.deck == {"main": {"Fox": 2, "Owl": 1}}
+    assert warned == ["the decklist: the pool has no card 'Owl' (line 2)."]
