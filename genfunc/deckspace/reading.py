@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from genfunc.display.escaping import html_text, plain
 from genfunc.display.result import Result
-from genfunc.files.decklists.writing import heading_text, name_text, write_decklist
+from genfunc.files.decklists.writing import card_lines, heading_text, write_decklist
 from genfunc.text import counted, normalize
 
 _LEFT = 'style="text-align:left"'
@@ -51,8 +51,8 @@ class DeckReading(Result):
         for zone, cards in self.deck.items():
             heading = heading_text(zone, [*self.deck, *self.choices])
             lines = [
-                " #".join([f"{copies} {name_text(name)}", *self.card_tags.get(name, ())])
-                for name, copies in cards.items()
+                " #".join([line, *self.card_tags.get(name, ())])
+                for name, line in zip(cards, card_lines(cards), strict=True)
             ]
             blocks.append("\n".join([f"{heading} ({sum(cards.values())})", *lines]))
         tags = ", ".join(f"{tag} {copies}" for tag, copies in self.tags.items())

@@ -104,7 +104,7 @@ def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _Claim | Non
             word.isupper() and sum(map(str.isalpha, word)) > 2 and bool(name) and not name.isupper()
         )
         or (line.is_comment and heading.role != "unknown")
-        or (line.text[0].isdigit() and bool(below.counted) and not _COUNT.match(below.text))
+        or (line.text[0].isdigit() and bool(below.counted) and not re.match("[0-9]+ ", below.text))
     )
     return _Claim(heading, role_of(word, glossary) is not None, is_marked)
 

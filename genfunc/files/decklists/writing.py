@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from genfunc.files.decklists.decorations import readings
 from genfunc.files.decklists.glossary import Glossary
-from genfunc.files.decklists.headings import heading_of, role_of
+from genfunc.files.decklists.headings import heading_named, heading_of, role_of, split_heading
 from genfunc.files.decklists.lines import split_copies, trailing_copies
 from genfunc.files.decklists.words import line_shape, meaning
 from genfunc.kernels.digits import to_text
@@ -25,7 +26,7 @@ def _quoted(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def name_text(name: str) -> str:
+def _name_text(name: str) -> str:
     """The name, in quotes if any of it could be taken for a set, a tag or a number of copies."""
     plain = (
         name[:1].isalnum()
@@ -38,6 +39,23 @@ def name_text(name: str) -> str:
         and not role_of(name, Glossary(None))
     )
     return name if plain else _quoted(name)
+
+
+@lru_cache(maxsize=1 << 16)
+def _resembles_heading(name: str) -> bool:
+    word = split_heading(name.removeprefix("cards ").removeprefix("card "))[0]
+    is_in_capitals = word.isupper() and len(word) > 2
+    return is_in_capitals or heading_named(word, Glossary(None)).role != "unknown"
+
+
+def card_lines(cards: Mapping[str, int]) -> list[str]:
+    """A line for each card. One that could be a heading over the cards below it is quoted."""
+    copies = list(cards.values())
+    lines = []
+    for at, (name, number) in enumerate(cards.items()):
+        is_doubtful = _resembles_heading(name) and number in accumulate(copies[at + 1 : at + 100])
+        lines.append(f"{to_text(number)} {_quoted(name) if is_doubtful else _name_text(name)}")
+    return lines
 
 
 def heading_text(zone: str, declared: Sequence[str]) -> str:
@@ -57,13 +75,13 @@ def write_decklist(
     zones, picks = zones or {"main": {}}, picks or {}
     lines = [
         f"Pick {choice if choice.isidentifier() else _quoted(choice)} = "
-        + (name_text(pick) if isinstance(pick, str) else number_text(pick))
+        + (_name_text(pick) if isinstance(pick, str) else number_text(pick))
         for choice, picked in picks.items()
         for pick in (picked if isinstance(picked, tuple) else [picked])
     ]
     blocks = ["\n".join(lines)] if lines else []
     for at, (zone, cards) in enumerate(zones.items()):
-        lines = [f"{to_text(copies)} {name_text(name)}" for name, copies in cards.items() if copies]
+        lines = card_lines({name: copies for name, copies in cards.items() if copies})
         if lines or at == 0:
             blocks.append("\n".join([heading_text(zone, [*zones, *picks]), *lines]))
     return "\n\n".join(blocks) + "\n"
