@@ -78,8 +78,15 @@ def test_other_piles_are_not_shuffled_in(text, is_warned, warned):
 
 @pytest.mark.parametrize(
     ("first", "second", "size", "is_side"),
-    [(36, 24, None, False), (40, 20, None, False), (45, 15, None, False), (60, 15, None, True)]
-    + [(99, 1, None, True), (40, 20, 40, True), (60, 15, 75, False)],
+    [
+        (36, 24, None, False),
+        (40, 20, None, False),
+        (45, 15, None, False),
+        (60, 15, None, True),
+        (99, 1, None, True),
+        (40, 20, 40, True),
+        (60, 15, 75, False),
+    ],
 )
 def test_the_sizes_tell_what_a_blank_line_means(first, second, size, is_side):
     assert ("side" in read(f"{first} Fox\n\n{second} Fen", size=size).zones) == is_side
