@@ -51,7 +51,8 @@ def sideboard_blocks(blocks: Sequence[ListSection], account: Account) -> Sequenc
         is_side, is_sure = _second_block(blocks[0], blocks[1], at is not None, account)
         at = 1
     elif at is not None:
-        is_side, is_sure = size_of(blocks[at:]) <= words()["sideboard"], False
+        # A few cards more may just be a large deck, so it takes a full sideboard.
+        is_side, is_sure = size_of(blocks[at:]) == words()["sideboard"], False
     elif not is_usual(total) and size_of(blocks[:-1]) >= min(words()["sizes"]):
         at, is_side, is_sure = len(blocks) - 1, False, False
     elif len(blocks) == 2 and blocks[0].heading and blocks[0].heading.role == "zone":

@@ -170,7 +170,9 @@ class _DecklistBuilder:
         for choice, pick in format.picks.items():
             if choice in self.picks or f"only(name!={normalize(choice)}.name)" not in rules:
                 continue
-            for name in map(names.spelling, names.matches(str(pick))):
+            text = str(pick)
+            matches = names.matches(text) or [m for p in text.split("+") for m in names.matches(p)]
+            for name in map(names.spelling, matches):
                 if main.get(name) == 1:
                     del main[name]
                     note(

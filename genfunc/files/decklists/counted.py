@@ -27,7 +27,7 @@ _SORTING = ("type", "unknown")
 _COUNT = re.compile(r"([0-9]{1,9}) (?:cards? )?([^\s\"].*)")
 
 
-class _Claim(NamedTuple):
+class _CountedLine(NamedTuple):
     """A line that starts with a count, and what would make it a heading."""
 
     heading: Heading
@@ -89,7 +89,7 @@ def counted_headings(
     return found
 
 
-def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _Claim | None:
+def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _CountedLine | None:
     line, glossary = lines[at], account.glossary
     match = _COUNT.fullmatch(line.text.strip(FRAME))
     if not match or glossary.knows_some(match[2]):
@@ -106,11 +106,11 @@ def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _Claim | Non
         or (line.is_comment and heading.role != "unknown")
         or (line.text[0].isdigit() and bool(below.counted) and not re.match("[0-9]+ ", below.text))
     )
-    return _Claim(heading, role_of(word, glossary) is not None, is_marked)
+    return _CountedLine(heading, role_of(word, glossary) is not None, is_marked)
 
 
 def _runs(
-    lines: Sequence[DeckLine], others: Collection[int], claims: dict[int, _Claim]
+    lines: Sequence[DeckLine], others: Collection[int], claims: dict[int, _CountedLine]
 ) -> Iterator[list[int]]:
     """The runs of counted lines. What looks like a heading and stands alone joins the next run."""
 
@@ -129,7 +129,7 @@ def _runs(
 
 
 def _sections(
-    run: Sequence[int], lines: Sequence[DeckLine], claims: dict[int, _Claim]
+    run: Sequence[int], lines: Sequence[DeckLine], claims: dict[int, _CountedLine]
 ) -> Iterator[tuple[int, int]]:
     """The first and last lines of sections that add up, one after another to a run's end."""
 
@@ -154,7 +154,10 @@ def _sections(
 
 
 def _sure(
-    ends: dict[int, int], runs: Sequence[Sequence[int]], claims: dict[int, _Claim], has_others: bool
+    ends: dict[int, int],
+    runs: Sequence[Sequence[int]],
+    claims: dict[int, _CountedLine],
+    has_others: bool,
 ) -> set[int]:
     """Of the lines over their own sum, those with more evidence."""
     starts = {run[0] for run in runs}
@@ -181,7 +184,7 @@ def _sure(
     }
 
 
-def _is_suspect(claim: _Claim, adds_up: bool, is_over_cards: bool) -> bool:
+def _is_suspect(claim: _CountedLine, adds_up: bool, is_over_cards: bool) -> bool:
     """Whether a line that stays a card looks much like a heading."""
     if claim.is_marked:
         return adds_up or (claim.is_known and is_over_cards)

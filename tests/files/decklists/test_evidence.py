@@ -69,7 +69,7 @@ def test_a_sum_that_fits_by_chance_is_no_heading(text):
         ("Deck (40)\n40 Fox\nSpellbook:\n2 Owl", False),
         ("40 Fox\n\nZijbord\n2 Owl", True),
         ("Champion:\n1 Owl\nMain Deck:\n40 Fox", True),
-        ("Units\n40 Fox\n\n3 Owl", True),
+        ("Units\n40 Fox\n\n15 Owl", True),
     ],
 )
 def test_other_piles_are_not_shuffled_in(text, is_warned, warned):
