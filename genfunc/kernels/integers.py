@@ -8,12 +8,12 @@ own names. Convert a result with `int` before it reaches a user: an `mpz` breaks
 (2598960, 360)
 """
 
-from gmpy2 import comb, context, divexact, double_fac, fac, mpq, mpz
+from gmpy2 import comb, context, divexact, double_fac, fac, iroot, mpq, mpz
 
 from genfunc.kernels.costs import LONG_PRODUCT_BITS
 from genfunc.kernels.poly import Big
 
-__all__ = ["comb", "divexact", "double_fac", "fac", "interruptible_product", "mpq", "mpz"]
+__all__ = ["comb", "divexact", "double_fac", "fac", "interruptible_product", "iroot", "mpq", "mpz"]
 
 
 def interruptible_product(a: Big, b: Big) -> Big:
