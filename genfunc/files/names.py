@@ -1,9 +1,9 @@
 """Which card of a format a player means by a name in a decklist or a collection.
 
 A name is tried in turn as the card's name or key, as one of its kinds (`Hireling 2`), and then as a
-numeric id, a spelling without accents or with a format's `synonyms`, another name from the column
-`aka`, or the front face of `Front // Back`. The first reading that finds a card wins. A name always
-matches whole, and one that fits several cards is an error unless a set and a number tell which.
+numeric id, a plainer spelling, another name from the column `aka`, or the front face of
+`Front // Back`. The first reading that finds a card wins. A name always matches whole, and one that
+fits several cards is an error, unless a set and a number tell which.
 """
 
 import re
@@ -24,6 +24,7 @@ _SETS = ("set", "set_code", "set_name", "set.id", "set.name", "set.ptcgocode", "
 _PACKS = ("pack", "pack_code", "pack_name")
 _NUMBERS = ("number", "collector_number", "position")
 _REMEMBERED = 1 << 15
+_HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
 _SLASHES = re.compile(r" ?/+ ?")
 
 
@@ -197,11 +198,11 @@ class Names:
         )
 
     def _plain(self, name: str) -> str:
-        """A name without its accents, and with one word for each that has a synonym."""
+        """A name without accents, hyphens or quotes, and with one word for each synonym."""
         name = _bare(name)
         for word, meant in self._synonyms:
             name = name.replace(word, meant)
-        return name
+        return _HYPHEN.sub(" ", name).replace('"', "")
 
     def _inexact(self, name: str) -> list[int]:
         """By numeric id, or by the plain form of the name, of another name or of the front face."""

@@ -66,3 +66,15 @@ def test_a_shared_front_face_is_ambiguous():
 
 def test_nearest():
     assert Names(CARDS).nearest("embr fox") == ["Ember Fox"]
+
+
+def test_a_name_may_differ_in_hyphens_quotes_and_synonyms():
+    cards = [
+        Card("Even Handed"),
+        Card('"The Song"'),
+        Card("Odd {W} Energy"),
+        Card("Net", aka="Web"),
+    ]
+    names = Names(cards, synonyms={"{W}": "Water"})
+    typed = ["Even-Handed", "The Song", "Odd Water Energy", "web", "Even - Handed"]
+    assert list(map(names.find, typed)) == [(0, 0), (1, 0), (2, 0), (3, 0), None]
