@@ -28,8 +28,10 @@ MOST_COMPLEMENTS = 4
 """Each one doubles the terms."""
 LONG_QUOTA = 32
 """A lower bound so large may become the line of `linear`, once it is complemented."""
-PLANNING = 3_000_000
-"""Work below which an offer is taken, since planning the terms of another would cost as much."""
+PLANNING = 2_000_000
+"""The work of planning terms, past which only `linear` plans them, and no other choice is tried."""
+LINEAR_PLANNING, GENERAL_PLANNING = 30, 300
+"""The work of planning one term by each strategy, for each class."""
 PLAN_BYTES = 1_000
 """What the plan of a term holds for each class, until all have been run."""
 
@@ -40,7 +42,25 @@ class _SignedTerm(NamedTuple):
     offer: Offer
 
 
-def offer(strategies: Sequence[Strategy], problem: p.Problem, limits: Limits) -> Offer | None:
+class _TermPlanner:
+    """Plans terms, and keeps count of the work that this takes, so that a refusal stays quick."""
+
+    def __init__(self, general: Strategy, linear: Strategy) -> None:
+        self.general, self.linear, self.spent = general, linear, 0
+
+    def offer(self, term: p.Problem, limits: Limits) -> Offer:
+        self.spent += LINEAR_PLANNING * len(term.classes)
+        strategies = [self.general._replace(offer=self._general_offer), self.linear]
+        return best_offer(strategies, term, limits, patience=1)
+
+    def _general_offer(self, term: p.Problem, limits: Limits) -> Offer | None:
+        if self.spent > PLANNING:
+            return None
+        self.spent += GENERAL_PLANNING * len(term.classes)
+        return self.general.offer(term, limits)
+
+
+def offer(general: Strategy, linear: Strategy, problem: p.Problem, limits: Limits) -> Offer | None:
     """The best offer among a few choices of the rules to expand; None if none suits."""
     rules = [
         p.Rule(text, part)
@@ -48,20 +68,23 @@ def offer(strategies: Sequence[Strategy], problem: p.Problem, limits: Limits) ->
         for part in conjuncts(condition, through_not=True)
     ]
     best: Offer | None = None
+    planner = _TermPlanner(general, linear)
     for expanded in _choices(problem, rules):
         within = limits._replace(work=best.work) if best else limits
-        if terms := _terms(strategies, problem, rules, expanded, within):
-            best = _combined(strategies, limits, terms, [rules[place].text for place in expanded])
-            if best.work < PLANNING:
-                break
+        if terms := _terms(planner, problem, rules, expanded, within):
+            texts = [rules[place].text for place in expanded]
+            best = _combined((general, linear), limits, terms, texts)
+        if planner.spent > PLANNING or (best and best.work < PLANNING):
+            break
     return best
 
 
 def _choices(problem: p.Problem, rules: list[p.Rule]) -> Iterator[dict[int, SignedConditions]]:
     """Some rules by their places, each with its expansion.
 
-    First come the rules that are not linear, since without them every term may be. Then the largest
-    lower bound on a sum, and the largest few, whose complements are upper bounds.
+    First come the rules that are not linear, since without them every term may be. A long lower
+    bound on a sum joins them, because its complement is a budget. If some rules stay that `linear`
+    cannot take, the largest few quotas are complemented here instead.
     """
     pools: dict[int, SignedConditions] = {}
     others: dict[int, SignedConditions] = {}
@@ -80,18 +103,17 @@ def _choices(problem: p.Problem, rules: list[p.Rule]) -> Iterator[dict[int, Sign
             least.append((form.sums[0].allowed[-1][0], place))
     largest = [place for bound, place in sorted(least, reverse=True) if bound > 0]
     quotas = [(place, by_complement(rules[place].condition)) for place in largest]
-    choices = [pools | others] if len(others) <= MOST_COMPLEMENTS else []
+    long = dict(quotas[:1]) if least and max(least)[0] >= LONG_QUOTA else {}
+    choices = [pools | others | long, pools | others] if len(others) <= MOST_COMPLEMENTS else []
     if others or problem.weighting not in (p.Weighting.DECKS, p.Weighting.PHYSICAL):
         choices += [pools, pools | dict(quotas[:1]), pools | dict(quotas[:MOST_COMPLEMENTS])]
-    elif least and max(least)[0] >= LONG_QUOTA:
-        choices.append(pools | dict(quotas[:1]))
     for choice in {tuple(choice): choice for choice in choices}.values():
         if choice and prod(map(len, choice.values())) <= MOST_TERMS:
             yield choice
 
 
 def _terms(
-    strategies: Sequence[Strategy],
+    planner: _TermPlanner,
     problem: p.Problem,
     rules: list[p.Rule],
     expanded: dict[int, SignedConditions],
@@ -104,7 +126,7 @@ def _terms(
         new = [p.Rule(rules[at].text, part) for at, (_, part) in zip(expanded, parts, strict=True)]
         term = replace(problem, rules=(*kept, *new))
         try:
-            each = best_offer(strategies, term, limits, patience=1)
+            each = planner.offer(term, limits)
         except (LimitError, UnboundedError):  # A rule that is left out may have been the limit.
             return None
         terms.append(_SignedTerm(prod([factor for factor, _ in parts]), term, each))

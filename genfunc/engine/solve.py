@@ -38,7 +38,7 @@ def _signed_sums_least_work(problem: Problem) -> float:
 def _signed_sums_offer(problem: Problem, limits: Limits) -> Offer | None:
     from genfunc.engine import signed_sums
 
-    return signed_sums.offer((ELIMINATION, LINEAR), problem, limits)
+    return signed_sums.offer(ELIMINATION, LINEAR, problem, limits)
 
 
 ELIMINATION = Strategy(elimination.offer, elimination.least_work)

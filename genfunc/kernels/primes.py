@@ -13,9 +13,11 @@ from math import isqrt, log2, sqrt
 
 from gmpy2 import prev_prime
 
-LARGEST_PRIME = 2**23
+from genfunc.errors import LimitError
+
+LARGEST_PRIME = 2**22
 MOST_PRIMES = 500
-"""So many products of two residues, each at most 2^22 in size, add up exactly in a double."""
+"""So many products of two residues, each below 2^21 in size, add up to less than 2^51."""
 
 _ROUNDOFF = 2.0**-53
 _TOLERATED = 0.49
@@ -67,8 +69,8 @@ def largest_for_pairs(length: int, products: int) -> int:
 
 
 def largest_for_dot(length: int) -> int:
-    """The largest modulus at which a dot product of two rows of residues is exact in a double."""
-    return min(isqrt(2**54 // length), LARGEST_PRIME)
+    """The largest modulus at which a dot product of two rows of residues stays below 2^51."""
+    return min(isqrt(2**53 // length), LARGEST_PRIME)
 
 
 def prime_count(bits: float, largest: int) -> int | None:
@@ -83,9 +85,17 @@ def prime_count(bits: float, largest: int) -> int | None:
 
 
 def primes_for(bits: float, largest: int) -> tuple[int, ...]:
-    """The primes from `largest` down whose product passes 2^bits, and then one spare prime."""
+    """The primes from `largest` down whose product passes 2^bits, and then one spare prime.
+
+    All are above half of `largest`. The planner has made sure of that by `prime_count`, from its
+    own guess at `largest`.
+    """
     primes, product = [int(prev_prime(largest + 1))], 1
     while product.bit_length() - 1 < bits:
         product *= primes[-1]
         primes.append(int(prev_prime(primes[-1])))
+        if 2 * primes[-1] <= largest or len(primes) > MOST_PRIMES:
+            raise LimitError(
+                "This count has too many digits for so long a budget. Use coarser prices."
+            )
     return tuple(primes)

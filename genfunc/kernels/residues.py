@@ -33,11 +33,10 @@ def column(numbers: Sequence[int]) -> Array:
 
 
 def reduce(values: Array, primes: Array) -> Array:
-    """Replace whole numbers below 2^52 by residues, in place, and return them.
+    """Replace whole numbers below 2^51 by residues, in place, and return them.
 
-    The quotient is rounded to a whole number, so the product and the difference are exact. Below
-    2^51 the quotient's own error is less than its distance 1 / 2p from a tie, so each residue is
-    less than p / 2 in size.
+    The quotient is rounded to a whole number, so the product and the difference are exact. Its own
+    error is less than its distance 1 / 2p from a tie, so each residue is less than p / 2 in size.
     """
     multiples = values * (1 / primes)
     np.rint(multiples, out=multiples)

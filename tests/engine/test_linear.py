@@ -3,6 +3,7 @@
 `python -m tests.engine.test_linear FIRST LAST` runs more seeds.
 """
 
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -133,10 +134,12 @@ def check_signed_sums(seed):
     presence = p.Compare(counted, rng.choice(list(p.OPPOSITE)), rng.randint(0, 3))
     rules = [*problem.rules, *[p.Rule("present", presence) for _ in range(seed % 2)]]
     problem = replace(problem, rules=tuple(rules))
-    expected, strategies = rows(problem, legal_decks(problem, most)), [solve.ELIMINATION]
+    expected, strategies = rows(problem, legal_decks(problem, most)), solve.STRATEGIES[:2]
     tried = 0
     for expanded in signed_sums._choices(problem, rules):
-        if terms := signed_sums._terms(strategies, problem, rules, expanded, Limits()):
+        if terms := signed_sums._terms(
+            signed_sums._TermPlanner(*strategies), problem, rules, expanded, Limits()
+        ):
             offer = signed_sums._combined(strategies, Limits(), terms, ["some rules"])
             assert offer.run() == expected, seed
             assert len(offer.steps()) == len(terms)
@@ -146,6 +149,31 @@ def check_signed_sums(seed):
 
 def test_signed_sums_agree_with_brute_force():
     assert sum(map(check_signed_sums, range(120))) > 80
+
+
+def test_a_salary_cap_lineup_from_at_least_two_games():
+    positions = [("QB", 2, 40, 80), ("RB", 4, 40, 95), ("WR", 6, 30, 90), ("TE", 3, 25, 70)]
+    cards = [
+        genfunc.Card(
+            f"Player {team} {position} {j}", max=1, game=team // 2, position=position, cost=cost
+        )
+        for team in range(24)
+        for position, players, low, high in [*positions, ("DST", 1, 22, 40)]
+        for j in range(players)
+        for cost in [100 * (low + (7 * team + 13 * j) % (high - low + 1))]
+    ]
+    rules = ["size = 9", "QB = 1", "DST = 1", "RB >= 2", "WR >= 3", "TE >= 1"]
+    rules += ["sum(cost) <= 50000", "values(game) >= 2"]
+    assert genfunc.count(genfunc.Format(cards, rules)) == 8_277_663_690_018_721
+
+
+def test_a_light_count_imports_no_heavy_strategy():
+    program = (
+        "import sys, genfunc; genfunc.count(caps='30000x4,12xany', size=60);"
+        "assert not {'numpy', 'genfunc.engine.linear'} & set(sys.modules);"
+        "genfunc.count(caps='3xany', size=10**9); assert 'numpy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def priced_cards(count, cap, dearest):

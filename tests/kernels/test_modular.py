@@ -15,14 +15,14 @@ def residues_of(numbers, basis):
     return Residues(basis, np.array(values, np.int32))
 
 
-@pytest.mark.parametrize(("bits", "largest"), [(1, 1000), (900, 20_000), (10_000, 2**23)])
+@pytest.mark.parametrize(("bits", "largest"), [(1, 1000), (900, 20_000), (10_000, 2**22)])
 def test_the_largest_integers_survive_a_change_of_primes(bits, largest):
     numbers = [0, 1, 2**bits - 1, 2**bits, Random(1).getrandbits(bits)]
     basis = primes.primes_for(bits, largest)
     assert len(basis) <= primes.prime_count(bits, largest)
     rows = residues_of(numbers, basis)
     assert rows.integers(0, range(5)) == numbers
-    assert rows.modulo(primes.primes_for(bits, 5_000_000)).integers(0, range(5)) == numbers
+    assert rows.modulo(primes.primes_for(bits, 4_000_000)).integers(0, range(5)) == numbers
 
 
 def test_the_spare_prime_catches_each_wrong_residue():

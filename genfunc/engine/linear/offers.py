@@ -125,9 +125,7 @@ def _counts(reading: LinearReading, priced: PricedPlan) -> CountsByKey:
                 for price, count in zip(prices, rows.integers(row, prices), strict=True):
                     found[code, price] = found.get((code, price), 0) + sign * count
     else:
-        # With a line, the workers share each step's primes. Without, they share the terms.
-        shared = line is None and priced.work > costs.PART_WORK and workers.available() > 1
-        terms = _terms(plan.root, priced.work / (4 * workers.available()) if shared else inf)
+        terms = _parts(priced)
         parts = workers.spread(partial(_totals, plan), [node for _, node in terms])
         for (sign, _), totals in zip(terms, parts, strict=True):
             for code, count in totals.items():
@@ -139,9 +137,24 @@ def _counts(reading: LinearReading, priced: PricedPlan) -> CountsByKey:
     return dict(sorted(counts.items()))
 
 
+def _parts(priced: PricedPlan) -> list[tuple[int, BucketNode]]:
+    """The signed trees for the workers. If there is only one, they share its primes instead."""
+    root, crew = priced.plan.root, workers.available()
+    if crew == 1 or priced.work < costs.PART_WORK:
+        return [(1, root)]
+    terms = _terms(root, priced.work / (4 * crew))
+    if priced.line is not None and max(_work(tree) for _, tree in terms) > priced.work / crew:
+        return [(1, root)]
+    return sorted(terms, key=lambda term: -_work(term[1]))
+
+
+def _work(node: BucketNode) -> float:
+    return sum([step.work for step in steps_of(node)])
+
+
 def _terms(node: BucketNode, most_work: float) -> list[tuple[int, BucketNode]]:
     """Signed trees that add up to this one, each within `most_work` or else a single path."""
-    if sum([step.work for step in steps_of(node)]) <= most_work:
+    if _work(node) <= most_work:
         return [(1, node)]
     if isinstance(node, Fork):
         short = [(-sign, tree) for sign, tree in _terms(node.short, most_work)]
