@@ -36,7 +36,7 @@ def single(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, multiple=True, callback=_once, **settings)
 
 
-def _assignments(usage: str, twice: str) -> Callable[..., dict[str, str]]:
+def assignments(usage: str, twice: str) -> Callable[..., dict[str, str]]:
     """The callback of an option that takes `NAME=VALUE`. It gives each name's value as typed.
 
     `twice` is the advice for a name that is given twice, in which `{name}` stands for it.
@@ -62,7 +62,7 @@ define_option = click.option(
     "--define",
     multiple=True,
     metavar='"NAME = TEXT"',
-    callback=_assignments('NAME = TEXT, as in --define "starter = Fox or Owl"', "Keep one."),
+    callback=assignments('NAME = TEXT, as in --define "starter = Fox or Owl"', "Keep one."),
     help="Name a selector, quantity or condition. Repeatable.",
 )
 set_option = click.option(
@@ -70,9 +70,7 @@ set_option = click.option(
     "parameters",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_assignments(
-        "NAME=VALUE, as in --set boxes=1", "To sweep it, write --set {name}=A,B."
-    ),
+    callback=assignments("NAME=VALUE, as in --set boxes=1", "To sweep it, write --set {name}=A,B."),
     help="Change a parameter, or fix a choice. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

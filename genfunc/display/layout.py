@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from genfunc.display.escaping import html_text, plain
-from genfunc.display.numbers import exact, percent, rounded, scientific
+from genfunc.display.numbers import exact, in_full, percent, rounded, scientific
 from genfunc.display.rows import Cell, Key, Measure, Row, TableData, column_values
 from genfunc.kernels.digits import with_separators
 from genfunc.text import width
@@ -112,7 +112,7 @@ def _footnotes(table: TableData) -> list[str]:
     lines = [plain(line) for line in table.caption.splitlines()]
     counts = [i for i, measure in enumerate(table.measures) if measure.kind == "count"]
     cells = (row.values[i] for row in table.rows if row.values for i in counts)
-    if any(isinstance(cell, int) and cell >= LONGEST_CELL for cell in cells):
+    if any(isinstance(cell, int) and abs(cell) >= LONGEST_CELL for cell in cells):
         lines.append("Long counts are rounded here. CSV and JSON hold every digit.")
     return lines
 
@@ -140,9 +140,11 @@ def show_cell(cell: Cell, measure: Measure) -> str:
         return "infinite"
     if measure.kind == "chance":
         return percent(cell)
+    if measure.kind == "fraction":
+        return in_full(cell)
     if measure.kind == "number" or not isinstance(cell, int):
         return rounded(cell)
-    return with_separators(cell) if cell < LONGEST_CELL else f"≈ {scientific(cell, 5)}"
+    return with_separators(cell) if abs(cell) < LONGEST_CELL else f"≈ {scientific(cell, 5)}"
 
 
 def _fits_grid(table: TableData) -> bool:

@@ -24,7 +24,7 @@ class Measure(NamedTuple):
     """A column of results: its name in JSON and CSV, how it is shown, and its label on a plot."""
 
     name: str
-    kind: Literal["count", "chance", "number"]
+    kind: Literal["count", "chance", "number", "fraction"]
     label: str = ""
 
 

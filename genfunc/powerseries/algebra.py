@@ -13,7 +13,7 @@ from fractions import Fraction
 from genfunc.expressions.trees import HAS_LETTERS, Unreadable
 from genfunc.kernels.integers import mpq, mpz
 from genfunc.kernels.poly import Big, Terms
-from genfunc.powerseries import signed
+from genfunc.powerseries import elementary, signed
 from genfunc.powerseries.signed import WorkAllowance
 
 
@@ -50,7 +50,9 @@ class SeriesAlgebra:
             raise Unreadable("it takes a root of a series")
         if exponent < 0 and self._origin not in base:
             raise Unreadable("it divides by a series that has no constant term")
-        return signed.power(base, exponent.numerator, self._highs, self.allowance)
+        if exponent < 0:
+            base = elementary.quotient({self._origin: mpz(1)}, base, self._highs, self.allowance)
+        return signed.power(base, abs(exponent.numerator), self._highs, self.allowance)
 
     def apply(self, function: str, argument: Terms) -> Terms:
         raise Unreadable(f"it takes the {function} of a series", function)
