@@ -84,7 +84,7 @@ _LOAD_OPTIONS: list[Decorator] = [
         "--pool",
         multiple=True,
         metavar="FILE",
-        help="Cards (CSV, TSV, xlsx, JSON) in place of the format's pool. Repeat to join.",
+        help="Cards in place of the format's: CSV, xlsx, JSON, a folder or a zip. Repeat to join.",
     ),
     single("--owned", metavar="FILE", help="A collection: use no more copies than it holds."),
     single(
