@@ -103,14 +103,22 @@ def _log10(value: Number) -> float:
     return math.log10(value.numerator) - math.log10(value.denominator)
 
 
+def _numbers(table: TableData) -> list[Number]:
+    cells = [row.values[0] for row in table.rows if row.values]
+    return [cell for cell in cells if isinstance(cell, int | Fraction)]
+
+
+def _has_negatives(table: TableData) -> bool:
+    return min(_numbers(table), default=0) < 0
+
+
 def _scale(table: TableData) -> Scale:
     measure = table.measures[0]
     label = measure.label or measure.name
     if measure.kind == "chance":
         return Scale(f"{label} (%)", lambda value: float(100 * value))
-    cells = [row.values[0] for row in table.rows if row.values]
-    sizes = [cell for cell in cells if isinstance(cell, int | Fraction) and cell > 0]
-    if sizes and max(sizes) >= _LOG_SPAN * min(sizes):
+    sizes = [abs(number) for number in _numbers(table) if number]
+    if sizes and max(sizes) >= _LOG_SPAN * min(sizes) and not _has_negatives(table):
         return Scale(f"{label} (log scale)", _log10, log=True)
     power = exponent(max(sizes)) if sizes else 0
     if power < 6:
@@ -189,9 +197,9 @@ def _curves(axes: Axes, table: TableData, rows: Sequence[Row], scale: Scale, acr
         for text, name in zip(legend.get_texts(), names[::step], strict=True):
             text.set_text(name)
     _label_values(axes.yaxis, scale, _is_whole(table, scale))
-    if not scale.log:
+    if not scale.log and not _has_negatives(table):
         axes.set_ylim(bottom=0)
-    elif any(row.values and row.values[0] == 0 for row in rows):
+    elif scale.log and any(row.values and row.values[0] == 0 for row in rows):
         axes.yaxis.set_label_text(scale.label.replace("log scale", "log scale; 0 is not drawn"))
 
 
@@ -234,7 +242,8 @@ def _bars(axes: Axes, table: TableData, rows: Sequence[Row], scale: Scale) -> No
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_ylabel(_short(heading, 60))
-    axes.set_xlim(0, 1.25 * max(map(length, rows)) or 1)
+    lengths = [0, *map(length, rows)]
+    axes.set_xlim(1.25 * min(lengths), 1.25 * max(lengths) or 1)
     _label_values(axes.xaxis, scale, _is_whole(table, scale))
     if table.measures[0].kind == "chance":
         axes.set_xticks([x for x in axes.get_xticks() if 0 <= x <= min(100, axes.get_xlim()[1])])
