@@ -88,7 +88,8 @@ def refuse_early(
     if number == len(sample):
         number = min(len(cases), number * number // 2)
     planned = different[:: -(-len(different) // PLANNED)]
-    typical = median_low([_admitted(method, limits, problem).cost.work for problem in planned])
+    costs = [_admitted(method, limits, problem).cost for problem in planned]
+    typical = median_low([cost.work - cost.imports for cost in costs])
     if typical * number > 2 * limits.work:
         raise _too_much(number, typical * number, limits)
 
@@ -103,8 +104,8 @@ def solve(tasks: Iterable[_K], limits: Limits, method: _Offering[_K, _T]) -> dic
     for task in distinct:
         # The plan is dropped, and made again later: thousands of plans would fill the memory.
         cost = _admitted(method, limits, task).cost
-        needs.append((cost.work, cost.memory))
-        total += cost.work
+        needs.append((cost.work - cost.imports, cost.memory))
+        total += cost.work - cost.imports
         if total > limits.work:
             raise _too_much(len(distinct), total, limits)
     shared = _worth_sharing(needs)

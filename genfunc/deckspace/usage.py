@@ -107,9 +107,8 @@ def _rows(
 
 
 def _marked(row: Row) -> Row:
-    share, mark = row.values[0], ""
-    if share == 1:
-        mark = "forced"
-    elif share == 0:
-        mark = "never played"
-    return row._replace(note="; ".join(filter(None, (mark, row.note))))
+    share = row.values[0]
+    if not isinstance(share, Fraction) or share.denominator != 1:
+        return row
+    mark = "forced" if share else "never played"
+    return Row(row.key, row.values, f"{mark}; {row.note}" if row.note else mark)

@@ -10,8 +10,9 @@ in `strategy`, and runs the cheapest. The general way, `elimination`, goes throu
 2. `plan/` chooses the order and algorithm of each product, and estimates its cost.
 3. `run/` does the arithmetic: it evaluates the plan, numbers the decks, or finds each card's usage.
 
-`linear/` is the way for problems whose rules are all linear. `reuse/` gets many answers from one
-product: the rows of a sweep, the counts under many picks, and the usage of many cards.
+The other two ways are for heavy counts: `linear/` takes problems whose rules are all linear, and
+`signed_sums` adds up the terms that `expansions` makes of a dear condition. `reuse/` gets many
+answers from one product: the rows of a sweep, the counts under many picks, and many cards' usage.
 """
 
 from typing import TYPE_CHECKING

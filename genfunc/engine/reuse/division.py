@@ -8,7 +8,8 @@ copies in all decks together. With zones, t and j have a part for each zone.
 
 The N[j] come from one table for all the cards that differ only in price and in their caps. The
 problem gets an extra, uncapped *marker* card with the lowest of their prices, and is broken down by
-the marker's copies and the total price. A dearer card then only has less left to spend.
+the marker's copies and the total price. A dearer card then only has less left to spend. Where
+the size is fixed, the copies by which a deck falls short of it can stand for the marker's.
 """
 
 from collections.abc import Iterable, Sequence
@@ -32,6 +33,8 @@ from genfunc.problem.traversal import joined
 
 LOOKUP_WORK, TERM_WORK = 4.0, 0.3
 """Reading one count from the table; and one step in dividing two series."""
+
+_EXTRA = "one card's copies"
 
 _ByZone = tuple[int, ...]
 _CopyLimits = tuple[tuple[p.Zones, IntSet], ...]
@@ -93,14 +96,22 @@ class Divisible:
         """The answers to queries about classes that are `alike`; None if there can be no table."""
         groups = {query.group for query in queries}
         model = queries[0].group
-        lowest = tuple(map(min, zip(*[self._of(self._prices, g) for g in groups], strict=True)))
-        most = self._most_copies(model, lowest)
-        if most is None or not self._is_optional(model):
+        if not self._is_optional(model):
             return None
-        marked = self._marked(model, lowest, most)
-        offer = linear.budget_offer(marked, limits)
-        if offer is None:
+        prices = [self._of(self._prices, group) for group in groups]
+        marker = [p.Copies(((len(self.problem.classes), zone, 1),)) for zone in self._zones]
+        ways = [(marker, tuple(map(min, zip(*prices, strict=True))))]
+        if shortfalls := self._shortfalls(model):
+            ways.append((shortfalls, (0,) * len(shortfalls)))
+        tables = []
+        for extra, lowest in ways:
+            if (most := self._most_copies(model, lowest)) is not None:
+                marked = self._marked(model, extra, lowest, most)
+                if offer := linear.budget_offer(marked, limits):
+                    tables.append((offer, marked, lowest, most))
+        if not tables:
             return None
+        offer, marked, lowest, most = min(tables, key=lambda table: table[0].work)
         terms = prod([n + 1 for n in most])
         lookups = sum([prod(self._reach(query, lowest, most)) for query in queries])
         series = {self._limits(group) for group in groups}
@@ -161,16 +172,28 @@ class Divisible:
             1 + (min(n, top // more) if more else n) for n, more in zip(most, dearer, strict=True)
         ]
 
-    def _marked(self, model: int, prices: _ByZone, most: _ByZone) -> p.Problem:
-        """The problem with the marker, broken down also by its copies and by the price."""
-        marker = len(self.problem.classes)
+    def _shortfalls(self, group: int) -> list[p.Linear] | None:
+        """If a rule fixes each zone's size, the copies by which a deck falls short of it."""
+        found = {}
+        for column, (weights, allowed, _) in zip(self._columns, self.others, strict=False):
+            own = self._of(column, group)
+            is_fixed = len(allowed) == 1 and allowed[0][0] == allowed[0][1]
+            if is_fixed and [weight for weight in own if weight] == [1]:
+                found[own.index(1)] = p.Linear(int(allowed[0][0]), ((-1, p.Copies(weights)),))
+        return [found[zone] for zone in self._zones] if len(found) == len(self._zones) else None
 
-        def marked(weights: SumWeights, own: _ByZone | None = None) -> p.Copies:
+    def _marked(
+        self, model: int, extra: Sequence[p.Quantity], prices: _ByZone, most: _ByZone
+    ) -> p.Problem:
+        """The problem with the `extra` copies added, broken down also by them and by the price."""
+
+        def marked(weights: SumWeights, own: _ByZone | None = None) -> p.Linear:
             own = own or self._of(_by_slot(weights), model)
-            return p.Copies((*weights, *[(marker, zone, w) for zone, w in enumerate(own) if w]))
+            return p.Linear(0, ((1, p.Copies(weights)), *zip(own, extra, strict=True)))
 
         price = marked(self.budget.weights, prices)
         rules = [p.Rule(s.text, _among(marked(s.weights), s.allowed)) for s in self.others]
+        rules += [p.Rule(_EXTRA, _among(n, ((0, top),))) for n, top in zip(extra, most, strict=True)]
         # A dearer card leaves less to spend, so the table starts from a price of 0.
         top = int(self.budget.allowed[-1][1])
         rules.append(p.Rule(self.budget.text, p.Compare(price, "<=", top)))
@@ -183,10 +206,9 @@ class Divisible:
         for text, quantity in self.problem.by:
             constant, scale, weights = linear_sum(quantity) or (0, 0, ())
             by.append(p.Breakdown(text, p.Linear(constant, ((scale, marked(weights)),))))
-        for zone in self._zones:
-            by.append(p.Breakdown("one card's copies", p.Copies(((marker, zone, 1),))))
-        by.append(p.Breakdown(self.budget.text, price))
-        classes = (*self.problem.classes, p.CardClass(1, max=sum(most), label="one card"))
+        by += [*[p.Breakdown(_EXTRA, n) for n in extra], p.Breakdown(self.budget.text, price)]
+        cap = sum(most) if isinstance(extra[0], p.Copies) else 0
+        classes = (*self.problem.classes, p.CardClass(1, max=cap, label="one card"))
         return p.Problem(self.problem.zones, classes, tuple(rules), tuple(by))
 
     def _quotients(

@@ -18,7 +18,7 @@ from dataclasses import replace
 from functools import partial
 
 from genfunc import workers
-from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, planning_work
+from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, repeated
 from genfunc.engine.reuse.ranges import totals_within
 from genfunc.engine.strategy import CountsByKey, admitted
 from genfunc.errors import LimitError, UnboundedError
@@ -92,7 +92,6 @@ def in_parts(family: Family, limits: Limits) -> FamilyOffer:
     parts = [tuple(siblings) for siblings in groups.values()]
     ends = [parts[-1]] if place is None else [parts[0], parts[-1]]
     costs = [family_offer(family._replace(siblings=part), limits).cost for part in ends]
-    each_part = in_all(costs).work // len(costs) + planning_work(family.problem)
 
     def run() -> list[CountsByKey]:
         answers = workers.spread(partial(_counts, family._replace(siblings=()), limits), parts)
@@ -101,7 +100,7 @@ def in_parts(family: Family, limits: Limits) -> FamilyOffer:
             found.update(zip(part, counts, strict=True))
         return [found[sibling] for sibling in family.siblings]
 
-    return Costed(in_all(costs, each_part * len(parts)), run)
+    return Costed(repeated(costs, len(parts), family.problem), run)
 
 
 def _counts(family: Family, limits: Limits, siblings: tuple[Sibling, ...]) -> list[CountsByKey]:

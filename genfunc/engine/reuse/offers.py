@@ -34,7 +34,15 @@ def cheapest(offers: Sequence[Costed[_T]], limits: Limits) -> Costed[_T]:
     return min(offers, key=lambda each: (refusal(each.cost, limits) is not None, each.cost.work))
 
 
-def in_all(costs: Sequence[Offer], work: int | None = None) -> Offer:
-    """The cost of several pieces of work, done in turn. `work` is their sum unless it is given."""
-    largest = max(costs, key=lambda cost: cost.memory)
-    return largest._replace(work=sum([cost.work for cost in costs]) if work is None else work)
+def in_all(costs: Sequence[Offer]) -> Offer:
+    """The cost of several pieces of work, done in turn."""
+    imports = max([cost.imports for cost in costs])
+    work = imports + sum([cost.work - cost.imports for cost in costs])
+    return max(costs, key=lambda cost: cost.memory)._replace(work=work, imports=imports)
+
+
+def repeated(costs: Sequence[Offer], times: int, problem: Problem) -> Offer:
+    """The cost of planning and doing so many pieces of work on the problem, each like these."""
+    some = in_all(costs)
+    each = (some.work - some.imports) // len(costs) + planning_work(problem)
+    return some._replace(work=some.imports + times * each)

@@ -15,7 +15,7 @@ from functools import partial
 from genfunc import progress, workers
 from genfunc.engine import elimination, solve
 from genfunc.engine.reuse.families import LIGHT_WORK
-from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, planning_work
+from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, repeated
 from genfunc.engine.run.usage import Usage, reverse_mode
 from genfunc.engine.strategy import Offer, admitted, refusal
 from genfunc.errors import LimitError
@@ -62,19 +62,15 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
     from genfunc.engine.reuse.division import divisible
 
     count, counts = count_offer(problem, limits)
-    one_class = count._replace(work=count.work + planning_work(problem))
     playable = [group for group, cards in enumerate(problem.classes) if cards.max != 0]
     pool = divisible(problem)
     sets, recounted = [], set(playable)
     for groups in pool.alike(playable) if pool else ():
         offer = pool.usage_offer(groups, limits) if pool and len(groups) > _FEW_CLASSES else None
-        if (
-            offer
-            and cheapest([offer, _recounts(problem, groups, one_class, limits)], limits) is offer
-        ):
+        if offer and cheapest([offer, _recounts(problem, groups, count, limits)], limits) is offer:
             sets.append((groups, offer))
             recounted -= set(groups)
-    sets.append((sorted(recounted), _recounts(problem, sorted(recounted), one_class, limits)))
+    sets.append((sorted(recounted), _recounts(problem, sorted(recounted), count, limits)))
     cost = in_all([offer.cost for _, offer in sets])
 
     def run() -> Usage:
@@ -92,10 +88,10 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
 
 
 def _recounts(
-    problem: p.Problem, groups: Sequence[int], one_class: Offer, limits: Limits
+    problem: p.Problem, groups: Sequence[int], count: Offer, limits: Limits
 ) -> Costed[list[_CardUse]]:
     run = partial(workers.spread, partial(_recount, problem, limits), groups)
-    return Costed(one_class._replace(work=one_class.work * len(groups)), run)
+    return Costed(repeated([count], len(groups), problem), run)
 
 
 def _recount(problem: p.Problem, limits: Limits, group: int) -> _CardUse:
