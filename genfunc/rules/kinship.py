@@ -8,14 +8,14 @@ are left out and the picked card is put back. Those with equal outlines are lowe
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from genfunc.problem.family import ANY_VALUE, Family, Sibling, ValueRange
 from genfunc.problem.types import Weighting
 from genfunc.rules import ir
 from genfunc.rules.compile import Compiler
 from genfunc.rules.instance import Instance
-from genfunc.rules.rowsets import Mask, mask_of
+from genfunc.rules.rowsets import Mask, RowSet, mask_of
 from genfunc.rules.scope import Remarks
 
 
@@ -28,13 +28,61 @@ class _Particulars(NamedTuple):
     """The row of the picked card, if the rules bar it."""
 
 
+class _TreeNumbers:
+    """Gives trees the same number only if they mean the same. An unknown node equals no other."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._leaves: dict[Hashable, tuple[int, object]] = {}
+
+    def of(self, node: ir.RowCondition | ir.RowQuantity) -> int:
+        fields: list[Hashable]
+        match node:
+            case ir.RowCopies() | ir.RowBreaks() | ir.RowLargest() | ir.RowCover():
+                fields = [self._of_parts(node.parts)]
+            case ir.RowGroupBreaks():
+                fields = [
+                    (group.allowed, *[(zones, *rows) for zones, rows in group.members.items()])
+                    for group in node.groups
+                ]
+            case ir.RowLinear():
+                fields = [node.constant, *[(factor, self.of(term)) for factor, term in node.terms]]
+            case ir.RowDivided():
+                fields = [self.of(node.amount), node.sign, node.divisor]
+            case ir.RowHolds():
+                fields = [self.of(node.condition)]
+            case ir.RowGreatest():
+                fields = [*map(self.of, node.amounts)]
+            case ir.RowCompare():
+                fields = [node.sign, *map(self.of, node.quantities)]
+            case ir.RowJunction():
+                fields = [node.every, *map(self.of, node.parts)]
+            case ir.RowNot() | ir.RowEach() | ir.RowOnly() | ir.RowSeparate():
+                fields = [*map(self.of, node.parts), *map(self.of, node.quantities)]
+            case _:
+                fields = [node]
+        return self._numbers.setdefault((type(node), *fields), len(self._numbers))
+
+    def _of_parts(self, parts: Sequence[tuple[int, Hashable, RowSet]]) -> int:
+        """Instances share the parts of a sum over the pool, so those are read only once."""
+        identities = tuple(map(id, parts))
+        if identities not in self._leaves:
+            contents = [
+                (z, v, tuple(rows) if isinstance(rows, list) else rows) for z, v, rows in parts
+            ]
+            number = self._numbers.setdefault(tuple(contents), len(self._numbers))
+            # The parts are kept alive, so that no others get their ids.
+            self._leaves[identities] = number, parts
+        return self._leaves[identities][0]
+
+
 def families(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance, Family]:
     """For each instance that has relatives, a family in which it is the only sibling.
 
     Relatives get the very same `problem` and `varied`, so their siblings can be put together.
     """
     relatives: dict[Hashable, dict[Instance, _Particulars]] = {}
-    numbers: dict[Hashable, int] = {}
+    numbers = _TreeNumbers()
     for instance in instances:
         if instance.scope.counted_absent:
             continue  # Its barred cards stay in the problem, so its `only` cannot be left out.
@@ -47,19 +95,17 @@ def families(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance
     return found
 
 
-def _outline(instance: Instance, numbers: dict[Hashable, int]) -> tuple[Hashable, _Particulars]:
-    """`numbers` gives each different tree a number, so that only one copy of it is kept."""
+def _outline(instance: Instance, numbers: _TreeNumbers) -> tuple[Hashable, _Particulars]:
     ranges: dict[int, ValueRange] = {}
     others = []
     for part in instance.required:
         if _is_bound(part):
-            assert isinstance(part, ir.RowCompare)
             difference = _difference(part)
-            number = _number_of(difference, numbers)
+            number = numbers.of(ir.RowLinear(0, difference.terms))
             ranges[number] = ranges.get(number, ANY_VALUE).where(part.sign, -difference.constant)
         elif not _only_bars(part):
-            others.append(numbers.setdefault(_contents(part), len(numbers)))
-    by = tuple([numbers.setdefault(_contents(each), len(numbers)) for each in instance.breakdowns])
+            others.append(numbers.of(part))
+    by = tuple(map(numbers.of, instance.breakdowns))
     scope = instance.scope
     picked = [row for choice in sorted(scope.singled_out) for row in scope.picks[choice]]
     removed = next((row for row in picked if not instance.playable >> row & 1), None)
@@ -71,7 +117,7 @@ def _pool(instance: Instance, removed: int | None) -> Mask:
     return instance.playable if removed is None else instance.playable | 1 << removed
 
 
-def _is_bound(part: ir.RowCondition) -> bool:
+def _is_bound(part: ir.RowCondition) -> TypeGuard[ir.RowCompare]:
     return isinstance(part, ir.RowCompare) and part.sign != "!="
 
 
@@ -79,11 +125,6 @@ def _difference(comparison: ir.RowCompare) -> ir.RowLinear:
     """The left side less the right."""
     (_, left), (_, right) = comparison.sides
     return ir.RowLinear(left.constant - right.constant, left.terms + right.times(-1).terms)
-
-
-def _number_of(amount: ir.RowLinear, numbers: dict[Hashable, int]) -> int:
-    """The number of a quantity, whatever its constant."""
-    return numbers.setdefault(_contents(ir.RowLinear(0, amount.terms)), len(numbers))
 
 
 def _only_bars(part: ir.RowCondition) -> bool:
@@ -94,41 +135,8 @@ def _only_bars(part: ir.RowCondition) -> bool:
     )
 
 
-def _contents(node: ir.RowCondition | ir.RowQuantity) -> Hashable:
-    """A value that only nodes of the same meaning share. A node of another kind equals no other."""
-    fields: list[Hashable]
-    match node:
-        case ir.RowCopies() | ir.RowBreaks() | ir.RowLargest() | ir.RowCover():
-            fields = [
-                (zones, value, tuple(rows) if isinstance(rows, list) else rows)
-                for zones, value, rows in node.parts
-            ]
-        case ir.RowGroupBreaks():
-            fields = [
-                (group.allowed, *[(zones, *rows) for zones, rows in group.members.items()])
-                for group in node.groups
-            ]
-        case ir.RowLinear():
-            fields = [node.constant, *[(factor, _contents(term)) for factor, term in node.terms]]
-        case ir.RowDivided():
-            fields = [_contents(node.amount), node.sign, node.divisor]
-        case ir.RowHolds():
-            fields = [_contents(node.condition)]
-        case ir.RowGreatest():
-            fields = [*map(_contents, node.amounts)]
-        case ir.RowCompare():
-            fields = [node.sign, *map(_contents, node.quantities)]
-        case ir.RowJunction():
-            fields = [node.every, *map(_contents, node.parts)]
-        case ir.RowNot() | ir.RowEach() | ir.RowOnly() | ir.RowSeparate():
-            fields = [*map(_contents, node.parts), *map(_contents, node.quantities)]
-        case _:
-            return node
-    return type(node).__name__, tuple(fields)
-
-
 def _lowered_together(
-    compiler: Compiler, members: dict[Instance, _Particulars], numbers: dict[Hashable, int]
+    compiler: Compiler, members: dict[Instance, _Particulars], numbers: _TreeNumbers
 ) -> dict[Instance, Family]:
     """Compile the first member again, and lower it without what the members differ in."""
     first, (ranges, removed) = next(iter(members.items()))
@@ -139,9 +147,8 @@ def _lowered_together(
         kept = []
         for part in ir.required(condition):
             if _is_bound(part):
-                assert isinstance(part, ir.RowCompare)
                 amount = ir.RowLinear(0, _difference(part).terms)
-                if (number := _number_of(amount, numbers)) in varying:
+                if (number := numbers.of(amount)) in varying:
                     varied[number] = compiler.format.rules[place], amount
                     continue
             if not _only_bars(part):

@@ -271,14 +271,15 @@ def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     parts: list[tuple[Zones, Number, RowSet]] = []
     without: Mask = 0
     for zones, mask in selection:
-        if attribute.kind in ("word", "text") and mask == scope.table.all:
-            known = scope.table.column(number.attributes[0]).by_number
+        is_whole_column = attribute.kind in ("word", "text") and mask == scope.table.all
+        if is_whole_column and (known := scope.table.column(number.attributes[0]).by_number(zones)):
+            parts += known[0]
+            missing = known[1]
         else:
-            known = None
-        results, missing = known or arithmetic.evaluate(
-            scope, attribute, number.attributes, mask, number.value
-        )
-        parts += [(zones, value, rows) for value, rows in results.items()]
+            results, missing = arithmetic.evaluate(
+                scope, attribute, number.attributes, mask, number.value
+            )
+            parts += [(zones, value, rows) for value, rows in results.items()]
         without |= missing
     if without and node.value == "sum" and not all(map(scope.is_optional, number.attributes)):
         _note_lacking(scope, attribute, number.attributes, without)

@@ -26,6 +26,7 @@ _COMMON = 64
 """A value's set of rows is kept if one row in so many has it, which bounds the memory."""
 _KEPT = 4
 """Tables kept for formats that are counted again. Each keeps its cards alive."""
+_NumberedRows = tuple[list[tuple[int, Number, list[int]]], Mask]
 
 
 def is_number(cell: CardValue) -> TypeGuard[Number]:
@@ -86,6 +87,7 @@ class CardColumn:
         self.exists = bool(types - {type(None)})
         self.has_numbers = any(map(is_number, self.cells))
         self._masks: dict[Hashable, Mask] = {}
+        self._by_number: dict[int, _NumberedRows | None] = {}
         self._mentions: dict[str, list[str]] = {}
 
     @cached_property
@@ -97,17 +99,19 @@ class CardColumn:
                 codes[row] = code
         return codes
 
-    @cached_property
-    def by_number(self) -> tuple[dict[Number, list[int]], Mask] | None:
-        """The rows by their number, and the empty ones; None if some cell holds anything else.
+    def by_number(self, zones: int) -> _NumberedRows | None:
+        """(zones, number, rows) for each number, and the empty rows; None if a cell holds text.
 
-        Each of thousands of picks may add up the same column, so this is worked out once.
+        Each of thousands of picks may add up the same column, so they all share one answer.
         """
-        pairs = list(zip(self.cells, self.rows, strict=True))
-        if not all(is_number(cell) or cell in (None, ()) for cell in self.cells):
-            return None
-        empty = mask_of([row for cell, rows in pairs if not is_number(cell) for row in rows])
-        return {cell: rows for cell, rows in pairs if is_number(cell)}, empty
+        if zones not in self._by_number:
+            pairs = list(zip(self.cells, self.rows, strict=True))
+            others = [(cell, rows) for cell, rows in pairs if not is_number(cell)]
+            parts = [(zones, cell, rows) for cell, rows in pairs if is_number(cell)]
+            empty = mask_of([row for _, rows in others for row in rows])
+            is_plain = all(cell in (None, ()) for cell, _ in others)
+            self._by_number[zones] = (parts, empty) if is_plain else None
+        return self._by_number[zones]
 
     @cached_property
     def elements(self) -> list[tuple[str, ...]]:

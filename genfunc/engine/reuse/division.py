@@ -193,7 +193,9 @@ class Divisible:
 
         price = marked(self.budget.weights, prices)
         rules = [p.Rule(s.text, _among(marked(s.weights), s.allowed)) for s in self.others]
-        rules += [p.Rule(_EXTRA, _among(n, ((0, top),))) for n, top in zip(extra, most, strict=True)]
+        rules += [
+            p.Rule(_EXTRA, _among(n, ((0, top),))) for n, top in zip(extra, most, strict=True)
+        ]
         # A dearer card leaves less to spend, so the table starts from a price of 0.
         top = int(self.budget.allowed[-1][1])
         rules.append(p.Rule(self.budget.text, p.Compare(price, "<=", top)))
