@@ -31,7 +31,10 @@ _LINE_FAMILIES = (
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|"(?:[^"\\]|\\.)*"\s*,|[0-9]+\s*,))')
+# JSON under a comment or a fence counts, so that the JSON reader can point at that line.
+_JSON = re.compile(
+    r'(?:\s*+(?://|```).*+)?\s*(?:\{\s*["}]|\[\s*(?:\{|"(?:[^"\\]|\\.)*"\s*,|[0-9]+\s*,))'
+)
 _FORMAT_FILE = re.compile(r"^(?:rules|cards) *= *\[", re.MULTILINE)
 
 

@@ -6,7 +6,7 @@ name and a count, a map from names to copies, or a list of names.
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 from genfunc.errors import InputError
 from genfunc.files.decklists.account import Account
@@ -37,8 +37,8 @@ def _fields(card: Mapping[str, Any]) -> dict[str, str]:
             fields = {k: v for k, v in inner.items() if meaning("fields", k)} | fields
         elif isinstance(value, list) and all(isinstance(each, str) for each in value):
             fields[letters_only(key)] = ",".join(value)
-        elif value is not None and not _is_nested(value):
-            fields[letters_only(key)] = " ".join(str(value).split())
+        elif not _is_nested(value):
+            fields[letters_only(key)] = "" if value is None else " ".join(str(value).split())
     # A database's types are no headings of the player's, and its flags say nothing of this deck.
     return {key: text for key, text in fields.items() if not is_word(key, "fields", "type")}
 
@@ -62,8 +62,13 @@ def _has_copies(value: object) -> bool:
 
 
 def _is_tally(value: object) -> bool:
-    """Whether it is a map from names to copies."""
-    return isinstance(value, dict) and bool(value) and all(map(is_number, value.values()))
+    """Whether it is a map from names to copies, which may be written as text."""
+    return _is_flat(value) and all(is_number(n) or str(n).isdecimal() for n in value.values())
+
+
+def _is_flat(value: object) -> TypeGuard[dict[str, Any]]:
+    """Whether it is an object that has keys, and holds no list or object."""
+    return isinstance(value, dict) and bool(value) and not any(map(_is_nested, value.values()))
 
 
 class _JsonDeck:
@@ -88,11 +93,10 @@ class _JsonDeck:
         """Read a value that is known to hold cards."""
         if isinstance(value, list):
             self._list(value)
-        elif _is_tally(value) and not has_field(value, "copies"):
-            rows = [{"name": name, "count": copies} for name, copies in value.items()]
-            self._cards(rows)
         elif _is_card(value) and has_field(_fields(value), "copies"):
             self._cards([value])
+        elif _is_flat(value) and (_is_tally(value) or self.account.sections):
+            self._cards([{"name": name, "count": copies} for name, copies in value.items()])
         elif isinstance(value, dict) and value and self._are_cards(value):
             self._cards([{"title": name} | card for name, card in value.items()])
         elif isinstance(value, dict):
@@ -154,11 +158,24 @@ class _JsonDeck:
                 self.excluded.add(str(each.get("name")))
         for key, value in document.items():
             if value not in (None, "", [], {}):
-                self._key(key, value, all(map(_is_tally, filter(None, document.values()))))
+                self._key(key, document)
 
-    def _key(self, key: str, value: Any, is_zoned: bool) -> None:
-        """Account for one key. `is_zoned` says that each key here maps names to copies."""
-        account, heading, line = self.account, self._heading(key), self._line(key)
+    def _holds_cards(self, key: str, document: dict[str, Any]) -> bool:
+        """Whether a key is over cards. Beside the deck, `lands` may as well hold statistics."""
+        role = self._heading(key).role
+        if role not in ("type", "unknown") or _has_copies(document[key]):
+            return True
+        if role == "unknown":
+            return all(map(_is_tally, filter(None, document.values())))
+        return not any(
+            meaning("zones", other) == "main" or is_word(other, "fields", "wrappers")
+            for other in document
+        )
+
+    def _key(self, key: str, document: dict[str, Any]) -> None:
+        """Account for one key of an object."""
+        account, value = self.account, document[key]
+        heading, line = self._heading(key), self._line(key)
         if key == "choices" and isinstance(value, dict):
             for choice, picks in value.items():
                 for pick in picks if isinstance(picks, list) else [picks]:
@@ -171,7 +188,7 @@ class _JsonDeck:
             if account.sections and account.sections[-1].cards:
                 account.heading(Heading("category", key), line)
             self.read(value)
-        elif heading.role != "unknown" or _has_copies(value) or (is_zoned and _is_tally(value)):
+        elif self._holds_cards(key, document):
             account.pile(heading, line)
             self.read([value] if _is_card(value) and not _is_tally(value) else value)
         else:

@@ -111,6 +111,12 @@ def test_rarer_ways_to_give_copies(style):
     assert read("\n".join(style.format(*card) for card in cards.items())).zones == {"main": cards}
 
 
+def test_statistics_beside_a_json_deck_are_no_cards(warned):
+    assert read('{"deck": {"Fox": 4}, "wins": {"wins": "5"}}').zones == {"main": {"Fox": 4}}
+    assert "left out 'wins'" in warned[0]
+    assert read('{"lands": {"Fen": 9}, "spells": ["Zap"]}').zones == {"main": {"Fen": 9, "Zap": 1}}
+
+
 def test_inline_codes_and_copies():
     assert parse_inline("AAECAQcBrAIBFAAA").zones == {"main": {"300": 1, "20": 2}}
     assert parse_inline("ydke://BwAAAAcAAAA=!!!").zones == {"main": {"7": 2}}
@@ -153,6 +159,9 @@ def test_commanders_and_companions_go_where_the_format_keeps_them():
         ("Name,Count,Sideboard\nFox,2,3", "cannot tell where"),
         ('[{"cards": {"Fox": 1}}, {"cards": {"Owl": 1}}]', "one deck"),
         ('{"main": {"Fox": -1}}', "whole number"),
+        ('{"main": {"Fox": "4"}, "side": {"Owl": "two"}}', "'Owl' must be a whole number"),
+        ('[{"name": "Fox", "count": null}]', "whole number"),
+        ('```json\n{"name": "Foxes", "main": {"Fox": 4}}', "line 1.*not valid JSON"),
         ("[metadata]\nName=Foxes\n4 Fox", r"line 3.*\[Main\]"),
         ('<deck><section name="Main"><card>Fox</card></section></deck>', "whole number"),
     ],
