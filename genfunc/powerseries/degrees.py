@@ -44,15 +44,18 @@ def of_product(a: DegreeBounds, b: DegreeBounds) -> DegreeBounds:
 
 
 def of_power(bounds: DegreeBounds, exponent: int) -> DegreeBounds:
-    return tuple(each and DegreeBound(each.base * exponent, each.slope) for each in bounds)
+    """The bounds on every power up to this one."""
+    return tuple(each and DegreeBound(max(each.base, 0) * exponent, each.slope) for each in bounds)
 
 
 def lowered(bounds: DegreeBounds, by: Sequence[int]) -> DegreeBounds:
     """The bounds once these exponents are taken from those of every term."""
-    return tuple(
-        each and DegreeBound(max(each.base + each.slope * (sum(by) - own) - own, 0), each.slope)
-        for each, own in zip(bounds, by, strict=True)
-    )
+
+    def lower(bound: DegreeBound, own: int) -> DegreeBound:
+        base = bound.base + bound.slope * (sum(by) - own) - own
+        return DegreeBound(base, bound.slope) if bound.slope or base > 0 else ABSENT
+
+    return tuple(each and lower(each, own) for each, own in zip(bounds, by, strict=True))
 
 
 def forgotten(bounds: DegreeBounds) -> DegreeBounds:
@@ -82,8 +85,8 @@ def _of_powers(
 ) -> DegreeBound | None:
     """A bound with base 0 holds for every power of a series if it holds for the series."""
     bound = bounds[place]
-    if bound is None or not bound.base:
-        return bound
+    if bound is None or bound.base <= 0:
+        return bound and DegreeBound(0, bound.slope)
     shares = {(key[place], sum(key) - key[place]) for key in terms if key[place]}
     if not is_uncut(bounds, highs, place) or any(not others for _, others in shares):
         return None
