@@ -61,7 +61,7 @@ class _TreeNumbers:
                 fields = [*map(self.of, node.parts), *map(self.of, node.quantities)]
             case _:
                 fields = [node]
-        return self._numbers.setdefault((type(node), *fields), len(self._numbers))
+        return self._numbers.setdefault((type(node).__name__, tuple(fields)), len(self._numbers))
 
     def _of_parts(self, parts: Sequence[tuple[int, Hashable, RowSet]]) -> int:
         """Instances share the parts of a sum over the pool, so those are read only once."""

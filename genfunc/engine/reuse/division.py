@@ -100,6 +100,7 @@ class Divisible:
             return None
         prices = [self._of(self._prices, group) for group in groups]
         marker = [p.Copies(((len(self.problem.classes), zone, 1),)) for zone in self._zones]
+        ways: list[tuple[Sequence[p.Quantity], _ByZone]]
         ways = [(marker, tuple(map(min, zip(*prices, strict=True))))]
         if shortfalls := self._shortfalls(model):
             ways.append((shortfalls, (0,) * len(shortfalls)))
