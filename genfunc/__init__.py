@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from genfunc.api.loading import formats, load
     from genfunc.api.odds import odds
     from genfunc.api.sample import sample
+    from genfunc.api.series import series
     from genfunc.api.usage import usage
     from genfunc.api.validate import validate
     from genfunc.checking.claim.claim import ClaimCheck
@@ -88,6 +89,7 @@ __all__ = [
     "markers",
     "odds",
     "sample",
+    "series",
     "usage",
     "validate",
 ]
@@ -105,6 +107,7 @@ _MODULES = {
     "api.loading": "formats load",
     "api.odds": "odds",
     "api.sample": "sample",
+    "api.series": "series",
     "api.usage": "usage",
     "api.validate": "validate",
     "checking.claim.claim": "ClaimCheck",

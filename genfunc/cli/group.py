@@ -23,6 +23,7 @@ COMMANDS = {
     "deck": "Show a decklist as it was read.",
     "validate": "Say which rules a decklist breaks.",
     "formula": "Give the count as a formula in a parameter or the size.",
+    "series": "Give the coefficients of a generating function.",
     "formats": "List the bundled formats, or print one.",
     "serve": "Open a web page on this machine for counting, odds and checking.",
 }
