@@ -26,7 +26,12 @@ _NEEDS_CLAIM = "To check a count of a format's decks, give it with --claim N."
 
 @overload
 def check(
-    source: Source = None, *, claim: int | str, physical: bool = False, ordered: bool = False, **options: Unpack[LimitedOptions]
+    source: Source = None,
+    *,
+    claim: int | str,
+    physical: bool = False,
+    ordered: bool = False,
+    **options: Unpack[LimitedOptions],
 ) -> "ClaimCheck": ...
 @overload
 def check(source: InputFile | None = None, *, text: str | None = None) -> "WorksheetCheck": ...

@@ -102,6 +102,7 @@ def test_samples(sample):
         ("4/52 = «7.6»%", "cut short"),
         ("2/3 = 0.«666»", "cut short"),
         ("2598960/3744 = «694»", "cut short"),
+        ("7/3 = «2».3333333333333335", "float"),
         ("20/3 = «7»", "rounded"),
         ("(18*100)/40 = «45»%", "already scaled"),
         ("19.3 + 17.2 = «36.5»%", "already scaled"),

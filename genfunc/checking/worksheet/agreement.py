@@ -32,6 +32,8 @@ class Fit(IntEnum):
 
 def fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     """How well `left = right` holds, or with `roughly`, `left ≈ right`."""
+    if _mistakes_precedence(left, right) or _mistakes_precedence(right, left):
+        return Fit.FAILS
     best = _fit(left, right, roughly)
     is_loose = (
         (left.looseness or right.looseness) if best is Fit.HOLDS else _loose_number(left, right)
@@ -39,6 +41,13 @@ def fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     if is_loose:
         best = Fit.LOOSE
     return best if left.ordinary and right.ordinary else min(best, Fit.POSSIBLE)
+
+
+def _mistakes_precedence(formula: SideValue, result: SideValue) -> bool:
+    """`8/2*2 = 2` is the classic mistake, and no loose way of writing a fraction."""
+    is_bare = len(formula.run) == 5 and all(token.numeral for token in formula.run[::2])
+    numeral = result.run[0].numeral if len(result.run) == 1 else None
+    return bool(formula.looseness) and is_bare and numeral is not None and numeral.whole
 
 
 def looseness(left: SideValue, right: SideValue) -> str:

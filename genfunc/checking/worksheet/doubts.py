@@ -6,6 +6,7 @@ innocent causes is possible. Each is one function, listed in `_CAUSES` with the 
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose, worded
@@ -13,7 +14,7 @@ from genfunc.checking.worksheet.identities import EQUATION
 from genfunc.checking.worksheet.named import NamedValues, lone_name, starts_phrase
 from genfunc.checking.worksheet.sides import SignSide, is_lone
 from genfunc.checking.worksheet.surroundings import A_SHARE, WORDS_AROUND
-from genfunc.checking.worksheet.values import SideValue
+from genfunc.checking.worksheet.values import SideValue, tried
 from genfunc.expressions.numerals import Numeral
 from genfunc.expressions.tokens import NAME, Role, TextToken, flattened, word_set
 from genfunc.expressions.trees import subtrees
@@ -157,6 +158,8 @@ def _starts_with_label(m: Mismatch) -> bool:
         return not (_is_chance(first) and second.percent) and not (
             first.percent and _is_chance(second)
         )
+    if first and first.whole and not m.a.tested and 0 < m.b.exact.low < 1:
+        return True
     words = [token.text.lower() for token in m.left.before[-2:]]
     is_named = bool(words) and words[-1].removesuffix("s") in prose.LABELS
     is_formula = m.a.run == m.left.run and len(m.a.run) > 1 and m.a.run[1].role is Role.OPERATOR
@@ -166,11 +169,43 @@ def _starts_with_label(m: Mismatch) -> bool:
 
 
 def _is_share(m: Mismatch) -> bool:
-    """`3/4 = 15`, where three quarters of something are 15."""
-    first, second = _lone(m.a), _lone(m.b)
-    is_share = (_is_pair(m.a.run, "/") and m.a.exact.low < 1) or (first and first.percent)
-    is_amount = m.b.exact.low > 1 and not (second and second.percent)
-    return bool(is_share) and is_amount and not m.a.tested
+    """`3/4 = 15`, where three quarters of something are 15; or `48 = 100% + 20%`."""
+    run = m.a.run[0].inside if len(m.a.run) == 1 and m.a.run[0].inside else m.a.run
+    percents = [_is_all_percent(value) for value in (m.a, m.b)]
+    is_share = (_is_pair(run, "/") and m.a.exact.low < 1) or (is_lone(run) and percents[0])
+    if is_share and m.b.exact.low > 1 and not percents[1]:
+        return not m.a.tested
+    return is_lone(run) and m.a.exact.low > 2 and percents == [False, True] and not m.a.tested
+
+
+def _is_all_percent(value: SideValue) -> bool:
+    return all(token.numeral.percent for token in flattened(value.run) if token.numeral)
+
+
+def _has_loose_percent(m: Mismatch) -> bool:
+    """`= 300/7 %`, where the sign is for the whole fraction; `1.1025 = 10.25%`, a growth."""
+    last = m.b.run[-1].numeral
+    if last is None or not last.percent:
+        return False
+    is_fraction = len(m.b.run) == 3 and m.b.run[1].meaning == "/"
+    return is_fraction or abs(m.a.exact.low - 1 - m.b.exact.low) < last.step
+
+
+def _is_rough(m: Mismatch) -> bool:
+    """`2/3 ≈ 65%`, to the nearest five."""
+    second = _lone(m.b)
+    if not second or m.sign.meaning != "≈" or second.figures > 2:
+        return False
+    step = 5 * second.step
+    scales = (1, Fraction(1, 100)) if second.percent else (1,)
+    is_near = any(2 * abs(m.a.exact.low * scale - second.value) <= step for scale in scales)
+    return is_near and second.value % step == 0 and second.value >= 4 * step
+
+
+def _ends_with_label(m: Mismatch) -> bool:
+    """`= 5.5 - (1)`, where (1) numbers the equation."""
+    *rest, last = m.b.run
+    return bool(rest) and rest[-1].meaning == "-" and is_lone(last.inside) and last.text == "("
 
 
 def _is_range(m: Mismatch) -> bool:
@@ -193,8 +228,11 @@ def _is_probability(m: Mismatch) -> bool:
 
 
 def _follows_minus(m: Mismatch) -> bool:
-    """`because - 18/-2 = 9`."""
-    return any(t.meaning == "-" for t in m.left.before[-1:]) and m.a.exact.low == -m.b.exact.low
+    """`it rose to - 6 + 3 = -3`."""
+    first = m.a.run[0]
+    if first.numeral is None or all(token.meaning != "-" for token in m.left.before[-1:]):
+        return False
+    return tried(m.a.tree, {first: -first.numeral.value}) == m.b.exact
 
 
 def _follows_operand(m: Mismatch) -> bool:
@@ -224,6 +262,9 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_is_another_quantity, "what follows the sign may be another quantity"),
     (_starts_with_label, "the number on its left may be a label"),
     (_is_share, A_SHARE),
+    (_has_loose_percent, "its percentage may be of another quantity"),
+    (_is_rough, "it may be a rougher estimate than its digits show"),
+    (_ends_with_label, "the number in brackets may be a label"),
     (_is_range, "the dash on its left may give a range or a score"),
     (_is_odds, "the dash on its right may give odds"),
     (_is_probability, "P may be a probability here"),

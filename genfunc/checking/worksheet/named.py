@@ -146,7 +146,8 @@ def _stored(link: SideValue | MathTree) -> MathTree | None:
         return None if is_large else link
     if number_at(link.tree) is not None:
         return link.tree
-    has_letter = any(token.numeral and token.numeral.lettered for token in flattened(link.run))
+    # The k of `625k - 4` and the words of `2 ages - 10` may be unknowns.
+    has_letter = any(t.unit or (t.numeral and t.numeral.lettered) for t in flattened(link.run))
     return link.exact.low if link.exact.low == link.exact.high and not has_letter else None
 
 

@@ -29,7 +29,7 @@ MODIFIERS = word_set("twice thrice double triple half halve root negative minus 
 FUNCTION_WORDS = word_set(
     "half third thirds quarter quarters fifth tenth root square cube logarithm log factorial "
     "inverse reciprocal complement negative percent mean average digits factors divisors floor "
-    "ceiling"
+    "ceiling digit remainder"
 )
 """Before `of` and a formula, they may change its value."""
 

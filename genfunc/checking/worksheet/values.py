@@ -9,7 +9,7 @@ from genfunc.errors import LimitError
 from genfunc.expressions import parsing
 from genfunc.expressions.arithmetic import MAX_BITS, Range
 from genfunc.expressions.evaluation import MAX_STEPS, Evaluator
-from genfunc.expressions.tokens import Role, TextToken
+from genfunc.expressions.tokens import TextToken
 from genfunc.expressions.trees import (
     HAS_LETTERS,
     TOO_LARGE,
@@ -25,6 +25,7 @@ SERIES_WORK = 2_000_000
 """The work that the series of one side may take: about two seconds."""
 _TRIAL_SHARE = 200
 """A trial, of which a repair makes many, gets this fraction of each bound on work."""
+_GREEDY = "its / divides by the whole product after it"
 
 NamedTrees = Mapping[str, MathTree]
 
@@ -69,17 +70,18 @@ def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
             troubles.append(str(error))
             continue
         for written, style in readings.items():
-            names, looseness = frozenset(free_names(written)), _looseness(extent.run, style)
+            names = frozenset(free_names(written))
+            looseness = _GREEDY if style.slash == "greedy" else ""
             is_ordinary = extent.ordinary and style.slash != "bar"
             trees = [substituted(written, each) for each in named] if names else [written]
-            for tree in dict.fromkeys(trees) if looseness is not None else ():
+            for tree in dict.fromkeys(trees):
                 if names and free_names(tree):
                     troubles.append(HAS_LETTERS)
                     formula = formula or (tree if extent is side.extents[0] else None)
                     continue
                 try:
                     value = SideValue(computed(tree), extent.run, tree, is_ordinary)
-                    found.append(value._replace(looseness=looseness or "", names=names))
+                    found.append(value._replace(looseness=looseness, names=names))
                 except Unreadable as error:
                     troubles.append(str(error))
     if TOO_LARGE in troubles:
@@ -90,15 +92,6 @@ def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
 def value_of(run: Sequence[TextToken]) -> SideValue | None:
     """The value of exactly these tokens in their plainest reading, if they have one."""
     return next(iter(values(SignSide((Extent(tuple(run)),))).found), None)
-
-
-def _looseness(run: TokenRun, style: parsing.Style) -> str | None:
-    """How a reading is loose; empty if it is not, and None if it is too loose to allow."""
-    if style.slash != "greedy":
-        return ""
-    # `8/2*2 = 2` is the classic mistake of precedence, and no way of writing a fraction.
-    is_bare = len(run) == 5 and all(token.role is Role.NUMBER for token in run[::2])
-    return None if is_bare else "its / divides by the whole product after it"
 
 
 def computed(tree: MathTree, rounded_figures: int | None = None) -> Range:

@@ -89,6 +89,8 @@ def judged(
     a, b = min(((a, b) for _, a, b in fits), key=lambda pair: _distance(*pair))
     if sign.text == OUTPUT and _is_float_of(a.exact.low, b.exact.low):
         return skipped._replace(pair=(a, b), holds=True)
+    if is_lone(b.run) and b.exact.low.denominator > 1 and _is_float_of(a.exact.low, b.exact.low):
+        return skipped._replace(pair=(a, b), holds=True, reason="its last digits are a float's")
     if TOO_LARGE in (lefts.trouble, rights.trouble) and _distance(a, b)[1] > Fraction(9, 10):
         return skipped._replace(reason=TOO_LARGE)
     if unsure == A_SHARE and 0 < a.exact.low < 1:

@@ -141,7 +141,7 @@ def worded_doubt(sign: TextToken, left: SignSide, right: SignSide) -> str:
     unit, noun = left.run[-1].unit, right.after[0] if right.after else sign
     if unit and noun.role is Role.WORD and noun.text.lower() not in (unit.lower(), "in", "total"):
         return "its numbers count different things"
-    if "equal" in sign.text:
+    if "equal" in sign.text and not is_lone(left.run):
         return ""
     is_scientific = [token.text for token in right.run[2:4]] == ["10", "^"]
     is_range = len(left.run) == 3 and left.run[1].meaning == "-" and not left.run[1].gap
