@@ -6,7 +6,8 @@ Text is never run as code. It is parsed into a tree, and the tree is computed wi
 - `notation` reduces LaTeX and typography to plain notation.
 - `tokens` splits that into tokens, and `numerals` reads the numbers among them.
 - `names` finds the names and the limits of sums among the tokens, and `words` the operators.
-- `parsing` makes the `trees`, and `ellipses` works out what the dots in `1 + 2 + … + 9` stand for.
+- `parsing` makes the `trees`, in each of the `styles` that settle what notation leaves open.
+- `ellipses` works out what the dots in `1 + 2 + … + 9` stand for.
 - `reading.parse` does all that for a text that is one formula.
 - `evaluation` computes a tree. Numbers go to `arithmetic`, and whatever holds an unknown goes to
   the caller's `Algebra`, such as that of `powerseries`. `functions` lists the functions.

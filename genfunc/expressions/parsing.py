@@ -1,20 +1,17 @@
 """Parsing the tokens of a formula into a tree, once for each way to read it.
 
-Informal notation is ambiguous: `1/2(3)` may be 1/6 or 3/2, and `P(5, 2)` may or may not count
-orders. A `Style` settles each such question, and `readings` parses the formula in every style that
-could matter. The first is the plainest.
+`parsed` reads it in one `Style`, and `readings` in every style that could matter.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
-from typing import NamedTuple
 
 from genfunc.expressions import numerals
 from genfunc.expressions.ellipses import DOTS, filled
 from genfunc.expressions.functions import DEFINED, LAST_DEFAULTS, arity
+from genfunc.expressions.styles import Style, WrittenFactor, in_turn, product_of_factors, styles_for
 from genfunc.expressions.tokens import (
     MAX_DEPTH,
     NAME,
@@ -46,31 +43,6 @@ _BRACED_FUNCTIONS = ("\\binom", "\\frac", "\\sqrt", "\\multiset")
 _CONSTANTS: dict[str, MathTree] = {"true": Fraction(1), "false": Fraction(0)}
 
 
-class Style(NamedTuple):
-    """One answer to each question that notation leaves open."""
-
-    slash: str = "plain"
-    """A spaced `/` takes one factor, the whole `product` after it, or what is written `tight`.
-
-    If it is `greedy`, even a `/` without spaces takes the whole product. As a fraction's `bar`,
-    the first `/` divides all that is before it by all that is after it.
-    """
-    side_by_side_first: bool = True
-    """`1/2(3)` is 1/6."""
-    permutations: bool = True
-    """`P(n, k)` counts orders."""
-    choose_first: bool = True
-    """`2 + 3 choose 2` is 5."""
-    other_marks: bool = False
-    """`1.234` is more than a thousand."""
-    mixed: bool = False
-    r"""`1\frac{1}{2}` is 3/2."""
-    ratios: bool = False
-    """`2 + 4 + … + 64` doubles at each step."""
-    short_products: bool = False
-    """A `Π` ends with the last factor that has its index."""
-
-
 def parsed(run: Sequence[TextToken], style: Style) -> MathTree:
     """The tree of tokens whose names and operator words have been found."""
     if not run:
@@ -82,37 +54,12 @@ def parsed(run: Sequence[TextToken], style: Style) -> MathTree:
 
 def readings(run: Sequence[TextToken]) -> dict[MathTree, Style]:
     """The different trees that a formula can be read as, each with the plainest style for it."""
-    plainest, *others = _styles(list(flattened(run)))
+    plainest, *others = styles_for(list(flattened(run)))
     trees = {parsed(run, plainest): plainest}
     for style in others:
         with suppress(Unreadable):
             trees.setdefault(_FormulaParser(run, style, 0).whole(), style)
     return trees
-
-
-def _styles(every: list[TextToken]) -> Iterator[Style]:
-    """The styles that differ on something in these tokens."""
-    meanings = {token.meaning for token in every}
-    is_ambiguous = any(token.numeral and token.numeral.other for token in every)
-    for answers in product(
-        ("plain", "product", "tight", "greedy", "bar") if "/" in meanings else ("plain",),
-        (True, False) if "/" in meanings else (True,),
-        (True, False) if "P" in meanings else (True,),
-        (True, False) if "choose" in meanings else (True,),
-        (False, True) if is_ambiguous else (False,),
-        (False, True) if "frac" in meanings else (False,),
-        (False, True) if "dots" in meanings else (False,),
-        (False, True) if "Π" in meanings else (False,),
-    ):
-        yield Style(*answers)
-
-
-class _WrittenFactor(NamedTuple):
-    """A factor with the operator before it, which is empty if the two stand side by side."""
-
-    operator: str
-    spaced: bool
-    tree: MathTree
 
 
 class _FormulaParser:
@@ -194,15 +141,15 @@ class _FormulaParser:
     def product(self) -> MathTree:
         return self.multiplied(self.factors())
 
-    def factors(self) -> list[_WrittenFactor]:
-        factors = [_WrittenFactor("*", False, self.chosen())]
+    def factors(self) -> list[WrittenFactor]:
+        factors = [WrittenFactor("*", False, self.chosen())]
         while token := self.peek():
             if self.take("*", "/", "//"):
                 after = self.peek()
                 spaced = bool(token.gap or (after and after.gap))
-                factors.append(_WrittenFactor(token.meaning, spaced, self.factor_or_dots()))
+                factors.append(WrittenFactor(token.meaning, spaced, self.factor_or_dots()))
             elif self.may_stand_beside(token):
-                factors.append(_WrittenFactor("", token.gap > 0, self.factor_or_dots()))
+                factors.append(WrittenFactor("", token.gap > 0, self.factor_or_dots()))
             else:
                 break
         return factors
@@ -210,18 +157,18 @@ class _FormulaParser:
     def factor_or_dots(self) -> MathTree:
         return DOTS if self.take("dots", role=Role.SYMBOL) else self.chosen()
 
-    def multiplied(self, factors: list[_WrittenFactor]) -> MathTree:
+    def multiplied(self, factors: list[WrittenFactor]) -> MathTree:
         if any(factor.tree == DOTS for factor in factors):
             is_bare = not any(factor.operator for factor in factors[1:])
             if is_bare and len(factors) == 3 and isinstance(factors[0].tree, TextToken):
                 raise Unreadable("its … may give a range")
             # A divisor is no part of the pattern, so it goes in as a reciprocal.
-            trees = [_in_turn([factor]) for factor in factors]
+            trees = [in_turn([factor]) for factor in factors]
             factors = [
                 factor._replace(tree=tree) if factor.tree == DOTS else factor
                 for factor, tree in zip(factors, filled("Π", trees, self.style.ratios), strict=True)
             ]
-        return _multiplied(factors, self.style)
+        return product_of_factors(factors, self.style)
 
     def may_stand_beside(self, token: TextToken) -> bool:
         """Whether the token starts another factor, with no operator before it."""
@@ -297,7 +244,7 @@ class _FormulaParser:
                 return operation("[]", self.multiplied(self.rest_of_product()), *powers)
         return tree
 
-    def rest_of_product(self) -> list[_WrittenFactor]:
+    def rest_of_product(self) -> list[WrittenFactor]:
         """The factors that a `Σ`, a `Π` or a `[x^n]` applies to."""
         rest = _FormulaParser(self.run, self.style, self.depth + 1)
         rest.at = self.at
@@ -314,7 +261,7 @@ class _FormulaParser:
                 end -= 1
         limits = self.inner(first.inside), self.inner(last.inside)
         loop = operation(token.meaning, Letter(index.text), *limits, self.multiplied(factors[:end]))
-        return _in_turn([_WrittenFactor("*", False, loop), *factors[end:]])
+        return in_turn([WrittenFactor("*", False, loop), *factors[end:]])
 
     def inner(self, run: Sequence[TextToken]) -> MathTree:
         return _FormulaParser(run, self.style, self.depth + 1).whole()
@@ -418,48 +365,3 @@ def _joined(groups: list[TextToken]) -> TextToken:
     if numeral is None:
         raise Unreadable(_NOT_UNDERSTOOD)
     return replace(groups[0], text=text, numeral=numeral)
-
-
-def _multiplied(factors: list[_WrittenFactor], style: Style) -> MathTree:
-    """The product, with each `/` reaching as far as the style says."""
-    blocks: list[list[_WrittenFactor]] = []
-    for at, factor in enumerate(factors):
-        if at and _binds(factor, factors[at - 1], blocks[-1][0], style):
-            blocks[-1].append(factor)
-        else:
-            blocks.append([factor])
-    return _in_turn(
-        [block[0]._replace(tree=_block(block[0].tree, block[1:], style)) for block in blocks]
-    )
-
-
-def _block(first: MathTree, rest: list[_WrittenFactor], style: Style) -> MathTree:
-    factors = [_WrittenFactor("*", False, first), *rest]
-    is_tight = style.slash == "tight" and rest
-    return _multiplied(factors, style._replace(slash="plain")) if is_tight else _in_turn(factors)
-
-
-def _binds(
-    factor: _WrittenFactor, before: _WrittenFactor, head: _WrittenFactor, style: Style
-) -> bool:
-    """Whether a factor joins the block before it, to be divided by as one."""
-    if not factor.operator:
-        are_factorials = is_operation(before.tree, "!") and is_operation(factor.tree, "!")
-        if style.side_by_side_first or are_factorials:
-            return True
-    if style.slash == "tight":
-        return not factor.spaced
-    is_reaching = style.slash == "greedy" or (style.slash == "product" and head.spaced)
-    return is_reaching and head.operator == "/" and factor.operator in ("*", "")
-
-
-def _in_turn(factors: list[_WrittenFactor]) -> MathTree:
-    """The factors taken from left to right."""
-    done: list[MathTree] = []
-    if sum(factor.operator == "//" for factor in factors) > MAX_DEPTH:
-        raise Unreadable("it is nested too deeply")
-    for factor in factors:
-        done.append(operation("/", factor.tree) if "/" in factor.operator else factor.tree)
-        if factor.operator == "//":
-            done = [operation("floor", operation("*", *done))]
-    return operation("*", *done)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from genfunc.expressions.names import with_names
 from genfunc.expressions.notation import plain_characters, plain_notation
-from genfunc.expressions.parsing import Style, parsed
+from genfunc.expressions.parsing import parsed
+from genfunc.expressions.styles import Style
 from genfunc.expressions.tokens import Role, at_every_depth, nested, tokens
 from genfunc.expressions.traced import TracedText
 from genfunc.expressions.trees import MathTree

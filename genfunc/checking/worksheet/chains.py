@@ -82,7 +82,9 @@ class _Definition:
             is_phrase = (
                 any(token.role is not Role.STOP for token in side.after[:1]) and not side.fills
             )
-            self.is_sure = self.is_sure and starts_phrase(name, side.before) and not is_phrase
+            self.is_sure = (
+                self.is_sure and starts_phrase(name, side.before) and not (is_phrase or side.doubt)
+            )
             return
         link = chosen or next(iter(found.found), found.formula)
         is_partial = isinstance(link, SideValue) and link.run != side.run and chosen is None
