@@ -189,4 +189,4 @@ def _is_suspect(claim: _CountedLine, adds_up: bool, is_over_cards: bool) -> bool
     if claim.is_marked:
         return adds_up or (claim.is_known and is_over_cards)
     is_wordy = claim.is_plural or " " in claim.heading.name or claim.heading.role != "type"
-    return adds_up and claim.looks_like_one and is_wordy
+    return adds_up and claim.looks_like_one and (is_wordy or claim.is_large)
