@@ -20,13 +20,15 @@ def formula(
     max_work: Amount = None,
     **options: Unpack[FormatOptions],
 ) -> "Formula":
-    """The count as a formula in `variable`: `"size"`, or a parameter that sets `kinds`.
+    """The count as a formula in `variable`: `"size"`, or a parameter for `kinds` or a bound.
 
     It is right for every whole value from 0 up. Where no such formula can be derived, the
     InputError says why. `format` and the other options are those of `load`.
 
     >>> formula(caps="nx1", size=2, variable="n")
     (n**2 - n)/2
+    >>> formula(caps="2xany", rule="A + 2 * B = n", variable="n").generating_function
+    '1/((1 - t)*(1 - t**2))'
     """
     from genfunc.symbolic.formula import formula
 

@@ -177,7 +177,7 @@ def _lower_bound(
             constant, inner = _extreme_bound(problem, factor, other)
             least += constant
         else:
-            least += min(factor * extreme for extreme in _extremes(problem, other))
+            least += min(factor * extreme for extreme in extremes(problem, other))
             continue
         for key, weight in inner.items():
             weights[key] = weights.get(key, 0) + weight
@@ -202,7 +202,7 @@ def _extreme_bound(
     return joined([constant for constant, _ in bounds]), weights
 
 
-def _extremes(problem: p.Problem, quantity: p.Quantity) -> list[Number]:
+def extremes(problem: p.Problem, quantity: p.Quantity) -> list[Number]:
     """Numbers between which a bounded quantity lies, however many copies the deck has."""
     match quantity:
         case p.Breaks(tests):

@@ -104,10 +104,7 @@ def test_names_that_sympy_has_taken(name):
         (spells("size = 4", kinds=3), "n", "no card and no rule"),
         (spells("size = 4", "count(name = 'Spell 7') = 0"), "n", "singled out"),
         (spells("size = 4"), "m", "neither size nor"),
-        (spells("distinct(all) <= 2"), "size", "no cap or minimum"),
-        (gf.Format([gf.Card("A")], ["main <= 2"], zones=["main", "side"]), "size", "zones apart"),
-        (gf.load(caps="any,any,any", rules=["A + B >= 1", "B + C >= 1"]), "size", "overlap"),
-        ("summoner-wars/tundra-orcs", "mercenaries", "reads it"),
+        (gf.load(caps="3xn", parameters={"n": 1}), "n", "no other rule is seen to bound"),
     ],
 )
 def test_elsewhere_it_refuses_with_the_reason(format, variable, reason):
@@ -200,5 +197,16 @@ def test_groups_that_overlap_and_zones_told_apart():
 def test_a_formula_is_a_result_that_a_notebook_typesets():
     formula = gf.formula(caps="nx1", size=2, variable="n")
     assert str(formula) == repr(formula) == "(n**2 - n)/2"
-    assert formula.as_json() == {"formula": "(n**2 - n)/2", "variable": "n"}
+    assert formula.as_json() == {
+        "formula": "(n**2 - n)/2",
+        "variable": "n",
+        "generating_function": "t**2/(1 - t)**3",
+        "recurrence": {
+            "text": "a(n) = 3*a(n - 1) - 3*a(n - 2) + a(n - 3) for n >= 3",
+            "coefficients": {"1": "3", "2": "-3", "3": "1"},
+            "start": 3,
+            "initial": ["0", "0", "1"],
+        },
+        "growth": "n**2/2",
+    }
     assert formula._repr_html_() is None and "frac" in formula._repr_latex_()

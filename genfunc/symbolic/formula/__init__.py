@@ -1,93 +1,46 @@
 """The count as a closed formula in the deck's size or in a parameter, exact from 0 up.
 
-`formula` sees what the variable does in the format, and hands over to one of two methods:
+`formula` sees what the variable does in the format, and hands over to one of four methods:
 
-- `in_size` gives a sum of binomials, where the variable is the size.
+- `in_size` gives a sum of binomials, where the variable is the size and the rules are caps.
 - `in_kinds` gives a polynomial, where the variable sets how many cards there are. It relies on
   `degree` to prove how many counts determine that polynomial.
+- `in_bound` gives a generating function, where rules compare the variable with the deck. It relies
+  on `poles` to prove how many counts determine it, and `quasipolynomial` makes it a formula.
+- `in_cap` gives one too, where the variable only caps the copies of cards.
 
 Any other use of the variable is refused with the reason: no formula is ever guessed from data.
+`reading` finds those uses, `rational` holds generating functions and their recurrences, and
+`result` is what the user gets.
 """
 
-import builtins
-import keyword
-from dataclasses import dataclass, field
 from typing import Any
 
 import sympy
-from sympy.printing.str import StrPrinter
 
 from genfunc import rules
-from genfunc.display.result import Result
-from genfunc.errors import InputError, LimitError, note
+from genfunc.errors import InputError, LimitError, UnboundedError, note
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format
 from genfunc.rules.syntax import Node, walk
-from genfunc.symbolic.formula.in_kinds import polynomial_in_kinds, reads
-from genfunc.symbolic.formula.in_size import binomials_in_size
+from genfunc.symbolic.formula.in_bound import function_in_bound
+from genfunc.symbolic.formula.in_cap import function_in_cap
+from genfunc.symbolic.formula.in_kinds import polynomial_in_kinds
+from genfunc.symbolic.formula.in_size import BeyondCaps, binomials_in_size
+from genfunc.symbolic.formula.quasipolynomial import closed_form
+from genfunc.symbolic.formula.rational import RationalFunction
+from genfunc.symbolic.formula.reading import reads, without_conditions
+from genfunc.symbolic.formula.result import Formula, readable
 from genfunc.text import nearest, normalize
 from genfunc.values import shown
 
-_RUN = 32
-_LONGEST = 10**4000
-"""Python, and so `sympify`, reads no integer past 4,300 digits."""
+__all__ = ["Formula", "formula"]
 
+_SIZE = "size_of_the_formula"
+"""The parameter that stands for the size, where the size is treated as any other bound."""
 
-@dataclass(frozen=True, repr=False)
-class Formula(Result):
-    """A count that is right for every whole value of `variable` from 0 up. Call it with one."""
-
-    formula: str
-    """Text that `sympy.sympify` reads."""
-    variable: str
-    _expression: Any = field(compare=False)
-
-    def to_sympy(self) -> Any:
-        """The SymPy expression, in `sympy.Symbol(variable)`."""
-        return self._expression
-
-    def __call__(self, value: int) -> int:
-        if not isinstance(value, int) or value < 0:
-            raise InputError(f"A formula takes a whole number from 0 up, not {shown(value)}.")
-        return int(self._expression.subs(sympy.Symbol(self.variable), value))
-
-    def to_text(self) -> str:
-        return self.formula
-
-    def as_json(self) -> dict[str, object]:
-        return {"formula": self.formula, "variable": self.variable}
-
-    def _repr_html_(self) -> None:  # type: ignore[override]
-        """A notebook prefers HTML to LaTeX, and the typeset formula is the better view."""
-
-    def _sympy_(self) -> Any:
-        return self._expression
-
-    def _repr_latex_(self) -> str | None:
-        if not (self.variable.isascii() and self.variable.isalnum()):
-            return None
-        return f"$\\displaystyle {sympy.latex(self._expression, order='none')}$"
-
-
-class _Printer(StrPrinter):  # type: ignore[misc]
-    """Keeps the order of a formula's terms, and SymPy's usual order within each binomial."""
-
-    def _print_Add(self, total: Any, order: str | None = None) -> str:
-        """`sympify` takes quadratic time over a flat sum, so a long one is bracketed in runs."""
-        terms = total.args
-        if len(terms) <= 4 * _RUN:
-            return str(super()._print_Add(total, order))
-        runs = (sympy.Add(*terms[i : i + _RUN], evaluate=False) for i in range(0, len(terms), _RUN))
-        return " + ".join(f"({self._print(run)})" for run in runs)
-
-    def _print_binomial(self, binomial: Any) -> str:
-        return f"binomial({', '.join(map(_Printer().doprint, binomial.args))})"
-
-    def _print_Symbol(self, symbol: Any) -> str:
-        """`N`, `E` and `lambda` mean something else to `sympify`, unless they are spelt out."""
-        name: str = symbol.name
-        taken = keyword.iskeyword(name) or hasattr(sympy, name) or hasattr(builtins, name)
-        return name if name.isascii() and name.isidentifier() and not taken else f"Symbol({name!r})"
+_Derived = tuple[Any, RationalFunction | None]
+"""A formula as a SymPy expression, and its generating function."""
 
 
 def formula(format: Format, variable: str, limits: Limits) -> Formula:
@@ -103,14 +56,14 @@ def formula(format: Format, variable: str, limits: Limits) -> Formula:
     symbol = sympy.Symbol(name)
     if name == "size":
         free, fixing = _without_size(format, None)
-        expression = binomials_in_size(free, symbol, limits)
+        expression, function = _in_size(free, symbol, limits)
         for rule in fixing:
             note(f"The formula's size takes the place of `{rule}`.")
     else:
-        expression = _in_parameter(format, name, symbol, limits)
-    if any(max(abs(n.p), n.q) >= _LONGEST for n in expression.atoms(sympy.Rational)):
+        expression, function = _in_parameter(format, name, symbol, limits)
+    if (text := readable(expression)) is None:
         raise LimitError("The formula has a number past the limit of 4,000 digits. Sweep instead.")
-    return Formula(_Printer({"order": "none"}).doprint(expression), name, expression)
+    return Formula(text, name, expression, function)
 
 
 def _declared(format: Format, variable: str) -> str:
@@ -123,55 +76,60 @@ def _declared(format: Format, variable: str) -> str:
     raise InputError(f"--in: {shown(variable)} is neither size nor a numeric parameter. {hint}")
 
 
-def _in_parameter(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
-    free, fixing = _without_size(format, name)
+def _in_size(free: Format, symbol: Any, limits: Limits) -> _Derived:
+    try:
+        return binomials_in_size(free, symbol, limits)
+    except BeyondCaps:
+        rules, parameters = (*free.rules, f"size = {_SIZE}"), {**free.parameters, _SIZE: 0}
+        sized = changed_format(free, rules=rules, parameters=parameters)
+        return _in_bound(sized, _SIZE, symbol, limits)
+
+
+def _in_bound(format: Format, name: str, symbol: Any, limits: Limits) -> _Derived:
+    try:
+        function = function_in_cap(format, name, limits) or function_in_bound(format, name, limits)
+        return closed_form(function, symbol), function
+    except (InputError, LimitError) as error:
+        sweep = "--by size --size 0..10" if name == _SIZE else f"--set {name}=0..10"
+        reason = str(error).replace(_SIZE, symbol.name).removesuffix(".")
+        advice = "" if isinstance(error, UnboundedError) else f" Tabulate instead: count {sweep}"
+        raise type(error)(f"There is no formula in {symbol.name}: {reason}.{advice}") from None
+
+
+def _in_parameter(format: Format, name: str, symbol: Any, limits: Limits) -> _Derived:
     counted = any(reads(card.kinds, name) for card in format.cards)
-    is_size = bool(fixing) and not counted
-    if place := _other_use(free if is_size else format, name):
+    reading = [f"the rule `{rule}`" for rule in format.rules if reads(rule, name)]
+    capping = [f"the `max` of {shown(c.name)}" for c in format.cards if reads(c.max, name)]
+    reading += capping
+    if place := _other_use(format, name) or (counted and next(iter(reading), None)):
         raise InputError(
             f"There is no formula in {name}, for {place} reads it. A formula's parameter may only "
-            f"set `kinds`, or only be the size. Sweep it instead: count --set {name}=0..10"
+            f"set `kinds`, or only be a bound. Sweep it instead: count --set {name}=0..10"
         )
-    if is_size:
-        return binomials_in_size(free, symbol, limits)
-    if not counted:
+    if counted:
+        return polynomial_in_kinds(format, name, symbol, limits)
+    if not reading:
         raise InputError(f"There is no formula in {name}: no card and no rule reads it.")
-    return polynomial_in_kinds(format, name, symbol, limits)
+    free, _ = _without_size(format, name)
+    if capping or any(reads(rule, name) for rule in free.rules):
+        return _in_bound(format, name, symbol, limits)
+    return _in_size(free, symbol, limits)
 
 
 def _other_use(format: Format, name: str) -> str | None:
-    """The first place, other than a card's `kinds`, that reads the parameter."""
-    for rule in format.rules:
-        if reads(rule, name):
-            return f"the rule `{rule}`"
+    """The first place, other than a rule or a card's `kinds` or `max`, that reads the parameter."""
     for choice, options in format.choices.items():
         if isinstance(options, CardChoice) and reads(options.selector, name):
             return f"the choice {choice}"
     for card in format.cards:
-        if reads(card.min, name) or reads(card.max, name):
-            return f"the `min` or `max` of {shown(card.name)}"
+        if reads(card.min, name):
+            return f"the `min` of {shown(card.name)}"
     return None
 
 
 def _without_size(format: Format, parameter: str | None) -> tuple[Format, list[str]]:
     """The format less the conditions that set the size to `parameter`, or to any constant."""
-    kept, fixing, places = [], [], dict(format.places)
-    for rule in format.rules:
-        parts = {rule[n.start : n.end]: n for n in _conjuncts(rules.parse(rule))}
-        found = [text for text, node in parts.items() if _fixes_size(node, format, parameter)]
-        fixing += found
-        others = [text for text in parts if text not in found] if found else [rule]
-        for text in others:
-            kept.append(text)
-            places.setdefault(text, places.get(rule, ""))
-    return changed_format(format, rules=tuple(kept), places=places, counting=()), fixing
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    """The parts of a rule's syntax tree between its `and`s, which still know their text."""
-    if node.kind != "and":
-        return [node]
-    return [part for child in node.children for part in _conjuncts(child)]
+    return without_conditions(format, lambda node: _fixes_size(node, format, parameter))
 
 
 def _fixes_size(node: Node, format: Format, parameter: str | None) -> bool:

@@ -21,8 +21,10 @@ from genfunc.errors import GenfuncError, InputError, LimitError
 from genfunc.limits import Limits
 from genfunc.model import CardChoice, Format, changed_format, key_of, most_cards_picked
 from genfunc.problem.types import Problem
-from genfunc.rules.syntax import Node, walk
+from genfunc.rules.syntax import walk
 from genfunc.symbolic.formula.degree import most_copies
+from genfunc.symbolic.formula.rational import RationalFunction, from_counts
+from genfunc.symbolic.formula.reading import polynomial_in, reads
 from genfunc.text import normalize
 from genfunc.values import shown
 
@@ -31,14 +33,16 @@ _PLENTY = 1009
 """Enough kinds to show a format's shape, and a number that no other class is likely to have."""
 
 
-def polynomial_in_kinds(format: Format, name: str, symbol: Any, limits: Limits) -> Any:
-    """The polynomial, with a special case for each small value at which it is not the count."""
+def polynomial_in_kinds(
+    format: Format, name: str, symbol: Any, limits: Limits
+) -> tuple[Any, RationalFunction]:
+    """The polynomial, with a case for each small value that it misses, and its function."""
     picks = most_cards_picked(format)
     default = format.parameters[name]
     start = max(picks + 2, default if isinstance(default, int) else 0)
     _refuse_named_kinds(format, name)
     with errors.silenced():
-        growth = _growth(format, name, symbol)
+        growth = _growth(format, name)
         degree = growth * (_most_cards(format, name, start + _PLENTY, limits) + picks)
         if degree > MAX_DEGREE:
             raise LimitError(
@@ -46,29 +50,34 @@ def polynomial_in_kinds(format: Format, name: str, symbol: Any, limits: Limits) 
                 f"Sweep instead: count --set {name}=0..10"
             )
         # One count more than the bound needs, as a check on the bound.
-        counts = _counts(format, name, range(start, start + degree + 2), limits)
+        counts = counts_at(format, name, range(start, start + degree + 2), limits)
         coefficients = _interpolated(start, counts)
         if len(coefficients) > degree + 1:
             raise GenfuncError("genfunc has a bug: the counts exceed their proven degree.")
         # With no card left beside the picked ones, a group of `each(..., by = ...)` is gone.
-        exceptions = [
-            (count, sympy.Eq(symbol, value))
-            for value in range(picks + 2)
-            if (count := _count_if_defined(format, name, value, limits))
-            not in (None, sum(c * value**power for power, c in enumerate(coefficients)))
-        ]
+        values, exceptions = _values(coefficients, picks + 2 + len(coefficients)), []
+        for value in range(picks + 2):
+            count = _count_if_defined(format, name, value, limits)
+            if count is not None and count != values[value]:
+                values[value] = count
+                exceptions.append((count, sympy.Eq(symbol, value)))
     polynomial = _expression(coefficients, symbol)
-    return sympy.Piecewise(*exceptions, (polynomial, True)) if exceptions else polynomial
+    expression = sympy.Piecewise(*exceptions, (polynomial, True)) if exceptions else polynomial
+    return expression, from_counts(values, {1: len(coefficients)})
+
+
+def _values(coefficients: Sequence[Fraction], length: int) -> list[int]:
+    """The polynomial's values from 0 on."""
+    denominator = lcm(*(each.denominator for each in coefficients))
+    values = [0] * length
+    for coefficient in reversed(coefficients):
+        whole = int(coefficient * denominator)
+        values = [value * n + whole for n, value in enumerate(values)]
+    return [value // denominator for value in values]
 
 
 def _at(format: Format, name: str, value: int) -> Format:
     return changed_format(format, parameters={**format.parameters, name: value})
-
-
-def reads(text: object, name: str) -> bool:
-    """Whether a rule, or a card's computed number, reads a parameter."""
-    nodes = walk(rules.parse(text)) if isinstance(text, str) else ()
-    return any(node.kind == "word" and node.value == normalize(name) for node in nodes)
 
 
 def _refuse_named_kinds(format: Format, name: str) -> None:
@@ -97,42 +106,21 @@ def _refuse_named_kinds(format: Format, name: str) -> None:
             )
 
 
-def _growth(format: Format, name: str, symbol: Any) -> int:
+def _growth(format: Format, name: str) -> int:
     """The highest power of the parameter in any card's `kinds`."""
-    known = {normalize(n): v for n, v in format.parameters.items() if not isinstance(v, str)}
-    values = {n: sympy.Rational(v.numerator, v.denominator) for n, v in known.items()}
-    values[normalize(name)] = symbol
     degree = 0
     for card in format.cards:
         if not reads(card.kinds, name):
             continue
-        kinds = _arithmetic(rules.parse(str(card.kinds)), values)
-        poly = kinds.as_poly(symbol) if kinds.free_symbols <= {symbol} else None
-        if poly is None or not all(c.is_Integer and c >= 0 for c in poly.all_coeffs()):
+        kinds = polynomial_in(name, rules.parse(str(card.kinds)), format)
+        if kinds is None or not all(c.is_Integer and c >= 0 for c in kinds):
             raise InputError(
                 f"There is no formula in {name}: `kinds` of {shown(card.name)} is {card.kinds}. "
                 f"A formula holds from {name} = 0 up, so `kinds` may only add and multiply "
                 f"{name} and whole numbers. Sweep instead: count --set {name}=A..B"
             )
-        degree = max(degree, poly.degree())
-    return int(degree)
-
-
-def _arithmetic(node: Node, values: dict[str, Any]) -> Any:
-    """The SymPy expression of a constant. What is not arithmetic becomes an unknown."""
-    if node.kind == "number":
-        return sympy.Rational(node.number.numerator, node.number.denominator)
-    if node.kind == "word" and node.value in values:
-        return values[node.value]
-    if node.kind not in ("negative", "sum", "product"):
-        return sympy.Dummy()
-    result, *others = (_arithmetic(child, values) for child in node.children)
-    for operator, other in zip(node.operators, others, strict=False):
-        if operator in ("//", "%"):
-            result = sympy.floor(result / other) if operator == "//" else sympy.Mod(result, other)
-        else:
-            result = {"+": result + other, "-": result - other, "*": result * other}[operator]
-    return -result if node.kind == "negative" else result
+        degree = max(degree, len(kinds) - 1)
+    return degree
 
 
 def _most_cards(format: Format, name: str, plenty: int, limits: Limits) -> int:
@@ -155,7 +143,7 @@ def _shape(problem: Problem) -> Problem:
     return replace(problem, classes=tuple(replace(each, kinds=1) for each in problem.classes))
 
 
-def _counts(format: Format, name: str, values: Sequence[int], limits: Limits) -> list[int]:
+def counts_at(format: Format, name: str, values: Sequence[int], limits: Limits) -> list[int]:
     """The count at each value. Together they stay within the limit on work."""
     cases = [rules.cases(_at(format, name, value)) for value in values]
     last = {case.problem for case in cases[-1]}
@@ -177,7 +165,7 @@ def _count_if_defined(format: Format, name: str, value: int, limits: Limits) -> 
     """None where a rule names a card that so small a value leaves out."""
     try:
         with progress.watching(None):
-            return _counts(format, name, [value], limits)[0]
+            return counts_at(format, name, [value], limits)[0]
     except errors.UnboundedError:
         raise
     except InputError:

@@ -6,12 +6,13 @@ convention, which SymPy follows. With the lower index d − 1 it would not be.
 
 For example, one card with a cap of 4 is 1/(1 − x) − x^5/(1 − x). Cards multiply, and a cap on a
 group cuts its product off. That works where groups are separate or nested. Where they overlap, or
-a rule tells zones apart, the engine counts each size instead, so the size must be bounded.
+a rule tells zones apart, the engine counts each size instead, if the size is bounded.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 from math import comb
 from typing import Any
 
@@ -26,11 +27,13 @@ from genfunc.problem import intervals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import NATURALS, NOTHING, IntSet, copy_ranges, intersection
 from genfunc.problem.traversal import conjuncts
+from genfunc.symbolic.formula.rational import MAX_LENGTH, RationalFunction, reduced
 
 MAX_TERMS = 3000
 """SymPy takes some seconds to read each thousand."""
 _MAX_BITS = 13_300
 """About 4,000 digits."""
+_MOST_STEPS = 1_000_000
 
 RationalTerms = dict[tuple[int, int], int]
 """The coefficient of x^k / (1 − x)^d, by (k, d)."""
@@ -47,23 +50,28 @@ class _TooLong(LimitError):
         )
 
 
-class _NotNested(InputError):
+class BeyondCaps(InputError):
+    """The rules need the general method of `in_bound`."""
+
+
+class _NotNested(BeyondCaps):
     """Caps and minimums that are no product of separate or nested groups."""
 
 
-def binomials_in_size(format: Format, symbol: Any, limits: Limits) -> Any:
-    """The number of decks of each size, in a format that does not fix it."""
+def binomials_in_size(
+    format: Format, symbol: Any, limits: Limits
+) -> tuple[Any, RationalFunction | None]:
+    """The number of decks of each size, in a format that does not fix it, and its function."""
     with errors.silenced():
         try:
-            return _by_groups(rules.cases(format), symbol)
-        except _NotNested as reason:
+            by_sizes = _by_groups(rules.cases(format))
+        except _NotNested:
             try:
-                return _binomials(_by_counting(format, limits), symbol)
+                by_sizes = {NATURALS: _by_counting(format, limits)}
             except UnboundedError:
-                raise InputError(
-                    f"There is no formula in the size: {reason}, and nothing bounds the size. "
-                    'Add --rule "size <= N".'
-                ) from None
+                raise BeyondCaps from None
+    parts = [_within(binomials(terms, symbol), sizes, symbol) for sizes, terms in by_sizes.items()]
+    return sympy.Add(*parts, evaluate=False), _as_one_fraction(by_sizes)
 
 
 def _by_counting(format: Format, limits: Limits) -> RationalTerms:
@@ -75,8 +83,8 @@ def _by_counting(format: Format, limits: Limits) -> RationalTerms:
     )
 
 
-def _by_groups(cases: list[rules.Case], symbol: Any) -> Any:
-    """The formula where groups are separate or nested, with a piece for each set of sizes."""
+def _by_groups(cases: list[rules.Case]) -> dict[IntSet, RationalTerms]:
+    """The terms where groups are separate or nested, for each set of sizes that a case allows."""
     by_sizes: dict[IntSet, RationalTerms] = {}
     for case in cases:
         caps = _NestedCaps(case.problem)
@@ -86,15 +94,50 @@ def _by_groups(cases: list[rules.Case], symbol: Any) -> Any:
         terms = caps.product(caps.played, intervals.cap(sizes))
         weighted = ((key, case.weight * c) for key, c in terms.items())
         by_sizes[sizes] = _collected([*by_sizes.get(sizes, {}).items(), *weighted])
-    parts = [_within(_binomials(terms, symbol), sizes, symbol) for sizes, terms in by_sizes.items()]
-    return sympy.Add(*parts, evaluate=False)
+    return by_sizes
+
+
+def _as_one_fraction(by_sizes: dict[IntSet, RationalTerms]) -> RationalFunction | None:
+    """The terms at their sizes, over one power of 1 − x. None if that would take long."""
+    parts = (_restricted(terms, sizes, dense=True) for sizes, terms in by_sizes.items())
+    try:
+        terms = _collected(_few(chain.from_iterable(parts)))
+    except _TooLong:
+        return None
+    by_order: dict[int, dict[int, int]] = {}
+    for (k, d), c in terms.items():
+        by_order.setdefault(d, {})[k] = c
+    order, steps = max(by_order, default=0), 0
+    numerator: Counter[int] = Counter()
+    for d in range(min(by_order, default=0), order + 1):
+        numerator.subtract({k + 1: c for k, c in numerator.items()})
+        numerator.update(by_order.get(d, {}))
+        if (steps := steps + len(numerator)) > _MOST_STEPS:
+            return None
+    length = max(numerator, default=0) + 1
+    cancellable = min(order, len(numerator))
+    if length <= MAX_LENGTH and length * cancellable <= 10 * _MOST_STEPS:
+        return reduced([numerator[k] for k in range(length)], {1: order})
+    if len(numerator) * cancellable > _MOST_STEPS:
+        return None
+    return RationalFunction(
+        {k: c for k, c in sorted(numerator.items()) if c}, {1: order} if order else {}
+    )
+
+
+def _few(terms: Iterable[_RationalTerm]) -> Iterator[_RationalTerm]:
+    for number, term in enumerate(terms):
+        if number > _MOST_STEPS // 10:
+            raise _TooLong
+        yield term
 
 
 def _binomial(rest: Any, d: int) -> Any:
     return sympy.binomial(rest + d - 1 if d else 0, rest, evaluate=False)
 
 
-def _binomials(terms: RationalTerms, symbol: Any) -> Any:
+def binomials(terms: RationalTerms, symbol: Any) -> Any:
+    """The terms' coefficient of x^symbol."""
     parts = (c * _binomial(symbol - k, d) for (k, d), c in sorted(terms.items()))
     return sympy.Add(*parts, evaluate=False)
 
@@ -119,59 +162,53 @@ class _NestedCaps:
             i for i, allowed in enumerate(self.cards) if allowed != intervals.ZERO
         )
         self.groups: dict[ClassGroup, IntSet] = {}
-        self._rules: dict[ClassGroup, str] = {}
         for rule in problem.rules:
             for condition in conjuncts(rule.condition):
-                self._read(condition, rule.text)
+                self._read(condition)
         # The empty group stands for rules on cards that cannot be played.
         if not intervals.contains(self.groups.get(frozenset(), NATURALS), 0):
             self.groups[self.played] = NOTHING
         self._check_nesting()
 
-    def _read(self, condition: p.Condition, text: str) -> None:
+    def _read(self, condition: p.Condition) -> None:
         match condition:
             case p.Compare(p.Breaks(tests), "=", 0):
                 for place, zones, allowed in tests:
-                    self._group([(place, zones)], text)
+                    self._group([(place, zones)])
                     self.cards[place] = intersection(self.cards[place], allowed)
             case p.Compare(p.GroupBreaks(groups), "=", 0):
                 for selection, allowed in groups:
-                    self._limit(self._group(selection, text), allowed, text)
+                    self._limit(self._group(selection), allowed)
             case _ if condition == p.FALSE:
-                self._limit(self.played, NOTHING, text)
+                self._limit(self.played, NOTHING)
             case _:
-                self._read_count(condition, text)
+                self._read_count(condition)
 
-    def _read_count(self, condition: p.Condition, text: str) -> None:
+    def _read_count(self, condition: p.Condition) -> None:
         tallies: set[p.Copies] = set()
         allowed = _passing(condition, tallies)
         if allowed is None or len(tallies) != 1:
-            raise InputError(
-                f"There is no formula in the size: `{text}` is no cap or minimum on cards or on a "
-                "group of them. Tabulate instead: count --by size --size A..B"
-            )
+            raise BeyondCaps
         selection: dict[int, int] = {}
         for place, zone, _ in tallies.pop().weights:
             selection[place] = selection.get(place, 0) | 1 << zone
-        self._limit(self._group(selection.items(), text), allowed, text)
+        self._limit(self._group(selection.items()), allowed)
 
-    def _group(self, selection: Iterable[tuple[int, int]], text: str) -> ClassGroup:
+    def _group(self, selection: Iterable[tuple[int, int]]) -> ClassGroup:
         chosen = {place: zones for place, zones in selection if place in self.played}
         if any(zones != (1 << len(self.problem.zones)) - 1 for zones in chosen.values()):
-            raise _NotNested(f"`{text}` tells the zones apart")
+            raise _NotNested
         return frozenset(chosen)
 
-    def _limit(self, group: ClassGroup, allowed: IntSet, text: str) -> None:
+    def _limit(self, group: ClassGroup, allowed: IntSet) -> None:
         self.groups[group] = intersection(self.groups.get(group, NATURALS), allowed)
-        self._rules.setdefault(group, text)
 
     def _check_nesting(self) -> None:
         smallest: dict[int, ClassGroup] = {}
-        for group in sorted(self._rules, key=len, reverse=True):
+        for group in sorted(self.groups, key=len, reverse=True):
             for outer in {smallest[place] for place in group if place in smallest}:
                 if not group <= outer:
-                    first, second = self._rules[outer], self._rules[group]
-                    raise _NotNested(f"`{first}` and `{second}` limit groups that overlap in part")
+                    raise _NotNested
             smallest |= dict.fromkeys(group, group)
 
     def product(self, members: ClassGroup, top: int | None) -> RationalTerms:
