@@ -14,7 +14,7 @@ from typing import Any
 from genfunc import engine
 from genfunc.display.escaping import html_text, plain
 from genfunc.display.result import Result
-from genfunc.errors import LimitError
+from genfunc.errors import LimitError, UnboundedError, UnprovenError
 from genfunc.kernels.digits import to_text, with_separators
 from genfunc.limits import Limits
 from genfunc.model import Format
@@ -45,7 +45,13 @@ class Explanation(Result):
     products: tuple[ClassProduct, ...]
     """One for each set of picks that leave the same cards and rules."""
     count: int | None
-    """None if counting would have kept the explanation waiting."""
+    """None if counting would have kept the explanation waiting, or the decks have no end."""
+
+    @property
+    def endless(self) -> bool:
+        """Whether there are proven to be infinitely many decks."""
+        reasons = (product.endless for product in self.products)
+        return any(each and not isinstance(each, UnprovenError) for each in reasons)
 
     @cached_property
     def expression(self) -> Any:
@@ -112,6 +118,10 @@ class Explanation(Result):
             yield "The counts of these products add up."
         if not self.products:
             yield "No pick is possible, so the generating function is 0."
+        if self.endless:
+            yield "There are infinitely many decks, so these coefficients have no finite sum."
+        elif any(product.endless for product in self.products):
+            yield "No limit on the copies of some cards was found, so there may be no finite sum."
         if self.count is not None:
             yield f"The count is {with_separators(self.count)}."
 
@@ -138,13 +148,14 @@ class Explanation(Result):
                 for product in self.products
             ],
             "count": None if self.count is None else to_text(self.count),
+            "endless": self.endless,
         }
 
 
 def explain(format: Format, limits: Limits) -> Explanation:
     """The format's generating function, with its count if that is quick to find."""
     picked, count = problems_of(format), None
-    with suppress(LimitError):
+    with suppress(LimitError, UnboundedError):
         if sum(engine.describe(each.problem, limits).work for each in picked) <= _QUICK:
             count = sum(each.weight * engine.count(each.problem, limits) for each in picked)
     return Explanation(tuple(ClassProduct(each, format) for each in picked), count)

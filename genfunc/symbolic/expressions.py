@@ -51,6 +51,8 @@ def _monomial(monomial: Monomial, symbols: list[SympyExpr]) -> SympyExpr:
 
 
 def _run(run: GeometricRun, symbols: list[SympyExpr]) -> SympyExpr:
+    if run.length is None:
+        return _monomial(run.first, symbols) / (1 - _monomial(run.step, symbols))
     if not run.step:
         return run.length * _monomial(run.first, symbols)
     if run.length <= _MOST_TERMS:
@@ -77,7 +79,8 @@ def _over_zones(factor: ClassFactor, symbols: list[SympyExpr]) -> SympyExpr:
         failed = (sympy.Piecewise((0, within(*test)), (1, True)) for test in added.tests)
         term *= symbols[added.statistic] ** sympy.Add(*weighed, *failed)
     allowed = sympy.And(*(within(*test) for test in factor.tests))
-    ends = ((each, 0, factor.most[zone]) for zone, each in index.items())
+    caps = [sympy.oo if most is None else most for most in factor.most]
+    ends = ((each, 0, caps[zone]) for zone, each in index.items())
     return sympy.Sum(sympy.Piecewise((term, allowed), (0, True)), *ends)
 
 
@@ -85,6 +88,9 @@ def coefficient(products: Sequence[ClassProduct], given: SympyExpr) -> int:
     """The sum of the coefficients that count, in the generating function in any form."""
     if not isinstance(given, sympy.Expr):
         raise InputError("`coefficient` takes a SymPy expression, such as `expression.expand()`.")
+    for product in products:
+        if product.endless:
+            raise product.endless
     names = [PICK, *dict.fromkeys(name for each in products for name in each.variables)]
     # A variable may be cut off only where it has a ceiling, and so only grows, in every product.
     ceilings = {

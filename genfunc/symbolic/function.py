@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from genfunc import engine, rules
 from genfunc.display.numbers import exact
+from genfunc.errors import UnboundedError
 from genfunc.model import Format, pick_text
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet, other_copies
@@ -29,6 +30,9 @@ PICK = "c"
 _LETTERS = "xyzuvwst"
 _SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _LONGEST_EXPONENT = 10**99
+
+_ClassCaps = list[tuple[int | None, ...]]
+"""For each class, the most copies of one card in each zone. None is no limit."""
 
 
 class PickedProblem(NamedTuple):
@@ -70,8 +74,9 @@ class ClassProduct:
         self._statistics = statistics = st.Statistics(problem)
         self._conditions = [each.condition for each in remaining]
         self._tests = [statistics.condition(each) for each in self._conditions]
-        if not statistics.found and problem.classes:
-            # No rule needs a variable, but a product of plain numbers would explain little.
+        caps, self.endless = _caps(problem, domains)
+        """If the cards are not seen to be finite, why there is no count."""
+        if problem.classes and not _marks_every_endless_copy(statistics.found, caps):
             everywhere = (1 << len(problem.zones)) - 1
             statistics.copies(((group, everywhere) for group in range(len(problem.classes))), None)
         self.names = _names(statistics.found)
@@ -95,9 +100,9 @@ class ClassProduct:
         """The rules that each card passes on its own, which the factors already obey."""
         self.idle = [t for at, t in enumerate(texts) if at not in asked and t not in self.folded]
         """The rules that ask nothing of the cards that are left in the factors."""
-        self.is_cut = any(None in domain.most for domain in domains)
+        self.is_cut = caps != [domain.most for domain in domains]
         """Whether some factor would be endless, and stops at what the rules can use."""
-        self.factors = _factors(problem, domains, statistics)
+        self.factors = _factors(problem, domains, caps, statistics)
         ceilings = statistics.ceilings(self._conditions)
         self.ceilings = {self.names[index]: most for index, most in ceilings if self.names[index]}
         """For some variables, a power past which no term counts."""
@@ -145,10 +150,10 @@ def _names(statistics: Sequence[st.Statistic]) -> list[str]:
 
 
 def _factors(
-    problem: p.Problem, domains: list[CardDomain], statistics: st.Statistics
+    problem: p.Problem, domains: list[CardDomain], caps: _ClassCaps, statistics: st.Statistics
 ) -> list[ClassFactor]:
     """A factor for each class, but for the classes that cannot be played and so give 1."""
-    factors, caps = [], _caps(problem, domains)
+    factors = []
     for group, adds in enumerate(statistics.contributions()):
         card = problem.classes[group]
         factor = ClassFactor(card.label, card.kinds, caps[group], domains[group].tests, tuple(adds))
@@ -158,19 +163,36 @@ def _factors(
     return factors
 
 
-def _caps(problem: p.Problem, domains: list[CardDomain]) -> list[tuple[int, ...]]:
-    """Each class's caps by zone: as written, else as the rules imply, else as the engine proves."""
+def _caps(
+    problem: p.Problem, domains: list[CardDomain]
+) -> tuple[_ClassCaps, UnboundedError | None]:
+    """Caps as written, else as the rules imply, else as the engine proves; and why it could not."""
     is_capped = all(None not in domain.most for domain in domains)
     implied = {} if is_capped else implied_caps(problem, domains)
-    is_bounded = is_capped or len(implied) == len(domains) * len(problem.zones)
-    proven = [0] * len(domains) if is_bounded else engine.copy_bounds(problem)
-    return [
+    proven: Sequence[int | None] = [None] * len(domains)
+    endless = None
+    if not is_capped and len(implied) < len(domains) * len(problem.zones):
+        try:
+            proven = engine.copy_bounds(problem)
+        except UnboundedError as error:
+            endless = error
+    caps = [
         tuple(
             implied.get((group, zone), proven[group]) if cap is None else cap
             for zone, cap in enumerate(domain.most)
         )
         for group, domain in enumerate(domains)
     ]
+    return caps, endless
+
+
+def _marks_every_endless_copy(statistics: Sequence[st.Statistic], caps: _ClassCaps) -> bool:
+    """Whether there are variables, and each coefficient is finite, without one for the size."""
+    marked = {(g, zone) for each in statistics if each.only_grows for g, zone, _ in each.weights}
+    endless = {
+        (g, z) for g, zones in enumerate(caps) for z, most in enumerate(zones) if most is None
+    }
+    return bool(statistics) and endless <= marked
 
 
 def _counted(rule: str, constants: Set[str]) -> str:

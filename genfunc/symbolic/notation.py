@@ -2,7 +2,8 @@
 
 A card's polynomial has a term for each number of copies that it may have, and a class's factor is
 that polynomial to the power of its number of cards. A cap may be a billion, so terms are held as
-geometric runs and a long run is printed with dots. `Notation` writes plain text, `Latex` writes
+geometric runs and a long run is printed with dots. A run with no end is a fraction.
+`Notation` writes plain text, `Latex` writes
 LaTeX, and `Python` writes what `sympy.sympify` reads.
 
 >>> spells = ClassFactor("Spell", 20, most=(4,), tests=(), adds=(Contribution(0, {0: 1}, []),))
@@ -14,12 +15,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from genfunc.display.escaping import html_text, plain
 from genfunc.kernels.digits import to_text, with_separators
 from genfunc.problem.evaluation import copies_in
-from genfunc.problem.intervals import NATURALS, IntSet, contains, copy_ranges
+from genfunc.problem.intervals import NATURALS, IntSet, contains, copies_between, copy_ranges
 from genfunc.problem.types import Zones
 from genfunc.symbolic.domains import CardDomain
 from genfunc.symbolic.statistics import Contribution
@@ -39,7 +41,8 @@ class GeometricRun(NamedTuple):
 
     first: Monomial
     step: Monomial
-    length: int
+    length: int | None
+    """None if the run has no end."""
 
     def term(self, index: int) -> Monomial:
         """The term for i = `index`."""
@@ -54,8 +57,8 @@ class ClassFactor(NamedTuple):
 
     label: str
     kinds: int
-    most: tuple[int, ...]
-    """The most copies in each zone."""
+    most: tuple[int | None, ...]
+    """The most copies in each zone; None is no limit."""
     tests: tuple[tuple[Zones, IntSet], ...]
     adds: tuple[Contribution, ...]
     """What the card adds to each statistic."""
@@ -63,14 +66,14 @@ class ClassFactor(NamedTuple):
     @property
     def zones(self) -> list[int]:
         """The zones in which the card can be."""
-        return [zone for zone, most in enumerate(self.most) if most]
+        return [zone for zone, most in enumerate(self.most) if most != 0]
 
     def runs(self, most_choices: int) -> list[GeometricRun] | None:
         """The terms; None if the card is in several zones and may have more choices than this."""
         if len(self.zones) < 2:
             return list(self._along(self.zones[0] if self.zones else 0))
         domain = CardDomain(self.most, self.tests)
-        if domain.size_bound() > 20 * most_choices:
+        if None in self.most or domain.size_bound() > 20 * most_choices:
             return None
         choices = sorted(domain.choices(), key=lambda copies: (sum(copies), copies[::-1]))
         if len(choices) > most_choices:
@@ -84,15 +87,19 @@ class ClassFactor(NamedTuple):
     def _along(self, zone: int) -> Iterator[GeometricRun]:
         """The runs of a card in one zone. They break only where some test changes its answer."""
         tests = [*self.tests, *(test for each in self.adds for test in each.tests)]
-        ends = {0, self.most[zone] + 1}
+        most = self.most[zone]
+        stop = inf if most is None else most + 1
+        ends = {0, stop}
         for zones, allowed in tests:
             for low, high in copy_ranges(allowed) if zones >> zone & 1 else ():
                 ends |= {low, low if high is None else high + 1}
         step = tuple((f.statistic, f.weights[zone]) for f in self.adds if f.weights.get(zone))
-        for start, end in pairwise(sorted(end for end in ends if end <= self.most[zone] + 1)):
-            copies = tuple(start if each == zone else 0 for each in range(len(self.most)))
+        for start, end in pairwise(sorted(end for end in ends if end <= stop)):
+            copies = tuple(int(start) if each == zone else 0 for each in range(len(self.most)))
             if all(contains(allowed, copies_in(copies, zones)) for zones, allowed in self.tests):
-                yield GeometricRun(self._term(copies), step, end - start)
+                yield GeometricRun(
+                    self._term(copies), step, None if end == inf else int(end - start)
+                )
 
 
 def abridged(items: Iterable[str], most: int = 4) -> str:
@@ -154,16 +161,19 @@ class Notation:
     def factor(self, factor: ClassFactor) -> str:
         """A class's polynomial, with its power."""
         runs = factor.runs(self.most_choices)
+        if runs and runs[0].length is None:
+            first = tuple((at, power * factor.kinds) for at, power in runs[0].first)
+            return self.endless_run(runs[0]._replace(first=first), factor.kinds)
         card = self.sum(factor) if runs is None else self._polynomial(runs)
         return self.power(self.bracketed(card), to_text(factor.kinds))
 
     def _polynomial(self, runs: list[GeometricRun]) -> str:
         terms: Counter[Monomial | GeometricRun] = Counter()
         for run in runs:
-            if not run.step:
-                terms[run.first] += run.length
-            elif run.length > self.longest_run:
+            if run.length is None or (run.step and run.length > self.longest_run):
                 terms[run] += 1
+            elif not run.step:
+                terms[run.first] += run.length
             else:
                 terms.update(run.term(index) for index in range(run.length))
         return self.added([self._term(term, times) for term, times in terms.items()])
@@ -173,15 +183,24 @@ class Notation:
 
     def _term(self, term: Monomial | GeometricRun, times: int) -> str:
         if isinstance(term, GeometricRun):
-            return " + ".join([self.long_run(term)] * times)
+            run = self.long_run(term, term.length) if term.length else self.endless_run(term)
+            return " + ".join([run] * times)
         if not term:
             return to_text(times)
         monomial = self.monomial(term)
         return to_text(times) + self.beside + monomial if times > 1 else monomial
 
-    def long_run(self, run: GeometricRun) -> str:
+    def endless_run(self, run: GeometricRun, power: int = 1) -> str:
+        """The first term over a power of 1 − step."""
+        bottom = self.bracketed(f"1{self.minus}{self.monomial(run.step)}")
+        return self.fraction(self.monomial(run.first), self.power(bottom, to_text(power)))
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top}/{bottom}"
+
+    def long_run(self, run: GeometricRun, length: int) -> str:
         """A run that is too long to write term by term."""
-        first, second, last = (self.monomial(run.term(at)) for at in (0, 1, run.length - 1))
+        first, second, last = (self.monomial(run.term(at)) for at in (0, 1, length - 1))
         return f"{first} + {second} + {self.dots} + {last}"
 
     def sum(self, factor: ClassFactor) -> str:
@@ -199,7 +218,7 @@ class Notation:
             ("" if weight == 1 else to_text(weight) + self.beside.strip())
             + self.name(index_name(zone))
             for zone, weight in each.weights.items()
-            if factor.most[zone]
+            if factor.most[zone] != 0
         ]
         parts += [self.unless(self.within(*test, factor)) for test in each.tests]
         return " + ".join(parts)
@@ -210,7 +229,9 @@ class Notation:
 
     def ranges(self, factor: ClassFactor) -> list[str]:
         """What the copies in each zone must pass."""
-        zones = (self.within(1 << z, ((0, factor.most[z]),), factor) for z in factor.zones)
+        zones = (
+            self.within(1 << z, copies_between(0, factor.most[z]), factor) for z in factor.zones
+        )
         return list(dict.fromkeys([*zones, *self.tests(factor)]))
 
     def tests(self, factor: ClassFactor) -> list[str]:
@@ -256,6 +277,9 @@ class Latex(Notation):
     def power(self, base: str, exponent: str) -> str:
         return base if exponent == "1" else f"{base}^{{{exponent}}}"
 
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
     def bracketed(self, text: str) -> str:
         return rf"\left({text}\right)"
 
@@ -296,7 +320,7 @@ def html_display(rows: Iterable[tuple[str, str]]) -> str:
 class Python(Notation):
     """What `sympy.sympify` reads."""
 
-    beside, either, never = "*", " | ", "false"
+    beside, minus, either, never = "*", " - ", " | ", "false"
     longest_run = most_choices = 1000
 
     def added(self, terms: list[str]) -> str:
@@ -309,15 +333,16 @@ class Python(Notation):
             return base
         return f"{base}**{exponent if exponent.isalnum() else f'({exponent})'}"
 
-    def long_run(self, run: GeometricRun) -> str:
+    def long_run(self, run: GeometricRun, length: int) -> str:
         step = f"({self.monomial(run.step)})**i"
-        return f"{self.monomial(run.first)}*Sum({step}, (i, 0, {to_text(run.length - 1)}))"
+        return f"{self.monomial(run.first)}*Sum({step}, (i, 0, {to_text(length - 1)}))"
 
     def sum(self, factor: ClassFactor) -> str:
         term, tests = self.general_term(factor), self.tests(factor)
         if tests:
             term = f"Piecewise(({term}, And({', '.join(tests)})), (0, True))"
-        ends = (f"({index_name(z)}, 0, {to_text(factor.most[z])})" for z in factor.zones)
+        caps = ["oo" if most is None else to_text(most) for most in factor.most]
+        ends = (f"({index_name(zone)}, 0, {caps[zone]})" for zone in factor.zones)
         return f"Sum({term}, {', '.join(ends)})"
 
     def unless(self, condition: str) -> str:

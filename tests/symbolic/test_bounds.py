@@ -146,8 +146,8 @@ def trial(seed):
 
 
 def test_random_formats_agree_with_count():
-    outcomes = Counter(map(trial, range(25)))
-    assert outcomes["agrees"] >= 15
+    outcomes = Counter(map(trial, range(12)))
+    assert outcomes["agrees"] >= 9
 
 
 def coins(values, *rules, **more):

@@ -5,6 +5,7 @@ import json
 import pytest
 import sympy
 from hypothesis import assume, given, settings
+from sympy.polys.ring_series import rs_mul, rs_series_inversion
 
 import genfunc as gf
 from genfunc.cli import main
@@ -90,9 +91,32 @@ def test_huge_formats_are_explained_without_being_counted():
         explanation.coefficient()
 
 
-def test_infinitely_many_decks_are_an_error():
+def test_infinitely_many_decks_have_a_function_but_no_count():
+    explanation = gf.explain(caps="3xany")
+    assert explanation.generating_function == "1/(1 - x)**3"
+    assert "F = 1/(1 − x)^3" in str(explanation) and "infinitely many" in explanation.to_html()
+    assert r"\frac{1}{\left(1 - x\right)^{3}}" in explanation.latex
+    assert explanation.endless and explanation.count is None
     with pytest.raises(gf.UnboundedError):
-        gf.explain(caps="2,1xany")
+        explanation.coefficient()
+
+
+@pytest.mark.parametrize("rule", ["size >= 2", "each(all) >= 2", "each(all) != 1", "A <= 3"])
+def test_an_endless_function_counts_the_decks_of_each_size(rule):
+    options = {"caps": "any,3,2xany", "rules": [rule, "size != 5"]}
+    explanation = gf.explain(**options)
+    assert (
+        sympy.simplify(sympy.sympify(explanation.generating_function) / explanation.expression) == 1
+    )
+    marks, scale = list(explanation.expression.free_symbols), sympy.Symbol("s")
+    scaled = explanation.expression.subs({mark: mark * scale for mark in marks}, simultaneous=True)
+    size = next(m for m in marks if "any card" in explanation.variables[str(m)] or len(marks) == 1)
+    ring, *generators = sympy.ring([scale, *marks], sympy.QQ)
+    top, bottom = map(ring, sympy.fraction(sympy.together(scaled)))
+    series = rs_mul(top, rs_series_inversion(bottom, generators[0], 20), generators[0], 20)
+    terms = [(dict(zip(marks, powers[1:], strict=True)), c) for powers, c in series.items()]
+    kept = sum(c for powers, c in terms if powers[size] == 9 and explanation.keeps(powers))
+    assert kept == gf.count(size=9, **options)
 
 
 def test_names_stay_text():

@@ -13,7 +13,7 @@ _EXAMPLES = """\b
 Examples:
   genfunc formula --caps nx4 --size 14 --in n
   genfunc formula --caps 6,4,4,5,5 --in size
-  genfunc formula --caps 3xany --rule "A + 5*B + 10*C = n" --in n"""
+  genfunc formula --caps any,any,any --rule "A + 5*B + 10*C = n" --in n"""
 
 
 @click.command("formula", epilog=_EXAMPLES)

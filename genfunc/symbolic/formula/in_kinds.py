@@ -23,6 +23,7 @@ from genfunc.model import CardChoice, Format, changed_format, key_of, most_cards
 from genfunc.problem.types import Problem
 from genfunc.rules.syntax import walk
 from genfunc.symbolic.formula.degree import most_copies
+from genfunc.symbolic.formula.quasipolynomial import written_polynomial
 from genfunc.symbolic.formula.rational import RationalFunction, from_counts
 from genfunc.symbolic.formula.reading import polynomial_in, reads
 from genfunc.text import normalize
@@ -61,7 +62,7 @@ def polynomial_in_kinds(
             if count is not None and count != values[value]:
                 values[value] = count
                 exceptions.append((count, sympy.Eq(symbol, value)))
-    polynomial = _expression(coefficients, symbol)
+    polynomial = written_polynomial(coefficients, symbol)
     expression = sympy.Piecewise(*exceptions, (polynomial, True)) if exceptions else polynomial
     return expression, from_counts(values, {1: len(coefficients)})
 
@@ -188,13 +189,3 @@ def _interpolated(start: int, counts: Sequence[int]) -> list[Fraction]:
         scaled = [a - (start + j) * b for a, b in zip([0, *scaled], [*scaled, 0], strict=True)]
         scaled[0] += differences[j] * prod(range(j + 1, degree + 1))
     return [Fraction(each, factorial(degree)) for each in scaled]
-
-
-def _expression(coefficients: Sequence[Fraction], symbol: Any) -> Any:
-    """The highest power first, over one denominator."""
-    denominator = lcm(*(each.denominator for each in coefficients))
-    terms = [int(c * denominator) * symbol**power for power, c in enumerate(coefficients) if c]
-    top = sympy.Add(*reversed(terms), evaluate=False)
-    if denominator == 1 or len(terms) == 1:
-        return top / denominator
-    return sympy.Mul(sympy.Rational(1, denominator), top, evaluate=False)

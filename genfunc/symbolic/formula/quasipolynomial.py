@@ -12,6 +12,7 @@ long as the denominator's degree, however large their least common multiple is.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from math import comb, gcd, lcm
 from typing import Any
@@ -27,7 +28,7 @@ from genfunc.symbolic.formula.rational import RationalFunction, degree_of, scale
 
 _MOST_STEPS = 30_000_000
 _MOST_PIECES = 12
-"""Up to this many first values are pieces of their own."""
+"""Up to this many first values, or remainders, are pieces of their own."""
 _HIGHEST_EXPANDED = 12
 """Past this degree, a polynomial is more readable as a sum of binomials."""
 
@@ -40,7 +41,12 @@ def closed_form(function: RationalFunction, symbol: Any) -> Any:
     order = function.denominator.get(1, 0)
     if order > _HIGHEST_EXPANDED and len(function.denominator) == 1:
         return binomials({(power, order): c for power, c in function.numerator.items()}, symbol)
-    eventual = _with_floors(_waves(function), symbol)
+    waves = _waves(function)
+    period = lcm(*(period for _, period in waves))
+    if period <= _MOST_PIECES and any(power and period > 1 for power, period in waves):
+        eventual = _with_remainders(waves, period, symbol)
+    else:
+        eventual = _with_floors(waves, symbol)
     first = function.counts(max(function.numerator_length - degree_of(function.denominator), 0))
     if not first:
         return eventual
@@ -61,7 +67,9 @@ def leading_term(function: RationalFunction, symbol: Any) -> Any:
         return _leading_polynomial_term(function, symbol)
     waves = _waves(function)
     highest = max(power for power, _ in waves)
-    tables = (table for (power, _), table in waves.items() if power == highest)
+    tables = (
+        list(map(_rational, table)) for (power, _), table in waves.items() if power == highest
+    )
     return sympy.Add(*(_by_remainder(table, symbol) for table in tables)) * symbol**highest
 
 
@@ -76,16 +84,15 @@ def _leading_polynomial_term(function: RationalFunction, symbol: Any) -> Any:
     return sympy.Integer(0)
 
 
-def _by_remainder(table: list[Big], symbol: Any) -> Any:
-    usual = Counter(reversed(table)).most_common(1)[0][0]
+def _by_remainder(values: list[Any], symbol: Any) -> Any:
+    """The value whose index is the remainder of n."""
+    usual = Counter(reversed(values)).most_common(1)[0][0]
     pieces = [
-        (_rational(value), sympy.Eq(symbol % len(table), remainder))
-        for remainder, value in enumerate(table)
+        (value, sympy.Eq(sympy.Mod(symbol, len(values)), remainder, evaluate=False))
+        for remainder, value in enumerate(values)
         if value != usual
     ]
-    if not pieces:
-        return _rational(usual)
-    return sympy.Piecewise(*pieces, (_rational(usual), True), evaluate=False)
+    return sympy.Piecewise(*pieces, (usual, True), evaluate=False) if pieces else usual
 
 
 def _rational(number: Big) -> Any:
@@ -186,13 +193,33 @@ def _with_floors(waves: Waves, symbol: Any) -> Any:
         polynomial[power] += table[0]
         polynomial[power + 1] += slope
         floors += [
-            (rise - slope, symbol**power, _floor(symbol, shift, period))
+            (rise - slope, symbol**power * _floor(symbol, shift, period))
             for shift, rise in enumerate(rises)
             if rise != slope
         ]
-    powers = [(c, symbol**power, 1) for power, c in sorted(polynomial.items(), reverse=True) if c]
-    denominator = lcm(*(int(c.denominator) for c, _, _ in floors + powers))
-    terms = [int(c * denominator) * power * floor for c, power, floor in floors + powers]
+    powers = [(c, symbol**power) for power, c in sorted(polynomial.items(), reverse=True)]
+    return _over_one_denominator(floors + powers)
+
+
+def _with_remainders(waves: Waves, period: int, symbol: Any) -> Any:
+    """The waves as one polynomial for each remainder of n."""
+    pieces = []
+    for remainder in range(period):
+        coefficients = [0] * (1 + max(power for power, _ in waves))
+        for (power, own), table in waves.items():
+            coefficients[power] += table[remainder % own]
+        pieces.append(written_polynomial(coefficients, symbol))
+    return _by_remainder(pieces, symbol)
+
+
+def written_polynomial(coefficients: Sequence[Big], symbol: Any) -> Any:
+    """The polynomial with these coefficients, constant first, written highest power first."""
+    return _over_one_denominator([(c, symbol**power) for power, c in enumerate(coefficients)][::-1])
+
+
+def _over_one_denominator(multiples: Sequence[tuple[Big, Any]]) -> Any:
+    denominator = lcm(*(int(c.denominator) for c, _ in multiples))
+    terms = [int(c * denominator) * term for c, term in multiples if c]
     top = sympy.Add(*terms, evaluate=False)
     if denominator == 1 or len(terms) == 1:
         return top / denominator
