@@ -57,7 +57,9 @@ def test_impact_in_json(run):
 
 def test_formula_in_json(run):
     out = run("formula", "--caps", "nx1", "--size", "2", "--in", "n", "--json")[1]
-    assert json.loads(out) == {"formula": "(n**2 - n)/2", "variable": "n"}
+    found = json.loads(out)
+    assert list(found) == ["formula", "variable", "generating_function", "recurrence", "growth"]
+    assert (found["formula"], found["variable"]) == ("(n**2 - n)/2", "n")
 
 
 def test_verify_says_its_method_and_catches_a_wrong_count(run, monkeypatch):

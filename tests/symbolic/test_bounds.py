@@ -74,8 +74,8 @@ def random_format(seed):
     rules, more = rng.sample(FIXED, rng.choice([0, 1, 1, 2])), {}
     variable = "size" if rng.random() < 0.2 else "n"
     if variable == "size":
-        rules = [rule for rule in rules if rule != "size = 4"]
         rules.append(compared(TOTALS + QUOTAS, ["<=", ">=", "=", "!="]))
+        rules = [rule for rule in rules if not rule.startswith("size = ")]  # It would give way.
     else:
         rules.append(compared(TOTALS, ["=", "=", "<=", "<=", "<", "in", ">="]))
         if rng.random() < 0.35:
