@@ -6,8 +6,10 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
 import genfunc as gf
 
@@ -74,3 +76,26 @@ def test_other_tables_have_no_mean():
 def test_a_figure_keeps_names_as_text_when_it_is_drawn_later():
     figure = gf.usage(gf.Format([gf.Card("$\\bad$", max=1)])).plot(title="$\\worse$")
     assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_the_manual_s_notebook_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    saved = nbformat.read(ROOT / "docs" / "study.ipynb", as_version=4)
+    rerun = nbformat.reads(nbformat.writes(saved), as_version=4)
+    NotebookClient(rerun, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+
+    def results(notebook):
+        return [
+            output.get("data", output)
+            for cell in notebook.cells
+            for output in cell.get("outputs", [])
+        ]
+
+    for before, now in zip(results(saved), results(rerun), strict=True):
+        assert before.keys() == now.keys()
+        # matplotlib and pandas may draw the same thing differently from version to version.
+        if "image/png" not in before and "dataframe" not in before.get("text/html", ""):
+            assert before["text/plain"].split() == now["text/plain"].split()
+    assert any("image/png" in each for each in results(rerun))
+    assert any("text/latex" in each for each in results(rerun))
