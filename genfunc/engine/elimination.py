@@ -47,13 +47,16 @@ def offer(problem: Problem, limits: Limits) -> Offer:
 def least_work(problem: Problem) -> float:
     """A guess at the work of planning and running, from the classes and the rules' numbers alone.
 
-    Planning compares many orders once the polynomials are large, and then takes up to seconds.
+    Once the polynomials are large, planning compares many orders and takes up to seconds. It is
+    slowest with many quotas, whose states it lists, and the run with many classes.
     """
-    exponents = 1.0
+    classes, quotas, exponents = len(problem.classes), 0, 1.0
     for _, condition in problem.rules:
-        bounds = [part.bound for part in subconditions(condition) if type(part) is Compare]
-        exponents *= clamp(int(max([0, *bounds, -min(bounds, default=0)])) + 1)
-    return len(problem.classes) * min(0.02 * exponents, 200 * (len(problem.rules) + 1) ** 2)
+        tests = [part for part in subconditions(condition) if isinstance(part, Compare)]
+        if tests and all(test.operator in (">", ">=") for test in tests):
+            quotas += 1
+        exponents *= clamp(max([abs(int(test.bound)) for test in tests], default=0) + 1)
+    return classes * min(0.02 * exponents, 200 * (quotas + 1) ** 2 + min(10 * classes, 3_000))
 
 
 def _counts(plan: EliminationPlan) -> CountsByKey:

@@ -27,12 +27,12 @@ def _linear_offer(problem: Problem, limits: Limits) -> Offer | None:
 
 
 def _linear_least_work(problem: Problem) -> float:
-    return 10_000
+    return 25_000
 
 
 def _signed_sums_least_work(problem: Problem) -> float:
-    """It plans several terms, each about as hard to plan as the problem."""
-    return 500_000 + elimination.least_work(problem)
+    """It plans many terms, each with all the classes."""
+    return 500_000 + 1_000 * len(problem.classes)
 
 
 def _signed_sums_offer(problem: Problem, limits: Limits) -> Offer | None:

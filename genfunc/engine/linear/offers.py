@@ -12,7 +12,6 @@ from genfunc.engine.linear.reading import LinearReading, linear_reading
 from genfunc.engine.linear.run import BucketRun, TallyCodes
 from genfunc.engine.linear.steps import BucketNode, Fork, LinearPlan, steps_of
 from genfunc.engine.strategy import (
-    BASE_MEMORY,
     NO_DECKS,
     CountsByKey,
     Offer,
@@ -36,8 +35,8 @@ SHORTEST_LINE, LONGEST_LINE = 32, 10**7
 """The tops between which the longest tally is tried as the line."""
 FEW_PRICES = 64
 """With more different weights in the line than this, a plan without a line is not tried."""
-CLASS_BYTES, STEP_BYTES = 1_500, 4_000
-"""What reading a class, and planning a step, leave in memory."""
+OWN_BYTES, CLASS_BYTES, STEP_BYTES = 4_000_000, 1_500, 4_000
+"""What importing this package, reading a class, and planning a step, leave in memory."""
 
 
 def offer(problem: Problem, limits: Limits) -> Offer | None:
@@ -66,7 +65,7 @@ def _best_offer(reading: LinearReading, below: float) -> Offer | None:
 
 
 def _priced(reading: LinearReading, priced: PricedPlan) -> Offer:
-    base: float = BASE_MEMORY + CLASS_BYTES * len(reading.options) + STEP_BYTES * len(priced.costs)
+    base: float = OWN_BYTES + CLASS_BYTES * len(reading.options) + STEP_BYTES * len(priced.costs)
     base += priced.shared + (costs.NUMPY_BYTES if priced.line else 0)
     largest = max(priced.costs, key=lambda cost: cost.size.bits).size
     work = priced.work + costs.writing_work(largest.bits)
