@@ -29,6 +29,7 @@ def names(text):
         "Subtotal,1,\nOwl,3,\nSubtotal,3,\nGrand Total,4,",
         "Owl,2,\nAvg.,1.5,\nSumme,3,euros",
         "Owl,3,\nTotal (2),4,",
+        "Owl,3,\nAverage price,2,\nUnits total,4,",
     ],
 )
 def test_rows_that_sum_up_are_no_cards(rows, warned):
@@ -45,11 +46,12 @@ def test_a_doubtful_summary_is_never_silent(warned):
     with pytest.raises(gf.InputError, match="row 4: 'Average' looks like a row of totals"):
         names("Name,Price\nFox,1\nOwl,3\nAverage,9")
     assert names("Name,Price\nFox,1\nTotal,9\nOwl,3") == ["Fox", "Total", "Owl"]
-    assert names("Name,Price\nFox,1\nOwl,3\nUnits total,4") == ["Fox", "Owl"]
+    assert names("Name,Price\nFox,1\nOwl,3\nTotal Recall,4") == ["Fox", "Owl", "Total Recall"]
     assert len(warned) == 2
 
 
 def test_a_collections_total_is_no_card():
+    assert read_collection(gf.Content("Box,Name,Count\nA,Fox,1\nTotal,,1")) == {"Fox": 1}
     assert read_collection(gf.Content("Name,Count\nFox,1\nOwl,3\nTotal,4")) == {"Fox": 1, "Owl": 3}
 
 

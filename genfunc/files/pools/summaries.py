@@ -1,8 +1,8 @@
 """Rows such as `Total` and `Average`, which sum up a spreadsheet's cards and are none themselves.
 
 A name alone is weak evidence, for a card may be called Total Recall or Max. So a row is skipped
-only if its numbers are the statistic that it names. One that merely looks like a summary is an
-error at the foot of the table, and a warning elsewhere.
+only if it has no name that a card is likely to have, and its numbers are the statistic that it
+names. A row that shows one of these signs is an error at the table's foot, or else a warning.
 """
 
 import re
@@ -23,7 +23,8 @@ _TOTAL = (
 _AVERAGE = (
     r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|среднее|平均"
 )
-_SURE = re.compile(rf"(?:{_TOTAL}|{_AVERAGE})(?: cards| copies)?(?:\W+\d+)?\W*", re.IGNORECASE)
+_MEASURES = "cards|copies|count|quantity|qty|cost|price|value|owned|cmc|mana value"
+_SURE = re.compile(rf"(?:{_TOTAL}|{_AVERAGE})(?: (?:{_MEASURES}))?(?:\W+\d+)?\W*", re.IGNORECASE)
 """A name that no card is likely to have."""
 _MAX_CHECKED = 200
 """Each check adds up a column, so only the last rows that could be summaries get one."""
@@ -50,38 +51,38 @@ _POSSIBLE = re.compile("|".join(_STATISTICS), re.IGNORECASE)
 
 def without_summaries(sheet: Spreadsheet, name: str) -> Spreadsheet:
     """The sheet without its summary rows. `name` is the column of names."""
-    names = sheet.cells[name]
-    possible = [row for row, text in enumerate(names) if row and _POSSIBLE.search(text[:100])]
+    labels = [text or _first_cell(sheet, row) for row, text in enumerate(sheet.cells[name])]
+    possible = [row for row, text in enumerate(labels) if row and _POSSIBLE.search(text[:100])]
     if not possible:
         return sheet
+    del possible[:-_MAX_CHECKED]
     foot = sheet.size
-    while foot - 1 in possible[-_MAX_CHECKED:]:
+    while foot - 1 in possible:
         foot -= 1
-    footer = next((row for row in range(foot, sheet.size) if _SURE.fullmatch(names[row])), None)
+    # The footer is the run of such rows at the table's end, from the first whose label is sure.
+    footer = next((r for r in range(foot, sheet.size) if _SURE.fullmatch(labels[r])), sheet.size)
     others = [cells for heading, cells in sheet.cells.items() if heading != name]
     skipped: list[int] = []
-    for row in possible[-_MAX_CHECKED:]:
-        is_sure = bool(_SURE.fullmatch(names[row]))
-        in_footer = footer is not None and row >= foot
-        has_words = any(_is_words(cells[row]) for cells in others)
-        if has_words and not (is_sure and in_footer):
-            continue
-        is_phrase = not is_sure and " " in names[row]
-        if (is_sure or in_footer or is_phrase) and _adds_up(names[row], row, others, skipped):
+    for row in possible:
+        label, place = labels[row], f"{sheet.place(row)}: {shown(labels[row])}"
+        is_bare = not any(_is_words(cells[row]) and cells[row] != label for cells in others)
+        is_sure = row >= footer or (is_bare and bool(_SURE.fullmatch(label)))
+        if is_sure and _adds_up(label, row, others, skipped):
             skipped.append(row)
-            if is_phrase:
-                warn(f"{sheet.place(row)}: {shown(names[row])} sums up the rows above: no card.")
-        elif footer is not None and row >= footer and others:
+        elif row >= footer and others:
             raise InputError(
-                f"{sheet.place(row)}: {shown(names[row])} looks like a row of totals. "
-                "Remove it, or if it is a card, move it up."
+                f"{place} looks like a row of totals. Remove it, or if it is a card, move it up."
             )
-        elif is_sure:
-            warn(f"{sheet.place(row)}: {shown(names[row])} is read as a card. Is it a total?")
+        elif is_sure or (is_bare and " " in label and _adds_up(label, row, others, skipped)):
+            warn(f"{place} is read as a card. If it sums up the rows above, remove it.")
     if skipped:
-        some = shown_few([names[row] for row in skipped], 4)
+        some = shown_few([labels[row] for row in skipped], 4)
         note(f"{sheet.label}: rows that sum up the others were skipped: {some}")
     return sheet.without(skipped)
+
+
+def _first_cell(sheet: Spreadsheet, row: int) -> str:
+    return next((cells[row] for cells in sheet.cells.values() if cells[row]), "")
 
 
 def _is_words(cell: str) -> bool:
