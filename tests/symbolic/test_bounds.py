@@ -76,6 +76,13 @@ def random_format(seed):
     if variable == "size":
         rules.append(compared(TOTALS + QUOTAS, ["<=", ">=", "=", "!="]))
         rules = [rule for rule in rules if not rule.startswith("size = ")]  # It would give way.
+    elif (use := rng.random()) < 0.1:
+        cards[0] = gf.Card("C0", kinds=rng.choice(["n", "2 * n + 1"]), max=2, cost=1, power=1)
+        rules = [rule for rule in rules if "C0" not in rule] + ["size <= 5"]
+    elif use < 0.2:
+        selector = rng.choice(["all", "red", "all, by = power"])
+        rules += [f"each({selector}) {rng.choice(['<', '<='])} {rng.choice(BOUNDS[:6])}"]
+        rules += [rng.choice(["size <= 7", "sum(cost) <= 6"])]
     else:
         rules.append(compared(TOTALS, ["=", "=", "<=", "<=", "<", "in", ">="]))
         if rng.random() < 0.35:
@@ -210,6 +217,7 @@ def test_every_form_agrees_with_count(format, variable):
         (coins([1, 2], "size <= 5 or n > 40"), gf.UnboundedError, "at 41 there is no count"),
         (coins([1, 2], "size = 3", "count(value <= n) = 1"), gf.InputError, "`count.value <= n"),
         (coins([1, 2], "size <= n * n"), gf.InputError, "multiplies"),
+        (coins([1, 2, 3], kinds=1000), gf.LimitError, "too long to write"),
         (coins([1, 10**9]), gf.LimitError, "period may reach"),
         (coins([1], "size <= n", max=10**9), gf.LimitError, "terms"),
     ],

@@ -24,6 +24,7 @@ from genfunc.problem.traversal import Leaf, Tree, conjuncts, leaves, with_leaves
 from genfunc.symbolic.formula import rational
 from genfunc.symbolic.formula.in_kinds import counts_at
 from genfunc.symbolic.formula.poles import poles
+from genfunc.symbolic.formula.quasipolynomial import check_writable
 from genfunc.symbolic.formula.rational import RationalFunction
 from genfunc.symbolic.formula.reading import mentions, reads
 from genfunc.values import shown
@@ -46,6 +47,7 @@ def function_in_bound(format: Format, name: str, limits: Limits) -> RationalFunc
         denominator = rational.product_with_poles(orders)
         length = threshold + rational.degree_of(denominator) + 1
         rational.check_length(length)
+        check_writable(denominator)
         counts = [0] * length
         for done, (problem, weight) in enumerate(problems.items()):
             with progress.part(done, len(problems)):

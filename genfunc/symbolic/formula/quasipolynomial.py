@@ -24,7 +24,7 @@ from genfunc.errors import LimitError
 from genfunc.kernels.integers import mpq
 from genfunc.kernels.poly import Big
 from genfunc.symbolic.formula.in_size import binomials
-from genfunc.symbolic.formula.rational import RationalFunction, degree_of, scaled
+from genfunc.symbolic.formula.rational import PeriodPowers, RationalFunction, degree_of, scaled
 
 _MOST_STEPS = 30_000_000
 _MOST_PIECES = 12
@@ -36,10 +36,22 @@ Waves = dict[tuple[int, int], list[Big]]
 """By (power, period), the coefficient of n^power at each remainder of n."""
 
 
+def check_writable(denominator: PeriodPowers) -> None:
+    """Refuse a denominator whose waves would take long to find."""
+    periods, factors = denominator.items(), sum(denominator.values())
+    orders = {a: sum(power for b, power in periods if not b % a) for a in denominator}
+    steps = sum(period * factors * order**2 for period, order in orders.items())
+    if set(denominator) - {1} and steps > _MOST_STEPS:
+        raise LimitError(
+            f"with a degree of up to {factors - 1:,} and periods up to {max(denominator):,}, it is "
+            "too long to write out"
+        )
+
+
 def closed_form(function: RationalFunction, symbol: Any) -> Any:
     """The coefficient of t^n, for every n from 0 up."""
     order = function.denominator.get(1, 0)
-    if order > _HIGHEST_EXPANDED and len(function.denominator) == 1:
+    if order > _HIGHEST_EXPANDED and set(function.denominator) == {1}:
         return binomials({(power, order): c for power, c in function.numerator.items()}, symbol)
     waves = _waves(function)
     period = lcm(*(period for _, period in waves))
@@ -113,15 +125,6 @@ def _waves_of(
     solution of its own period. What they leave over has period a, and is read from the series.
     """
     factors = [period for period, power in denominator for _ in range(power)]
-    steps = sum(
-        period * len(factors) * sum(not each % period for each in factors) ** 2
-        for period, _ in denominator
-    )
-    if steps > _MOST_STEPS:
-        raise LimitError(
-            f"with a degree of {len(factors) - 1:,} and periods up to {factors[-1]:,}, it is too "
-            "long to write out"
-        )
     start = max((power for power, _ in numerator), default=0) + 1
     series = RationalFunction(dict(numerator), {}).counts(start + max(factors, default=0))
     waves: Waves = {}

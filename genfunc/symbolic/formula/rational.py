@@ -29,7 +29,7 @@ PeriodPowers = Mapping[int, int]
 """The product of (1 − t^a)^k, as k by a."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class LinearRecurrence:
     """From `start` on, a(n) is the sum of `coefficients[lag]` × a(n − lag)."""
 
@@ -47,6 +47,9 @@ class LinearRecurrence:
         n = self.variable
         terms = [(c, f"a({n} - {lag})") for lag, c in self.coefficients.items()]
         return f"a({n}) = {_signed_sum(terms)} for {n} >= {self.start}"
+
+    def __repr__(self) -> str:
+        return str(self)
 
     def as_json(self) -> dict[str, object]:
         """Whole numbers that may be large are text, as counts are."""

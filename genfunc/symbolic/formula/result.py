@@ -87,7 +87,7 @@ class Formula(Result):
             if part is None:
                 yield label, "too long to work out"
             elif len(text := str(part)) > _WIDEST:
-                yield label, f"{len(text):,} characters long; see --json"
+                yield label, f"{len(text):,} characters long; the JSON has it"
             else:
                 yield label, text
 
