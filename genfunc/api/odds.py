@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from genfunc import progress, values
 from genfunc.api import sweeping
-from genfunc.content import InputFile
+from genfunc.content import InputFile, PoolInput
 from genfunc.display import Key
 from genfunc.draws.assumptions import Varying, assumptions
 from genfunc.draws.deck import DeckOptions, Parameters, amount
@@ -46,7 +46,7 @@ def odds(
     *events: str,
     deck: CardList,
     size: int | str | None = None,
-    pool: InputFile | Iterable[InputFile] | None = None,
+    pool: PoolInput | None = None,
     parameters: Mapping[str, object] | None = None,
     define: Mapping[str, str] | None = None,
     holding: CardList | None = None,
@@ -214,7 +214,7 @@ def _events(event: object, more: Sequence[object]) -> dict[Key, str | None]:
     return {(text,): text for text in texts} or {(): None}
 
 
-def _pool(pool: InputFile | Iterable[InputFile] | None) -> Format | None:
+def _pool(pool: PoolInput | None) -> Format | None:
     if pool is None:
         return None
     from genfunc.files.pools import read_pool

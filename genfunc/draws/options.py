@@ -204,13 +204,7 @@ def with_mulligans(setup: Setup, given: MulliganOptions, holding: bool) -> Setup
     if keep is not None and normalize(keep) != "best":
         clauses = read_clauses(keep, "--keep") if kind == "swap" else bottom
         return setup._replace(keep=keep, clauses=clauses)
-    if (
-        own
-        and own.compulsory
-        and not setup.compulsory
-        and setup.most != setup.taken
-        and setup.most != 0
-    ):
+    if own and own.compulsory and not setup.compulsory and setup.most != (setup.taken or 0):
         warn(
             f"In {own.name} the rules say which hands are mulliganed, so no player may follow the "
             "best policy. Leave --keep and --mulligan out for the game's own rule."

@@ -24,7 +24,7 @@ def as_options(rows: Sequence[Advice], plan: Mulligans, words: HandVocabulary) -
 
 def _kept_hands(verdicts: Sequence[Advice]) -> str:
     """Each decision list as one condition, built from its last row up."""
-    levels = []
+    levels = {}
     for _, group in groupby(verdicts, key=lambda row: row.first):
         *tests, last = group
         text = _ALWAYS if last.action == "keep" else _NEVER
@@ -33,9 +33,10 @@ def _kept_hands(verdicts: Sequence[Advice]) -> str:
                 text = row.when if text == _NEVER else f"{row.when} or {text}"
             else:
                 text = f"not ({row.when})" + ("" if text == _ALWAYS else f" and ({text})")
-        level = _level(last, verdicts)
-        levels.append(f"{level} and ({text})" if level else text)
-    return " or ".join(levels)
+        levels[_level(last, verdicts)] = text
+    if len(set(levels.values())) == 1:
+        return next(iter(levels.values()))
+    return " or ".join(f"{level} and ({text})" for level, text in levels.items())
 
 
 def _kept_cards(rows: Sequence[Advice], words: HandVocabulary) -> str:

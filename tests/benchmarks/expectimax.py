@@ -11,7 +11,7 @@ from operator import add, sub
 
 
 def chance(deck, dealt, effects, combos):
-    """The best chance of holding one of the combos. An effect is (card, steps, name of its once)."""
+    """The best chance of holding one of the combos. An effect is (card, steps, once)."""
     place = {name: number for number, name in enumerate(deck)}
     none = (0,) * len(deck)
     single = {name: tuple(int(name == other) for other in deck) for name in deck}

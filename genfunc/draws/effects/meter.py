@@ -1,6 +1,7 @@
 """The limit on the search's work, and the refusal that says what made it large.
 
-How many positions a search has cannot be worked out beforehand, so it is metered as it runs.
+How many positions a search has cannot be worked out beforehand, so it is metered as it runs. The
+opening hands cost much alike, so one that takes a large part of the limit is refused early.
 """
 
 from collections import Counter
@@ -15,6 +16,8 @@ from genfunc.values import shown
 WORK_PER_OUTCOME = 30
 _BYTES_PER_OUTCOME = 70
 _CHECK_EVERY = 20_000
+_MANY_OPENINGS, _SHARE_OF_ONE = 100, 20
+"""Among so many opening hands, one may take a twentieth of the limit."""
 
 
 class SearchMeter:
@@ -23,16 +26,21 @@ class SearchMeter:
     def __init__(self, limits: Limits, cards: Sequence[str]) -> None:
         self._limits, self._cards = limits, cards
         self._memory = min(limits.memory, machine_memory() or limits.memory)
-        self.total, self._next_check = 0, 0
+        self.total = self._next_check = self._before_hand = self._openings = 0
         self.source = ""
         """The effect that is being followed."""
         self._blame: Counter[str] = Counter()
 
     def allow_openings(self, hands: int) -> None:
         """Refuse at once if there are too many opening hands to search from."""
+        self._openings = hands
         if hands * WORK_PER_HAND > self._limits.work:
             most = self._limits.work // WORK_PER_HAND
             raise self.refusal(f"{hands:,} opening hands, past the limit of {most:,}", "--max-work")
+
+    def begin_hand(self) -> None:
+        """Note that the search goes on to another opening hand."""
+        self._before_hand = self.total
 
     def spend(self, outcomes: int) -> None:
         """Count some outcomes, and refuse once they pass a limit."""
@@ -41,9 +49,12 @@ class SearchMeter:
             return
         self._blame[self.source] += self.total - self._next_check + _CHECK_EVERY
         self._next_check = self.total + _CHECK_EVERY
-        if self.total * WORK_PER_OUTCOME > self._limits.work:
-            most = self._limits.work // WORK_PER_OUTCOME
+        most, this_hand = self._limits.work // WORK_PER_OUTCOME, self.total - self._before_hand
+        if self.total > most:
             raise self.refusal(f"more than the limit of {most:,} outcomes to weigh", "--max-work")
+        if self._openings >= _MANY_OPENINGS and this_hand * _SHARE_OF_ONE > most:
+            amount = f"over {most // _SHARE_OF_ONE:,} outcomes from one of {self._openings:,} hands"
+            raise self.refusal(f"{amount}, and the limit for all is {most:,}", "--max-work")
         if self.total * _BYTES_PER_OUTCOME > self._memory:
             raise self.refusal(f"more than {show_bytes(self._memory)} of positions", "--max-memory")
 

@@ -65,6 +65,7 @@ class BestPlay:
 
     def ways(self, kept: Hand, library: Hand) -> dict[ByValues, Fraction]:
         """The chance from a kept hand. Cards that are in neither set are on the bottom."""
+        self._meter.begin_hand()
         code = self._codes.of
         bottom = code(without(without(self._copies, kept), library))
         try:
