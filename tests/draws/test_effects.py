@@ -79,7 +79,7 @@ def random_question(rng, kind):
         rng.randint(1, 2) + (rng.random() < 0.3 and kind != "swap"),
     )
     deck = tuple(sorted(rng.choices(NAMES[rng.randint(0, 2) :], k=size)))
-    names, aside = sorted(set(deck)), rng.choice([0, 0, 0, 1, 2])
+    names, aside = sorted(set(deck)), min(rng.choice([0, 0, 0, 1, 2]), size - hand)
     turns = [rng.randint(0, 1), 1, 1][: rng.choice([1, 1, 2, 3])]
     while hand + aside + sum(turns) > size:
         turns.pop()
