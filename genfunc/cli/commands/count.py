@@ -31,7 +31,7 @@ Examples:
 @click.option("--ordered", is_flag=True, help="Count sequences of cards.")
 @click.option("--verify", is_flag=True, help="Recount by a second method.")
 @estimate_options("Give an approximate count with an interval, if an exact one is out of reach.")
-@single("--jobs", type=click.INT, metavar="N", help="Share a sweep among N processes.")
+@single("--jobs", type=click.INT, metavar="N", help="Share the work among N processes.")
 @table_options
 @limit_options
 def command(
