@@ -47,7 +47,7 @@ def _decks_for(catalogue: Catalogue, indexes: Sequence[int], random: Random) -> 
     by_case: dict[int, list[int]] = {}
     for place, index in enumerate(indexes):
         by_case.setdefault(catalogue.locate(index)[0], []).append(place)
-    # The limit on work is for all the cases together.
+    # Drawing by rejection has one limit on work for all the cases together.
     limits = catalogue.limits._replace(work=catalogue.limits.work // max(len(by_case), 1))
     decks: dict[int, Deck] = {}
     for at, places in sorted(by_case.items()):
@@ -59,7 +59,6 @@ def _decks_for(catalogue: Catalogue, indexes: Sequence[int], random: Random) -> 
                         catalogue, at, catalogue.locate(indexes[place])[1], copies
                     )
                 continue
-            catalogue.walk(at, limits)
             known: dict[int, Deck] = {}
             for done, place in enumerate(places):
                 progress.report(done, len(places))

@@ -125,9 +125,14 @@ def by_division(family: Family, limits: Limits) -> FamilyOffer | None:
         for sibling, allowed in zip(family.siblings, prices, strict=True)
     ]
     asked = [[query for query in queries if query.group in alike] for alike in map(set, tables)]
-    offers = [offer for each in asked if (offer := pool.offer(each, limits))]
-    if len(offers) < len(asked):
-        return None
+    offers: list[Costed[list[Quotient]]] = []
+    for each in asked:
+        if (offer := pool.offer(each, limits)) is None:
+            return None
+        if not offers and len(asked) > 1:
+            # The tables cost about the same, so far too many need not all be planned.
+            admitted(repeated([offer.cost], len(asked) // 2, family.problem), limits)
+        offers.append(offer)
 
     def run() -> list[CountsByKey]:
         found: dict[DivisionQuery, Quotient] = {}

@@ -64,11 +64,15 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
     count, counts = count_offer(problem, limits)
     playable = [group for group, cards in enumerate(problem.classes) if cards.max != 0]
     pool = divisible(problem)
-    sets, recounted = [], set(playable)
+    sets, recounted, planned = [], set(playable), count.work
     for groups in pool.alike(playable) if pool else ():
-        offer = pool.usage_offer(groups, limits) if pool and len(groups) > _FEW_CLASSES else None
-        if offer and cheapest([offer, _recounts(problem, groups, count, limits)], limits) is offer:
-            sets.append((groups, offer))
+        if pool is None or len(groups) <= _FEW_CLASSES or planned > limits.work:
+            continue
+        again, offer = _recounts(problem, groups, count, limits), pool.usage_offer(groups, limits)
+        best = cheapest([offer, again], limits) if offer else again
+        planned += best.cost.work
+        if best is not again:
+            sets.append((groups, best))
             recounted -= set(groups)
     sets.append((sorted(recounted), _recounts(problem, sorted(recounted), count, limits)))
     cost = in_all([offer.cost for _, offer in sets])
