@@ -149,16 +149,22 @@ class Evaluator(Generic[V]):
         return Range.at(numeral.value) if is_round_percent else rounded_from(numeral, numeral.step)
 
     def _folded(self, operator: str, values: Iterable[Range | V]) -> Range | V:
-        total: Range | V | None = None
-        for value in values:
-            if total is None:
-                total = value
-            elif isinstance(total, Range) and isinstance(value, Range):
-                total = self._numbers.combined(operator, total, value)
-            else:
-                combine = self.algebra.add if operator == "+" else self.algebra.multiply
-                total = combine(self._lifted(total), self._lifted(value))
-        return Range.at(0 if operator == "+" else 1) if total is None else total
+        """The sum or product, taken by halves so that a long one seldom handles long operands."""
+        parts: list[Range | V] = []
+        for count, value in enumerate(values, 1):
+            parts.append(value)
+            while count % 2 == 0:
+                parts[-2:] = [self._combined(operator, *parts[-2:])]
+                count //= 2
+        while len(parts) > 1:
+            parts[-2:] = [self._combined(operator, *parts[-2:])]
+        return parts[0] if parts else Range.at(0 if operator == "+" else 1)
+
+    def _combined(self, operator: str, a: Range | V, b: Range | V) -> Range | V:
+        if isinstance(a, Range) and isinstance(b, Range):
+            return self._numbers.combined(operator, a, b)
+        combine = self.algebra.add if operator == "+" else self.algebra.multiply
+        return combine(self._lifted(a), self._lifted(b))
 
     def _applied(self, function: str, arguments: list[Range | V]) -> Range | V:
         if function in DEFINED:

@@ -14,20 +14,21 @@ from genfunc.expressions.evaluation import Evaluator
 from genfunc.expressions.reading import parse
 from genfunc.expressions.traced import TracedText
 from genfunc.expressions.trees import Unreadable
-from genfunc.powerseries.algebra import SeriesAlgebra, as_fraction
+from genfunc.powerseries.expansion import FactoredAlgebra, expanded
+from genfunc.powerseries.signed import WorkAllowance, as_number
 
 HIGHS = {"x": 4, "y": 2}
 
 
 def number(text):
-    low, high = Evaluator(SeriesAlgebra({})).number(parse(text))
+    low, high = Evaluator(FactoredAlgebra({}, WorkAllowance(), 0)).number(parse(text))
     assert low == high
     return low
 
 
 def series(text, highs=HIGHS):
-    terms = Evaluator(SeriesAlgebra(highs)).element(parse(text, highs))
-    return {key: as_fraction(value) for key, value in terms.items()}
+    terms = expanded(parse(text, highs), highs, WorkAllowance()).terms
+    return {key: as_number(value) for key, value in terms.items()}
 
 
 def times(a, b):
@@ -126,7 +127,7 @@ def test_names_may_be_words_and_sums_endless():
         ("x + z", "letters"),
         ("2^x", "unknown"),
         ("C(x, 2)", "unknown"),
-        ("1/x", "constant term"),
+        ("1/x", "negative powers"),
         (r"\sum_{k=0}^{\infty} (1 + x)^k", "no end"),
         (r"\sum_{k=1}^{10^9} x", "too large"),
         (r"\sum_{i=1}^{9000} \sum_{j=1}^{9000} x", "too large"),

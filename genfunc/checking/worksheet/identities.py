@@ -28,8 +28,8 @@ from genfunc.expressions.trees import (
 )
 from genfunc.kernels.digits import fraction_text
 from genfunc.kernels.poly import Exponents, Terms
-from genfunc.powerseries.algebra import SeriesAlgebra, as_fraction
-from genfunc.powerseries.signed import WorkAllowance
+from genfunc.powerseries.expansion import expanded
+from genfunc.powerseries.signed import WorkAllowance, as_number
 
 EQUATION = "it may be an equation to solve"
 _LONG_EXPANSION = 4
@@ -113,7 +113,8 @@ def difference(
     if any(is_listed) and len(true) <= _MOST_SHOWN and true:
         expansion = _written(true, names) + (" + …" if any(is_cut) else "")
     term = _monomial(key, names) or f"{names[0]}^0"
-    return TermDifference(term, as_fraction(a.get(key, 0)), as_fraction(b.get(key, 0)), expansion)
+    in_left, in_right = (Fraction(as_number(terms.get(key, 0))) for terms in (a, b))
+    return TermDifference(term, in_left, in_right, expansion)
 
 
 def _expansions(trees: list[MathTree], names: list[str], is_cut: list[bool]) -> list[Terms]:
@@ -125,9 +126,9 @@ def _expansions(trees: list[MathTree], names: list[str], is_cut: list[bool]) -> 
         most = min(degrees.element(tree).top for tree in compress(trees, is_cut))
     else:
         most = _Degrees().add(*map(degrees.element, trees)).top
-    algebra = SeriesAlgebra(dict.fromkeys(names, most), WorkAllowance(SERIES_WORK))
+    highs, allowance = dict.fromkeys(names, most), WorkAllowance(SERIES_WORK)
     try:
-        sides = [Evaluator(algebra).element(tree) for tree in trees]
+        sides = [expanded(tree, highs, allowance).terms for tree in trees]
     except LimitError:
         raise Unreadable(TOO_LARGE) from None
     # The terms before a `+ …` may go down as well as up.
@@ -143,7 +144,7 @@ def _written(terms: Terms, names: list[str]) -> str:
     """A polynomial as `check` reads it."""
     parts = []
     for key in sorted(terms, key=_order):
-        value, monomial = as_fraction(terms[key]), _monomial(key, names)
+        value, monomial = as_number(terms[key]), _monomial(key, names)
         number = fraction_text(abs(value))
         if monomial:
             number = "" if number == "1" else f"({number})" if "/" in number else number

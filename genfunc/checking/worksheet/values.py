@@ -18,7 +18,7 @@ from genfunc.expressions.trees import (
     free_names,
     substituted,
 )
-from genfunc.powerseries.algebra import SeriesAlgebra
+from genfunc.powerseries.expansion import FactoredAlgebra, with_enough_powers
 from genfunc.powerseries.signed import WorkAllowance
 
 SERIES_WORK = 2_000_000
@@ -96,22 +96,24 @@ def value_of(run: Sequence[TextToken]) -> SideValue | None:
 
 def computed(tree: MathTree, rounded_figures: int | None = None) -> Range:
     """The value of a tree with no free names. See `Evaluator` for `rounded_figures`."""
-    algebra = SeriesAlgebra({}, WorkAllowance(SERIES_WORK))
     try:
-        return Evaluator(algebra, rounded_figures=rounded_figures).number(tree)
+        return with_enough_powers(
+            lambda algebra: Evaluator(algebra, rounded_figures=rounded_figures).number(tree),
+            {},
+            WorkAllowance(SERIES_WORK),
+        )
     except LimitError:
         raise Unreadable(TOO_LARGE) from None
 
 
 def tried(tree: MathTree, changes: Mapping[TextToken, Fraction]) -> Range | None:
     """The value with some numbers changed, if it has one that is quick to find."""
-    evaluator = Evaluator(
-        SeriesAlgebra({}, WorkAllowance(SERIES_WORK // _TRIAL_SHARE)),
-        changes=changes,
-        max_bits=MAX_BITS // 60,
-        max_steps=MAX_STEPS // _TRIAL_SHARE,
-    )
+    bits, steps = MAX_BITS // 60, MAX_STEPS // _TRIAL_SHARE
+
+    def value(algebra: FactoredAlgebra) -> Range:
+        return Evaluator(algebra, changes=changes, max_bits=bits, max_steps=steps).number(tree)
+
     try:
-        return evaluator.number(tree)
+        return with_enough_powers(value, {}, WorkAllowance(SERIES_WORK // _TRIAL_SHARE))
     except (Unreadable, LimitError):
         return None
