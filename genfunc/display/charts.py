@@ -117,7 +117,7 @@ def _scale(table: TableData) -> Scale:
     label = measure.label or measure.name
     if measure.kind == "chance":
         return Scale(f"{label} (%)", lambda value: float(100 * value))
-    sizes = [abs(number) for number in _numbers(table) if number]
+    sizes = [abs(Fraction(number)) for number in _numbers(table) if number]
     if sizes and max(sizes) >= _LOG_SPAN * min(sizes) and not _has_negatives(table):
         return Scale(f"{label} (log scale)", _log10, log=True)
     power = exponent(max(sizes)) if sizes else 0
