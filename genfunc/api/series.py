@@ -8,7 +8,7 @@ from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
 from genfunc.errors import InputError, LimitError
 from genfunc.expressions.reading import parse
-from genfunc.expressions.trees import TOO_LARGE, Unreadable, free_names
+from genfunc.expressions.trees import HAS_LETTERS, TOO_LARGE, Unreadable, free_names
 from genfunc.kernels.digits import fraction_text
 from genfunc.limits import Limits
 from genfunc.numerals import whole_number
@@ -51,9 +51,16 @@ def _read(text: str, highs: Mapping[str, int], limits: Limits) -> Series:
     except Unreadable as reason:
         if str(reason) == TOO_LARGE:
             raise LimitError(f"A number, sum or product in {shown(text)} is {TOO_LARGE}.") from None
-        place = f" (at {shown(reason.culprit)})" if reason.culprit else ""
-        raise InputError(f"The series of {shown(text)} cannot be found: {reason}{place}.") from None
+        raise InputError(f"The series of {shown(text)} cannot be found: {_why(reason)}.") from None
     return series_of(highs, known, limits)
+
+
+def _why(reason: Unreadable) -> str:
+    if str(reason) != HAS_LETTERS:
+        return f"{reason} (at {shown(reason.culprit)})" if reason.culprit else str(reason)
+    if reason.culprit.lstrip("\\").isalpha():
+        return f"{shown(reason.culprit)} is no marker, and no function that is read"
+    return f"its notation was not understood at {shown(reason.culprit)}"
 
 
 @dataclass(frozen=True, repr=False)

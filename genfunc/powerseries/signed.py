@@ -56,7 +56,8 @@ class WorkAllowance:
             need = "too long" if memory <= most else f"about {show_bytes(int(clamp(memory)))}"
             raise LimitError(
                 f"This series would take {need}; the limits are {show_bytes(most)} and "
-                f"{self.work:,} units of work. Keep fewer powers."
+                f"{self.work:,} units of work. Keep fewer powers, or give `series` a higher "
+                "--max-memory or --max-work."
             )
 
     def admit(self, cost: Cost, terms: float, bits: float, rank: int) -> None:
