@@ -80,8 +80,9 @@ def random_format(seed):
         cards[0] = gf.Card("C0", kinds=rng.choice(["n", "2 * n + 1"]), max=2, cost=1, power=1)
         rules = [rule for rule in rules if "C0" not in rule] + ["size <= 5"]
     elif use < 0.2:
+        cap = rng.choice(["n", "2 * n + 1", "n - 3", "9 - n", "n * cost", "n * (cost - 2) + 4"])
         selector = rng.choice(["all", "red", "all, by = power"])
-        rules += [f"each({selector}) {rng.choice(['<', '<='])} {rng.choice(BOUNDS[:6])}"]
+        rules += [f"each({selector}) {rng.choice(['<', '<='])} {cap}"]
         rules += [rng.choice(["size <= 7", "sum(cost) <= 6"])]
     else:
         rules.append(compared(TOTALS, ["=", "=", "<=", "<=", "<", "in", ">="]))
@@ -192,6 +193,7 @@ def test_growth_that_depends_on_the_remainder():
     ("format", "variable"),
     [
         (gf.load("summoner-wars/tundra-orcs"), "mercenaries"),
+        (gf.load("summoner-wars/tundra-orcs"), "boxes"),
         (coins([1, 2], kinds=8), "n"),
         (coins([1, 2], "size = 9", kinds=3, max="n"), "n"),
         (coins([1, 2], "sum(value) <= 9 and each(all, by = value) < 2 * n - 3"), "n"),

@@ -62,7 +62,7 @@ def function_in_bound(format: Format, name: str, limits: Limits) -> RationalFunc
 def _with_unknown(format: Format, name: str) -> Counter[p.Problem]:
     """The format's problems and their weights, each with a last class whose copies are n."""
     if capped := next((card.name for card in format.cards if reads(card.max, name)), None):
-        raise InputError(f"the `max` of {shown(capped)} reads it, and it is not only a rising cap")
+        raise InputError(f"the `max` of {shown(capped)} reads it, and it is more than a plain cap")
     parameters = {key: value for key, value in format.parameters.items() if key != name}
     marked = tuple(_marked(rule, name) for rule in format.rules)
     unknown = changed_format(format, rules=marked, parameters=parameters, define={}, counting=())

@@ -113,7 +113,7 @@ def _growth(format: Format, name: str) -> int:
     for card in format.cards:
         if not reads(card.kinds, name):
             continue
-        kinds = polynomial_in(name, rules.parse(str(card.kinds)), format)
+        kinds = polynomial_in(name, rules.parse(str(card.kinds)), format.parameters)
         if kinds is None or not all(c.is_Integer and c >= 0 for c in kinds):
             raise InputError(
                 f"There is no formula in {name}: `kinds` of {shown(card.name)} is {card.kinds}. "

@@ -1,6 +1,6 @@
 """How a format's text reads a parameter, which decides the method that can give a formula."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import sympy
@@ -9,6 +9,7 @@ from genfunc import rules
 from genfunc.model import Format, changed_format
 from genfunc.rules.syntax import Node, walk
 from genfunc.text import normalize
+from genfunc.values import Number
 
 
 def mentions(tree: Node, name: str) -> list[Node]:
@@ -42,10 +43,10 @@ def _conjuncts(node: Node) -> list[Node]:
     return [part for child in node.children for part in _conjuncts(child)]
 
 
-def polynomial_in(name: str, tree: Node, format: Format) -> list[Any] | None:
+def polynomial_in(name: str, tree: Node, constants: Mapping[str, Number | str]) -> list[Any] | None:
     """The coefficients, constant first, of a constant that is a polynomial in the parameter."""
     symbol = sympy.Dummy()
-    known = {normalize(n): v for n, v in format.parameters.items() if not isinstance(v, str)}
+    known = {normalize(n): v for n, v in constants.items() if not isinstance(v, str)}
     values = {n: sympy.Rational(v.numerator, v.denominator) for n, v in known.items()}
     computed = _arithmetic(tree, values | {normalize(name): symbol})
     polynomial = computed.as_poly(symbol) if computed.free_symbols <= {symbol} else None
