@@ -10,6 +10,7 @@ computed again with a margin of further powers, until all that were asked for ar
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TypeVar
 
@@ -143,6 +144,9 @@ class FactoredAlgebra:
             for factor, own in base:
                 if own < 0:
                     truncated.lowest_powers(factor, "it divides by")
+        if exponent > 1 and any(own < 0 and not factor.constant for factor, own in base):
+            with suppress(Unreadable):  # Dividing first, where it can be done, loses fewer powers.
+                base = ((self.series(base), 1),)
         return tuple([(factor, own * exponent.numerator) for factor, own in base])
 
     def apply(self, function: str, argument: Factored) -> Factored:

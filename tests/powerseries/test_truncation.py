@@ -104,6 +104,10 @@ def test_a_formula_loses_no_power(text):
     assert series.to_sympy() == sympy.series(sympy.S(text), x, 0, 5).removeO()
 
 
+def test_an_endless_sum_of_powers_of_a_quotient():
+    assert gf.series("sum_(k>=0) ((x^2 + x^3)/x)^k", x=6)[6] == 13
+
+
 def test_known_sequences():
     coins = gf.series("1/((1 - t)(1 - t^5)(1 - t^10))", t=20_000)
     assert (coins[100], coins[1000], coins[20_000]) == (121, 10_201, 2001**2)
