@@ -125,10 +125,14 @@ def plain_characters(text: TracedText) -> TracedText:
     return text.sub(r"\r\n?", "\n").sub(_ODD_CHARACTER, lambda m: m[0].translate(CHARACTERS))
 
 
-def plain_notation(text: TracedText) -> TracedText:
-    """The text, whose characters are already plain, with one spelling for each notation."""
+def plain_notation(text: TracedText, x_is_name: bool = False) -> TracedText:
+    """The text, whose characters are already plain, with one spelling for each notation.
+
+    Unless `x_is_name`, an x between two factors may be a times sign.
+    """
     text = text.sub("···|· · ·", "…")
-    text = _with_times(_with_binomials(_with_scripts(_without_latex(text))))
+    text = _with_binomials(_with_scripts(_without_latex(text)))
+    text = text if x_is_name else _with_times(text)
     text = text.sub(
         r"\b(?:math|scipy\.special|scipy\.stats|special|stats|sympy|np|sp)\.(?=[a-z.]+\()", ""
     )

@@ -146,3 +146,19 @@ def test_a_traced_character_knows_where_it_was(original):
     text = text.map_lines(lambda line: line.sub("^b", ""))
     signs = [text.span(at, at + 1)[0] for at, each in enumerate(text.text) if each == "="]
     assert signs == [at for at, each in enumerate(original) if each == "="]
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (r"2x\frac{1}{1-x}", "2*x/(1 - x)"),
+        ("3 x C(4, 2)", "18*x"),
+        ("2X(1 + X)", "2*X + 2*X^2"),
+        ("2x1 x2", "2*x1*x2"),
+        ("c(1 + c) + c(4, 2)", "c + c^2 + 6"),
+        ("x--x", "2*x"),
+    ],
+)
+def test_a_declared_name_is_no_sign_or_function(text, plain):
+    highs = dict.fromkeys(["x", "X", "x1", "x2", "c"], 2)
+    assert series(text, highs) == series(plain, highs) != {}
