@@ -16,8 +16,8 @@ from genfunc.values import shown
 WORK_PER_OUTCOME = 30
 _BYTES_PER_OUTCOME = 70
 _CHECK_EVERY = 20_000
-_MANY_OPENINGS, _SHARE_OF_ONE = 100, 20
-"""Among so many opening hands, one may take a twentieth of the limit."""
+_MANY_OPENINGS, _SHARE_OF_ONE = 100, 10
+"""Among so many opening hands, one may take a tenth of the limit."""
 
 
 class SearchMeter:
