@@ -11,6 +11,8 @@ from genfunc.draws.sharing import SharedWork
 from genfunc.draws.texts import Meanings, QuestionTexts, compile_texts
 from genfunc.draws.timeline import is_monotone
 from genfunc.errors import warn
+from genfunc.problem.traversal import SomeTree
+from genfunc.problem.types import TRUE
 from genfunc.text import normalize
 
 
@@ -56,11 +58,11 @@ def bind(
             f"`distinct` and `each` take the {deck.copies[deck.filler]:,} cards that fill --size "
             "as copies of one card. If they differ, list them."
         )
-    meanings = texts.meanings.changed(
-        lambda condition: texts.views.with_left(piles.rewrite(condition), piles.piles),
-        lambda quantity: texts.views.with_left(piles.rewrite(quantity), piles.piles),
-        piles.selected,
-    )
+
+    def over_piles(tree: SomeTree) -> SomeTree:
+        return tree if tree is TRUE else texts.views.with_left(piles.rewrite(tree), piles.piles)
+
+    meanings = texts.meanings.changed(over_piles, over_piles, piles.selected)
     return BoundQuestion(piles.piles, meanings, texts, monotone)
 
 

@@ -167,9 +167,9 @@ class DeckOptions:
 
     def cards_among(self, settings: Iterable[Parameters]) -> set[str]:
         """The names in `--set` that are no parameters, but cards whose copies they change."""
-        for setting in settings:
+        for setting in filter(None, settings):
             with suppress(*IMPOSSIBLE), silenced():
-                cards = self._main(self._deck.decklist(setting))[0] if setting else []
+                cards = self._main(self._deck.decklist(setting))[0]
                 self.names = [card.name for card in cards]
                 names = Names(cards)
                 named = [name for name in setting if self._find(names, name) is not None]

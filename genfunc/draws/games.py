@@ -45,6 +45,8 @@ class Game(NamedTuple):
     first: Seat
     second: Seat
     size: int
+    max_size: int
+    """The largest deck that is still ordinary."""
     aside: int
     mulligan: str | None
     mulligans: int | None
@@ -82,7 +84,7 @@ _Check = Callable[[object, str], object]
 _SEAT: dict[str, _Check] = dict.fromkeys(Seat._fields, whole)
 _KEYS: dict[str, _Check] = {
     **dict.fromkeys(("name", "description", "source"), values.text),
-    **dict.fromkeys(("version", "size", "aside", "free"), whole),
+    **dict.fromkeys(("version", "size", "max_size", "aside", "free"), whole),
     **_SEAT,
     "mulligan": kind_of,
     "mulligans": _most,
@@ -155,6 +157,7 @@ def _read(file: InputFile) -> Game:
         _seat(found),
         _seat(found | second),
         found.get("size", 0),
+        max(found.get("size", 0), found.get("max_size", 0)),
         found.get("aside", 0),
         found.get("mulligan"),
         found.get("mulligans", 1),

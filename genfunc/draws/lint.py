@@ -15,7 +15,7 @@ from genfunc.rules.definitions import expanded
 from genfunc.rules.rowsets import rows_of
 from genfunc.rules.syntax import Node, RuleText, quote, spell, walk
 from genfunc.rules.table import CardTable, spellings, table_of
-from genfunc.rules.words import spelt_values, suggestion
+from genfunc.rules.words import readings_of, spelt_values, suggestion
 from genfunc.text import listed, nearest, normalize
 from genfunc.values import shown
 
@@ -49,11 +49,13 @@ class CheckedText:
         self.text = text if self._source is source else self._source.text
         """What is to be compiled."""
         self.tree = rules.parse(self._source.text, place)
+        self.nodes = list(walk(self.tree))
         self._constants = {"mulligans", *map(normalize, format.parameters)}
 
     def calls(self, names: Collection[str], within: Node | None = None) -> list[Node]:
         """The calls of these functions."""
-        return [n for n in walk(within or self.tree) if n.kind == "call" and n.value in names]
+        nodes = self.nodes if within is None else walk(within)
+        return [n for n in nodes if n.kind == "call" and n.value in names]
 
     def refuse(self, names: Collection[str], message: str, within: Node | None = None) -> None:
         """Raise at a call of one of these functions."""
@@ -71,13 +73,30 @@ class CheckedText:
 
     def check_before_compiling(self, pool: Format | None) -> None:
         """Refuse what the compiler would let through, or explain less well."""
-        self._check_parameters()
+        if self._format.parameters:
+            self._check_parameters()
         for call in self.calls(["most"]):
             message = "`most` looks at parts of one hand, so `{}` goes around it and not inside."
             self.refuse((*DEADLINES, "left"), message, call)
-        for node in walk(self.tree):
+        for node in self.nodes:
             if node.kind == "compare" and node.operators[0] in _MATCHING:
                 self._check_values(node, pool)
+
+    def check_selector(self) -> None:
+        """`A >= 1` is a condition on a hand, which is easily typed where cards are to be picked."""
+        counts = [
+            node.children[0]
+            for node in self.nodes
+            if node.kind == "compare"
+            and node.children[0].kind in ("word", "text")
+            and node.children[0].value not in self._constants
+            and not self._table.column(node.children[0].value).exists
+            and readings_of(self._table, node.children[0].value)
+        ]
+        if counts:
+            cards = " or ".join(map(self.part, sorted(counts, key=lambda node: node.start)))
+            message = f"This counts cards, but a selector of cards belongs here. Write `{cards}`."
+            raise self.error(message)
 
     def check_words(self, is_selector: bool) -> None:
         """Once it has compiled: look at the cards that its words and selectors pick."""
@@ -95,7 +114,7 @@ class CheckedText:
 
     def _check_parameters(self) -> None:
         """A parameter wins over a word, so one named like a card would hide it."""
-        bare = {self._source.written(n).strip("( )") for n in walk(self.tree) if n.kind == "word"}
+        bare = {self._source.written(n).strip("( )") for n in self.nodes if n.kind == "word"}
         for name in self._format.parameters:
             typed = {word for word in bare if normalize(word) == normalize(name)}
             for card in self._format.cards if typed else ():
@@ -142,7 +161,7 @@ class CheckedText:
             return not rules.compile_zoned(self._format, selectors=[text]).selections[0]
 
     def _of_nothing(self, selector: Node) -> str:
-        if selector.kind != "and":
+        if selector.kind != "and" or any(part.kind == "not" for part in selector.children):
             return "This picks no card of the deck. If that is meant, write `not all`."
         either = " or ".join(map(self.part, selector.children))
         return (
@@ -153,8 +172,10 @@ class CheckedText:
     def _check_types(self, word: Node) -> None:
         """`Basic` is a subtype of some Pokémon and of some Energy, and is seldom meant for both."""
         rows, attributes = self._table.words.get(word.value, (0, ()))
+        if not any(map(_SUBTYPE.search, attributes)):
+            return
         types = next((name for name in _TYPES if self._table.column(name).exists), None)
-        if types is None or types in attributes or not any(map(_SUBTYPE.search, attributes)):
+        if types is None or types in attributes:
             return
         cells = (self._table.column(types).cell[row] for row in rows_of(rows))
         found = sorted({" ".join(spellings(cell)) for cell in cells} - {""})

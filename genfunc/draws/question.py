@@ -320,13 +320,14 @@ class Question:
 
 def _check_size(setup: Setup, deck: DrawDeck) -> None:
     game = setup.game
-    if game is None or not game.size or deck.size == game.size:
+    if game is None or not game.max_size or game.size <= deck.size <= game.max_size:
         return
     if deck.size < game.size:
         advice = f"--size {game.size} fills it up with other cards."
     else:
         advice = "Check that no sideboard or leader is shuffled in: `genfunc deck` shows a list."
-    warn(f"The deck has {deck.size:,} cards, but {game.name} usually has {game.size:,}. {advice}")
+    usual = f"{game.size:,}" + (f" to {game.max_size:,}" if game.max_size > game.size else "")
+    warn(f"The deck has {deck.size:,} cards, but {game.name} usually has {usual}. {advice}")
 
 
 def _whole(key: Key) -> Key:

@@ -119,6 +119,8 @@ class _Gathering:
             checked = self.checked[key] = CheckedText(self.format, text.text, text.place)
             checked.refuse(["first"], '`first` stands only alone, as in --by "first(Land >= 3)".')
             checked.check_before_compiling(self._deck.pool)
+            if kind is self.selectors:
+                checked.check_selector()
         checked = self.checked[key]
         kind.append(text._replace(text=checked.text))
         return checked
@@ -170,11 +172,8 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
     every = frozenset(range(len(compiled.members)))
     sets = [frozenset(each for each, _ in selection) for selection in compiled.selections]
     trees: list[Tree] = [*compiled.conditions, *compiled.quantities]
-    others = (
-        every.difference(profiles(trees)[0], *(s for s in sets if s != every))
-        if sets or setup.clauses
-        else every
-    )
+    named = (cards for cards in sets if cards != every)
+    others = every.difference(profiles(trees)[0], *named) if setup.clauses else frozenset()
     conditions, selected = iter(compiled.conditions), iter(sets)
     meanings = Meanings(
         TRUE if setup.event is None else next(conditions),
@@ -195,7 +194,7 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
             {text: next(conditions) for text in tests},
         ),
     )
-    nodes = [node for each in texts.checked.values() for node in walk(each.tree)]
+    nodes = [node for each in texts.checked.values() for node in each.nodes]
     calls = [node.value for node in nodes if node.kind == "call"]
     deadlines = calls.count("turn") + calls.count("after")
     return QuestionTexts(
@@ -210,7 +209,10 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
 
 
 def _add_policy(texts: _Gathering, setup: Setup, deck: DrawDeck) -> tuple[int, bool, int]:
-    """Add `--keep`, then the clauses. Returns how often each was added, and `settled` between."""
+    """Add `--keep` and then the clauses, once for each number of mulligans that they tell apart.
+
+    Returns how often `--keep` was added, whether it has settled, and how often the clauses were.
+    """
     keeps, settled, most = 0, True, _UNSETTLED_LEVELS if setup.most is None else setup.most
     if setup.keep is not None and setup.kind != "swap":
         settles = _settles_at(texts.format, setup.keep, "--keep")

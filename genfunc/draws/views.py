@@ -53,6 +53,8 @@ class Views:
 
     def with_left(self, tree: SomeTree, piles: Sequence[Pile]) -> SomeTree:
         """A tree over piles, with each `left` restated."""
+        if not self.written:
+            return tree
         masks = self.masks()
         lefts = {mask: view for view, mask in masks.items() if view.beside}
 

@@ -37,6 +37,8 @@ def remarks_of(*events, **options):
         ("A and B", "write `A or B`"),
         ("C or A and x", "write `A or x`"),
         ("A and B beyond 1", "write `A or B`"),
+        ("A >= 1 and B >= 1", "Write `A or B`"),
+        ("A and not A", "write `not all`"),
         ("not (A or not A)", "write `not all`"),
     ],
 )
@@ -98,6 +100,11 @@ def test_a_mistyped_value_is_an_error(selector):
 
 def test_a_value_that_only_the_pool_has_is_a_warning():
     assert "picks no card" in remarks_of("count(subtypes = Supporter) >= 1", **POKEMON)
+
+
+def test_a_game_may_allow_larger_decks():
+    assert remarks_of("A", deck="3 A", size=60, game="yugioh") == ""
+    assert "usually has 40 to 60" in remarks_of("A", deck="3 A", size=61, game="yugioh")
 
 
 def test_cards_are_said_to_be_seen_and_not_played():

@@ -39,7 +39,7 @@ def test_cards_seen_by_turn_3(game, size, first, second):
         options |= {"mulligans": 0} if game == "pokemon" else {}
         assert gf.odds("Key", turn=3, **options).probability == Fraction(seen, size)
         assert gf.odds("turn(3, Key)", **options).probability == Fraction(seen, size)
-    for other_size in (size - 1, size + 1):
+    for other_size in (size - 1, size + 21):
         with pytest.warns(GenfuncWarning, match=f"usually has {size}"):
             gf.odds("Basic", deck="1 Basic", size=other_size, game=game)
 
