@@ -94,6 +94,8 @@ def command(events: tuple[str, ...], output: Output, **options: Any) -> int:
     result = odds(*events, **{name: value for name, value in options.items() if value != ()})
     if output.csv:
         note(" ".join(result.assumptions))
+        if result.verification is not None and result.verification.ok:
+            note(result.verification.text)
     if isinstance(result, Table):
         if output.csv and result.caption:
             note(result.caption)
