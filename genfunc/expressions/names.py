@@ -1,8 +1,9 @@
 """Finding the names among tokens, and the limits of each sum and product.
 
-A name is a letter, perhaps with a subscript, or a word that the caller knows. `with_names` makes
-each one token, whose meaning is `NAME`. It parts what only looks like one token, such as `xy` and
-the `5k` that is no 5,000, and it gathers `Σ` with its limits into one token too.
+A name is a letter, perhaps with a subscript; `F(x)`, `|A|` or `P(no ace)`; or a word that the
+caller knows. `with_names` makes each one token, whose meaning is `NAME`. It parts what only looks
+like one token, such as `xy` and the `5k` that is no 5,000, and it gathers `Σ` with its limits into
+one token too.
 """
 
 import re
@@ -102,7 +103,14 @@ def _whole_name(run: Sequence[TextToken], at: int) -> tuple[TextToken, int]:
     is_call = rest[0].text == "(" and [each.meaning for each in rest[0].inside] == [NAME]
     if is_call and token.meaning in (NAME, "P") and not (at and run[at - 1].meaning == "^"):
         return _name(token, f"{token.text}({rest[0].inside[0].text})", token.gap), 2
+    if token.text in ("P", "Pr") and _is_event(rest[0]):
+        return _name(token, f"P({spelt(rest[0].inside)})", token.gap), 2
     return token, 1
+
+
+def _is_event(group: TextToken) -> bool:
+    """Whether brackets hold words or sets, as those of `P(n, k)` and `P(1 + r)` do not."""
+    return any(token.role is Role.WORD or token.text in ("∩", "∪") for token in group.inside)
 
 
 def _loop(run: Sequence[TextToken]) -> tuple[TextToken, int] | None:

@@ -37,6 +37,11 @@ CHARACTERS = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
 }
 _ODD_CHARACTER = re.compile(f"[{re.escape(''.join(map(chr, CHARACTERS)))}]")
+_MISREAD = {sign.encode().decode("cp1252"): sign for sign in "–—−×÷·≈²³…√"}
+"""What a sign looks like after its UTF-8 has been taken for Windows-1252."""
+_CURRENCY = re.compile(
+    r"(?<!\$)[$€£¥₹](?=\.?\d)|\bRs\.? ?(?=[\d(\[])|(?<=\d)(?: ?[€£¥]|/-(?![\w(.]))"
+)
 _WHOLE = r"\d{1,3}(?:,\d{3})+|\d+"
 _TERM = r"\(\d+(?: ?[-+] ?\d+)+\)|\d+"
 _INDEX = r"(?:\{ ?(\d+) ?\}|(\d+))"
@@ -85,12 +90,14 @@ _SIGNS = {
     **dict.fromkeys(("midrule", "toprule", "bottomrule"), STOP),
     **{"div": "÷", "sim": "~", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
     **{"lbrack": "[", "rbrack": "]", "newline": "\\\\", "cr": "\\\\", "infty": "∞"},
-    **{"sum": "Σ", "prod": "Π"},
+    **{"sum": "Σ", "prod": "Π", "cap": "∩", "cup": "∪"},
 }
 _TIGHT_OPEN, _TIGHT_CLOSE = r"\\left\((?:\\!)+ ?", r" ?(?:\\!)+\\right\)"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"(?:\\lvert|\\left\|) *", "|"),
+        (r" *(?:\\rvert|\\right\|)", "|"),
         (
             rf"{_TIGHT_OPEN}\\[dt]?binom(\{{[^{{}}]*\}}\{{[^{{}}]*\}}){_TIGHT_CLOSE}",
             r"\\multiset\1",
@@ -122,6 +129,7 @@ _REWRITES = [
 
 def plain_characters(text: TracedText) -> TracedText:
     """One spelling for each line end, space, dash and sign, and no control characters."""
+    text = text.sub("|".join(_MISREAD), lambda match: _MISREAD[match[0]])
     return text.sub(r"\r\n?", "\n").sub(_ODD_CHARACTER, lambda m: m[0].translate(CHARACTERS))
 
 
@@ -158,7 +166,7 @@ def _without_latex(text: TracedText) -> TracedText:
         text = text.sub(_UNSEEN, lambda match: keeping_lines("", match))
         text = text.sub(r"\\\\|\\([a-zA-Z]+)", lambda match: _SIGNS.get(match[1], match[0]))
         text = text.sub(r"(?<!\\)\\[\[\]()]", "  ")
-    return text.sub(r"(?<!\$)[$€£¥](?=\.?\d)|(?<=\d)(?: ?[€£¥]|/-(?![\w(.]))", "").sub(r"\$+", "  ")
+    return text.sub(_CURRENCY, "").sub(r"\$+", "  ")
 
 
 def _unwrap(match: re.Match[str]) -> str:

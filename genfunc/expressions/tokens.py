@@ -23,6 +23,8 @@ MAX_DEPTH = 40
 """The deepest brackets that are read."""
 NAME = "name"
 """The meaning of a symbol that `names` has found to be a name."""
+SET_SIZE = r"\|[A-Z](?:[^|=\n]{0,60}[^|=\s])?\|"
+"""`|A|` or `|A ∩ B|`, which is a name."""
 
 
 class Role(Enum):
@@ -102,6 +104,7 @@ _PIECES = {
     "NUMBER": numerals.PATTERN,
     "relation": r"={3,}>?|<=+>?|>=|=+>|=<|=/=|(?<![\d)\]}])!=|(?<=\s)/=|[:+*-]=|-+>|<-|[<>≤≥≠≡]",
     "SIGN": rf"{OUTPUT}|(?:==?|≈) *{_HEDGE}|~=|==?|≈|(?<= )~(?= )",
+    "size": SET_SIZE,
     "dots": r"\.(?: \.){2,}|\.{2,}|…",
     "truth": r"(?:lower\.tail ?= ?)(?:TRUE|FALSE|T|F)\b|(?:TRUE|FALSE|[Tt]rue|[Ff]alse)(?= ?\))",
     "dotted": r"(?i:hypgeom\.dist|binom\.dist|hypergeom\.(?:pmf|cdf|sf))",
@@ -153,6 +156,8 @@ def _classify(piece: str, match: re.Match[str], in_math: bool) -> tuple[Role, st
         return Role.STOP, "" if re.fullmatch(r"[=-]+>|={3,}|<-", text) else "relation"
     if piece == "truth":
         return Role.SYMBOL, "true" if text.rpartition("=")[2].strip()[0] in "Tt" else "false"
+    if piece == "size":
+        return Role.SYMBOL, NAME
     if piece in ("dots", "tied", "huge"):
         return Role.SYMBOL, piece
     return Role[piece], text if piece == "POSTFIX" else ""

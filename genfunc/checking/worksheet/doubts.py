@@ -5,8 +5,9 @@ innocent causes is possible. Each is one function, listed in `_CAUSES` with the 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose, worded
@@ -21,6 +22,7 @@ from genfunc.expressions.trees import subtrees
 
 _HUNDREDTHS = word_set("cent cents pence pennies percent percentage")
 _ARTICLES = word_set("a an the each every per one")
+_MOST_TRIALS = 12
 
 
 class Mismatch(NamedTuple):
@@ -61,10 +63,10 @@ def _is_chance(numeral: Numeral | None) -> bool:
     return numeral is not None and not numeral.whole and numeral.value <= 1
 
 
-def _is_pair(run: Sequence[TextToken], operator: str) -> bool:
-    """Whether a run is two whole numbers with this operator between them."""
+def _is_pair(run: Sequence[TextToken], *operators: str) -> bool:
+    """Whether a run is two whole numbers with one of these operators between them."""
     ends = [token.numeral for token in run[::2]]
-    return len(run) == 3 and run[1].meaning == operator and all(end and end.whole for end in ends)
+    return len(run) == 3 and run[1].meaning in operators and all(end and end.whole for end in ends)
 
 
 def _mixes_units(m: Mismatch) -> bool:
@@ -97,6 +99,40 @@ def _has_mixed_units(value: SideValue, word: str, is_right: bool) -> bool:
     if is_mixed and (is_right or result in nouns or not prose.MEASURES.isdisjoint(nouns)):
         return True
     return is_lone(value.run) and not is_right
+
+
+def _ends_in_subject(m: Mismatch) -> bool:
+    """`1/2 × 1/3 of income = 50`, `= 1/4 work left = 3/4`: the sign may be about the words."""
+    words = m.a.run[-1].unit.lower().split()
+    is_operation = words[:1] == ["of"] or not prose.FUNCTION_WORDS.isdisjoint(words)
+    return (is_operation and m.a.exact.low < 1) or (bool(words) and m.left.fills)
+
+
+def _has_lost_layout(m: Mismatch) -> bool:
+    """`(21/20)2`, `√64 × 81`, `52 = 25`, `18/5 = 33/5`: plain text loses raised digits and bars."""
+    runs = [m.a.run, m.b.run, *(token.inside for token in m.tokens)]
+    for first, second in (pair for run in runs for pair in pairwise(run) if not pair[0].in_math):
+        is_raised = first.role is Role.GROUP and second.numeral and not second.gap
+        if is_raised or (first.text == "√" and second.numeral and len(m.tokens) > 3):
+            return True
+    for changes in islice(_unflattened([t for t in m.tokens if not t.in_math]), _MOST_TRIALS):
+        left, right = (tried(value.tree, changes) for value in (m.a, m.b))
+        if left is not None and left == right:
+            return True
+    return False
+
+
+def _unflattened(tokens: list[TextToken]) -> Iterator[dict[TextToken, Fraction]]:
+    """Other values for some numbers: `52` as 5², and the `33` of `33/5` as that of 3⅗."""
+    short = [token for token in tokens if re.fullmatch(r"[1-9]\d{1,3}", token.text)]
+    powers = {t: Fraction(t.text[:-1]) ** int(t.text[-1]) for t in short if t.text[-1] > "1"}
+    yield {token: power for token, power in powers.items() if token.text[-1] == "2"}
+    yield powers
+    for top, slash, bottom in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if top in short and slash.text == "/" and bottom.numeral:
+            for at in range(1, len(top.text)):
+                yield {top: int(top.text[:at]) * bottom.numeral.value + int(top.text[at:])}
+    yield from ({token: power} for token, power in powers.items())
 
 
 def _is_equation(m: Mismatch) -> bool:
@@ -172,23 +208,23 @@ def _is_share(m: Mismatch) -> bool:
     """`3/4 = 15`, where three quarters of something are 15; or `48 = 100% + 20%`."""
     run = m.a.run[0].inside if len(m.a.run) == 1 and m.a.run[0].inside else m.a.run
     percents = [_is_all_percent(value) for value in (m.a, m.b)]
-    is_share = (_is_pair(run, "/") and m.a.exact.low < 1) or (is_lone(run) and percents[0])
+    is_share = (_is_pair(run, "/", "in") and m.a.exact.low < 1) or (is_lone(run) and percents[0])
     if is_share and m.b.exact.low > 1 and not percents[1]:
         return not m.a.tested
     return is_lone(run) and m.a.exact.low > 2 and percents == [False, True] and not m.a.tested
 
 
 def _is_all_percent(value: SideValue) -> bool:
-    return all(token.numeral.percent for token in flattened(value.run) if token.numeral)
+    return {token.numeral.percent for token in flattened(value.run) if token.numeral} == {True}
 
 
 def _has_loose_percent(m: Mismatch) -> bool:
     """`= 300/7 %`, where the sign is for the whole fraction; `1.1025 = 10.25%`, a growth."""
-    last = m.b.run[-1].numeral
-    if last is None or not last.percent:
-        return False
-    is_fraction = len(m.b.run) == 3 and m.b.run[1].meaning == "/"
-    return is_fraction or abs(m.a.exact.low - 1 - m.b.exact.low) < last.step
+    for run in m.a.run, m.b.run:
+        if len(run) == 3 and run[1].meaning == "/" and run[2].numeral and run[2].numeral.percent:
+            return True
+    last = _lone(m.b)
+    return last is not None and last.percent and abs(m.a.exact.low - 1 - last.value) < last.step
 
 
 def _is_rough(m: Mismatch) -> bool:
@@ -254,6 +290,7 @@ def _follows_operand(m: Mismatch) -> bool:
 
 _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_mixes_units, "its numbers count different things"),
+    (_ends_in_subject, WORDS_AROUND),
     (_is_equation, EQUATION),
     (_is_other_name, "a letter or word in it may not be the name that was given a value"),
     (_has_lettered_number, "the letter after a number may be a name"),
@@ -270,4 +307,5 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_is_probability, "P may be a probability here"),
     (_follows_minus, "the dash before it may be a minus"),
     (_follows_operand, WORDS_AROUND),
+    (_has_lost_layout, "a power, a root or a mixed number in it may have been typed on one level"),
 ]

@@ -25,6 +25,7 @@ from genfunc.expressions.notation import (
     plain_notation,
 )
 from genfunc.expressions.numerals import SCALE_WORDS
+from genfunc.expressions.tokens import SET_SIZE
 from genfunc.expressions.traced import TracedText
 
 _TAGS = (
@@ -56,6 +57,8 @@ _MATH = re.compile(
     r"|(?<![\\\d])\$(?=\S)([^$\n]*[^$\s\\])\$(?!\d)",
     re.DOTALL,
 )
+_SIZE_IN_FORMULA = re.compile(rf"{SET_SIZE}(?= ?=| [-+×·*/] )|(?<=[-+×·*/=] ){SET_SIZE}")
+"""Bars that are no edges of a table's cell."""
 _LONGEST_DOUBLE = 100
 _FORMULA = re.compile(f"{MATH_ON}[^{MATH_ON}{MATH_OFF}]*{MATH_OFF}")
 
@@ -67,13 +70,16 @@ def plain(original: str) -> TracedText:
 
 
 def is_doubled(original: str, sign: int) -> bool:
-    """Whether the sign at this place is in a formula that is repeated with nothing between.
+    """Whether the equation whose sign is here, or a side of it, is repeated with nothing between.
 
     Copying a typeset formula from a web page gives that, and loses its fraction bars and powers.
     """
-    before = re.split(r"\s", original[max(sign - _LONGEST_DOUBLE, 0) : sign])[-1]
-    after = re.split(r"\s", original[sign : sign + _LONGEST_DOUBLE])[0]
-    return bool(re.search(r"([^=,;]+=[^,;]+)\1", before + after))
+    before = original[max(sign - _LONGEST_DOUBLE, 0) : sign]
+    after = original[sign : sign + _LONGEST_DOUBLE]
+    equation = re.split(r"\s", before)[-1] + re.split(r"\s", after)[0]
+    sides = [*before.split()[-1:], *after[1:].split()[:1]]
+    is_side = any(re.fullmatch(r"(.+[×⋅+*].*[\d!])\1", side) for side in sides)
+    return is_side or bool(re.search(r"([^=,;]+=[^,;]+)\1", equation))
 
 
 def _without_html(text: TracedText) -> TracedText:
@@ -139,9 +145,9 @@ def _line(line: TracedText, goes_on: bool) -> TracedText:
             "" if re.fullmatch(r" *[-_]+", line.text) else STOP, line, len(line.text)
         )
     line = line.sub(r"^ *[-+*] +\[[ xX]\] ", STOP).sub(r"(?<!\\)\\$", "")
-    is_row = re.fullmatch(r" *\|(?: .*|.*\|)|[^|=]+(?:\|[^|=]*){2,}", line.text)
-    if is_row or " | " in line.text:
-        line = line.sub(r"(?<!\\)\|", CELL)
+    unsized = _SIZE_IN_FORMULA.sub("A", line.text)
+    if re.fullmatch(r" *\|(?: .*|.*\|)|[^|=]+(?:\|[^|=]*){2,}", unsized) or " | " in unsized:
+        line = line.sub(rf"({_SIZE_IN_FORMULA.pattern})|(?<!\\)\|", lambda m: m[1] or CELL)
     line = line.sub(r"(?<!\w)(\*{1,2}|_{1,2})([CP])\1(?=\()", r"\2")
     line = line.sub(r"(?<=[\d)]) \*([\d.,]+)\* (?=[\d(])", r" * \1 * ")
     # A spreadsheet's formula starts with a sign that equates nothing.

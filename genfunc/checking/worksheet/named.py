@@ -19,7 +19,7 @@ from genfunc.expressions.tokens import MAX_DEPTH, NAME, Role, TextToken, flatten
 from genfunc.expressions.trees import MathTree, free_names, number_at, subtrees
 
 _PASSING_LINES = 5
-"""How long a value lasts that was only supposed, or that solved an equation."""
+"""How long a value lasts that was only supposed, solved an equation, or is an event's chance."""
 _LARGEST_FORMULA = 10 * MAX_DEPTH
 _SUPPOSING = word_set("if when for at try say unless case")
 _LEADING = prose.CONNECTIVES | _SUPPOSING | word_set("let suppose with the")
@@ -123,7 +123,7 @@ class NamedValues:
         is_supposed = any(token.text.lower() in _SUPPOSING for token in before)
         if not is_supposed and not (before and before[-1].text.lower() == "let"):
             self._stated[name.text].append((name.span[0], name.line))
-        is_passing = is_supposed or name.text in self._unknowns
+        is_passing = is_supposed or name.text in self._unknowns or name.text.startswith("P(")
         is_worked_out = isinstance(links[-1], SideValue) and is_lone(links[-1].run)
         self._values[name.text] = _NamedValue(
             trees[0], trees[-1], name.line, is_passing, is_worked_out
@@ -163,6 +163,9 @@ def starts_phrase(name: TextToken, before: Sequence[TextToken]) -> bool:
     if not before or before[-1].role is not Role.WORD:
         return True
     word = before[-1].text.lower()
+    if word == "and" and len(before) > 1 and len(before[-2].text) == 1:
+        # `the work of A and B = 1/2`, but `n = m and k = 5`.
+        return not before[-2].text.isalpha() or any(t.role is Role.SIGN for t in before[-3:])
     if word in _LEADING:
         return True
     is_word = len(name.text) > 1 and name.text.replace(" ", "").isalpha()

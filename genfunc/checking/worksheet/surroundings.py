@@ -25,6 +25,7 @@ WORDS_AROUND = "the words around it may change its meaning"
 IN_PART = "only part of a side could be read"
 UNREAD = (WORDS_AROUND, IN_PART)
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
+_NAMING = prose.LABELS | prose.PREPOSITIONS
 _LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
 
 
@@ -59,7 +60,7 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
         return "a bracket before it is never closed"
     if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
         return "a bracket before it is never opened"
-    is_function = words[-1] == "of" and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
+    is_function = words[-1] in ("of", "in") and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
     if is_function or words[-1] in prose.MODIFIERS or _is_linked(before[::-1], prose.LINKS):
         return WORDS_AROUND
     if is_lone(side) and _may_be_name(side[0], before):
@@ -87,7 +88,7 @@ def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
     """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
     last = before[-1]
     assert number.numeral is not None
-    if last.meaning == "relation" or last.text == "&" or last.text.lower() in prose.LABELS:
+    if last.meaning == "relation" or last.text == "&" or last.text.lower() in _NAMING:
         return True
     is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
     if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
@@ -119,6 +120,8 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
         return "the dash after it may be a minus"
     if first.role is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
         return "the fraction after it may belong to it"
+    if first.text == ":" and len(after) > 1 and after[1].role in STARTS:
+        return "it may be part of a ratio"
     if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
         return "a bracket after it is never closed"
     if _goes_on_past_words(after) and not any(token.role is Role.SIGN for token in after):
