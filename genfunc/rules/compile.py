@@ -188,15 +188,21 @@ def compile_zoned(
     scope = Scope(format, inventory, {})
     scope.zones, scope.looks, parameters = (), looks, scope.parameters
 
-    def compiled(texts: Sequence[ZonedText], compile_tree: Callable[[Scope, Node], _T]) -> list[_T]:
+    def compiled(
+        texts: Sequence[ZonedText],
+        compile_tree: Callable[[Scope, Node], _T],
+        is_number: bool = False,
+    ) -> list[_T]:
         found = []
         for text, zones, constants, place in texts:
             scope.view = zones
             scope.parameters = parameters | {normalize(name): v for name, v in constants.items()}
-            found.append(compile_text(scope, RuleText(text, place), compile_tree, errors))
+            source = RuleText(text, place)
+            found.append(compile_text(scope, source, compile_tree, errors, is_number=is_number))
         return [each for each in found if each is not None]
 
-    stated, amounts = compiled(conditions, compile_condition), compiled(quantities, needed_quantity)
+    stated = compiled(conditions, compile_condition)
+    amounts = compiled(quantities, needed_quantity, is_number=True)
     counts = compiled(selectors, copies_of)
     raise_together(errors + standing_faults(scope, inventory.present))
     partition = ir.partition_for(inventory, inventory.present, [*stated, *amounts, *counts])

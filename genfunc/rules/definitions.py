@@ -1,10 +1,11 @@
 """Definitions: names that stand for a selector, a quantity or a condition.
 
 A defined name is read as if its text were written there in parentheses, and that is how it is
-compiled: each text is expanded before it is parsed, so no later stage knows of definitions.
+compiled: each text is expanded before it is parsed, so no later stage knows of definitions. A
+selector's name stands for its copies where a number belongs, as a card's name does.
 
 >>> from genfunc import Format
->>> format = Format(define={"starter": "Fox or Owl", "ready": "count(starter) >= 2"})
+>>> format = Format(define={"starter": "Fox or Owl", "ready": "starter >= 2"})
 >>> expanded(format, RuleText("not ready", "")).text
 'not (count((Fox or Owl)) >= 2)'
 """
@@ -16,16 +17,17 @@ from graphlib import CycleError, TopologicalSorter
 from genfunc.errors import GenfuncError, InputError, LimitError, raise_together
 from genfunc.model import CardChoice, Format, changed_card, changed_format
 from genfunc.rules.parser import parse
-from genfunc.rules.syntax import Node, RuleText, keyword_nodes, placed, walk
+from genfunc.rules.syntax import LOGICAL, Node, RuleText, keyword_nodes, placed, walk
 from genfunc.text import normalize
 
 MAX_LENGTH = 1_000_000
 """The most characters of an expanded text. Each definition may double the length of the last."""
+_OF_NUMBERS = ("compare", "range", "sum", "product", "negative")
 
 
-def expanded(format: Format, source: RuleText) -> RuleText:
-    """The text with the format's definitions written out."""
-    return _substituted(source, resolved(format)) if format.define else source
+def expanded(format: Format, source: RuleText, *, is_number: bool = False) -> RuleText:
+    """The text with the format's definitions written out. `is_number` says so of the whole text."""
+    return _substituted(source, resolved(format), is_number) if format.define else source
 
 
 def written_out(format: Format) -> Format:
@@ -99,12 +101,29 @@ def _words(source: RuleText) -> Iterator[Node]:
     return (node for node in nodes if node.kind == "word" and node not in keywords)
 
 
-def _substituted(source: RuleText, texts: Mapping[str, str]) -> RuleText:
+def _numbers(tree: Node, is_number: bool) -> set[Node]:
+    """The nodes that stand where a number may belong, but a selector or a condition may not."""
+    found = {tree} if is_number else set()
+    for node in walk(tree):
+        function = node.value if node.kind == "call" else ""
+        if node.kind in _OF_NUMBERS or function in ("least", "greatest"):
+            found.update(node.children)
+        elif function == "most":
+            found.update(node.children[:1])
+        elif node in found and (node.kind == "list" or function in ("after", "turn", "aside")):
+            found.update(node.children)
+    return found
+
+
+def _substituted(source: RuleText, texts: Mapping[str, str], is_number: bool = False) -> RuleText:
     text, done, names = "", 0, {}
+    numbers = _numbers(parse(source.text, source.place), is_number)
     for node in sorted(_words(source), key=lambda node: node.start):
         if node.value in texts:
             text += source.text[done : node.start]
             full = f"({texts[node.value]})"
+            if node in numbers and parse(texts[node.value], source.place).kind in LOGICAL:
+                full = f"count({full})"
             names[len(text), len(text) + len(full)] = source.written(node).strip("( )")
             text, done = text + full, node.end
             if len(text) > MAX_LENGTH:

@@ -46,7 +46,8 @@ class Instance:
                 playable_known = False
             self.conditions.append(ir.TRUE if condition is None or index in without else condition)
         self.breakdowns = [
-            compile_text(scope, RuleText(text, "--by"), needed_quantity, errors) or ir.RowLinear(0)
+            compile_text(scope, RuleText(text, "--by"), needed_quantity, errors, is_number=True)
+            or ir.RowLinear(0)
             for text in by
         ]
         self.required = [part for condition in self.conditions for part in ir.required(condition)]

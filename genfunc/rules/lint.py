@@ -1,11 +1,12 @@
 """Checks for formats that are valid, but probably do not say what their author meant.
 
 - `warn_of_or`: `size = 40 or 60` is two conditions, not two sizes.
+- `warn_of_and`: `count(Fox and Owl)` counts cards that are both, not decks that have both.
 - `note_overlap`: `W and U` can be passed by one card that is both.
 - `misspelt_keys`: a card with `maks = 4` has an attribute that no rule reads, and no cap. That
   would change the count silently, so it is an error.
 
-The first two are called as conditions are compiled, and the last once every rule has been.
+The first three are called as rules are compiled, and the last once every rule has been.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,7 +21,7 @@ from genfunc.rules.scope import Scope
 from genfunc.rules.syntax import Node, placed, printable, walk
 from genfunc.rules.table import CardTable, elements
 from genfunc.rules.words import word_rows
-from genfunc.text import attribute_name
+from genfunc.text import attribute_name, listed
 
 _OTHER_SPELLINGS = {
     "max": "maks macs mak maximum maximun maxcopies max_copies max_copy max_count max_number "
@@ -101,6 +102,17 @@ def _warn_of_cards(
     )
     scope.remark(Node("or", start, end), lambda _: text)
     return True
+
+
+def warn_of_and(scope: Scope, selector: Node) -> None:
+    """A count of words joined by `and`, which has picked no card, may be meant as a condition."""
+    if selector.kind == "and" and all(is_card_word(scope, each) for each in selector.children):
+        words = [scope.written(each) for each in selector.children]
+        text = (
+            f"No card is {listed(words)} at once, so this counts 0. For whether the deck has each "
+            f"of them, write holds({scope.written(selector)})."
+        )
+        scope.remark(selector, lambda _: text)
 
 
 def note_overlap(scope: Scope, node: Node) -> None:

@@ -20,10 +20,11 @@ from genfunc.problem import intervals
 from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir
 from genfunc.rules.copies import CopyTest, cards_by_copies, copies_test, is_copies
+from genfunc.rules.lint import warn_of_and
 from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
 from genfunc.rules.scope import Scope
 from genfunc.rules.selectors import Pieces, pieces, selected
-from genfunc.rules.syntax import Node, walk
+from genfunc.rules.syntax import LOGICAL, Node, walk
 from genfunc.rules.table import CardColumn
 from genfunc.rules.words import check_hyphens, readings_of
 from genfunc.text import listed, nearest
@@ -198,7 +199,18 @@ def _product(scope: Scope, node: Node) -> ir.RowLinear:
 
 @quantity_function("count", "count(SELECTOR)")
 def _count(scope: Scope, node: Node) -> ir.RowQuantity:
-    return copies_of(scope, *arguments(scope, node, 1, 1))
+    (selector,) = arguments(scope, node, 1, 1)
+    try:
+        copies = copies_of(scope, selector)
+    except InputError as error:
+        if not scope.source.is_defined(node):
+            raise
+        name = scope.written(node)
+        advice = f"`{name}` is counted as a selector. If it is a condition, write holds({name})."
+        raise type(error)(f"{error}\n{advice}") from None
+    if not copies.parts:
+        warn_of_and(scope, selector)
+    return copies
 
 
 @quantity_function("left", "left(SELECTOR)")
@@ -260,7 +272,7 @@ def _attribute_and_cards(scope: Scope, given: tuple[Node, ...]) -> tuple[Node, P
 def _numbers(scope: Scope, node: Node) -> list[tuple[Zones, Number, RowSet]]:
     """The selected cards by the number that `sum` or `max` reads on them."""
     attribute, selection = _attribute_and_cards(scope, arguments(scope, node, 1, 2))
-    if attribute.kind in ("compare", "and", "or", "not", "implies"):
+    if attribute.kind in LOGICAL:
         raise scope.error(attribute, f"This is a selector. Write {USAGE[node.value]}.")
     number = arithmetic.needed_expression(scope, attribute)
     if not number.attributes:

@@ -256,6 +256,8 @@ def compile_text(
     source: RuleText,
     compile_tree: Callable[[Scope, Node], _T],
     errors: list[GenfuncError],
+    *,
+    is_number: bool = False,
 ) -> _T | None:
     """Parse and compile one text. If it is wrong, add to `errors` and return None.
 
@@ -263,7 +265,7 @@ def compile_text(
     """
     scope.source, before = source, len(scope.faults)
     try:
-        scope.source = source = expanded(scope.format, source)
+        scope.source = source = expanded(scope.format, source, is_number=is_number)
         return compile_tree(scope, parse(source.text, source.place))
     except UnreadableError as error:
         errors.append(InputError(str(error)))

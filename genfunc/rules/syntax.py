@@ -30,6 +30,8 @@ NodeKind = Literal[
     "implies",
 ]
 
+LOGICAL = ("compare", "and", "or", "not", "implies")
+"""The kinds of node that make a selector or a condition, and never a number."""
 KEYWORDS = frozenset({"and", "or", "not", "implies", "in", "has", "within"})
 _FUNCTION_KEYWORDS = {"each": ("by", 2), "distinct": ("copies", 2), "values": ("copies", 3)}
 """By function: its own word, and the number of arguments from which the last one has it."""
@@ -150,6 +152,10 @@ class RuleText(NamedTuple):
     def error(self, node: Node, message: str) -> InputError:
         """An error that points at the node."""
         return InputError(self.point(node, message))
+
+    def is_defined(self, node: Node) -> bool:
+        """Whether the node is all that a defined name was written out to."""
+        return any(span == (node.start, node.end) for span, _ in self.names)
 
     def written(self, node: Node) -> str:
         """The node as it was typed, with the names of definitions, and without outer brackets."""

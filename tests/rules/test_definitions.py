@@ -65,3 +65,32 @@ def test_definitions_that_keep_doubling_are_refused():
     define = {"d0": "A", **{f"d{n + 1}": f"d{n} + d{n}" for n in range(60)}}
     with pytest.raises(gf.LimitError, match="characters"):
         gf.count(caps=[2], rule="d60", define=define)
+
+
+@pytest.mark.parametrize("text", ["Fox or Owl", "not Imp", "name in (Fox, Owl)", "(alias)"])
+@pytest.mark.parametrize(
+    "rule",
+    ["{} >= 2", "2 * {} - Imp = 0", "{} in 1..2", "Imp in (0, {})", "least({}, Imp) = 1"],
+)
+def test_a_selectors_name_counts_copies_where_a_number_belongs(text, rule):
+    format = gf.Format(CARDS, ["size = 3"], define={"alias": "Owl or Fox", "starter": text})
+    expected = gf.count(format, rule=rule.format("count(Fox or Owl)"))
+    assert gf.count(format, rule=rule.format("starter")) == expected > 0
+    assert gf.count(format, rule="ready", define={"ready": rule.format("starter")}) == expected
+
+
+def test_a_selectors_name_is_a_number_in_breakdowns_and_odds():
+    format = gf.Format(CARDS, ["size = 3"], define=DEFINE)
+    assert dict(gf.count_by(format, "starter")) == dict(gf.count_by(format, "Fox + Owl"))
+    deck = {"deck": "3 Fox, 2 Owl, 9 Imp", "hand": 3, "define": DEFINE}
+    for event in ["{} >= 2", "after(2, {}) = 2"]:
+        named, plain = (gf.odds(event.format(each), **deck) for each in ("starter", "Fox + Owl"))
+        assert named.as_json()["probability"] == plain.as_json()["probability"]
+
+
+def test_a_condition_is_not_silently_counted():
+    format = gf.Format(CARDS, ["size = 3"], define={**DEFINE, "combo": "Fox and Owl"})
+    with pytest.raises(gf.InputError, match=r"holds\(ready\)"):
+        gf.count(format, rule="ready + Imp = 2")
+    with pytest.warns(gf.GenfuncWarning, match=r"holds\(Fox and Owl\)"):
+        gf.count_by(format, "combo")
