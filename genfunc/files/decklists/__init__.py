@@ -4,12 +4,13 @@ Every line is a card, a heading or known decoration, on evidence. Doubt is an er
 that names the line. A list takes three steps:
 
 1. `detect` picks the reader of its family, which says what each line is in an `account`.
-2. `placing` decides which zone each section is in. `boundary` weighs the sizes for it.
+2. `placing` decides which zone each section is in. `boundary` weighs the sizes for it, and `totals`
+   holds the result to the numbers that the list states.
 3. `builder` spells each card one way and adds up the copies.
 
 | Reader | Family |
 |---|---|
-| `typed`, with `outline` | lines such as `4 Name` under headings: most exports |
+| `typed`, with `outline` and `counted` | lines such as `4 Name` under headings: most exports |
 | `titled`, `forge` | NetrunnerDB and ThronesDB; Forge. They hand the cards to `typed`. |
 | `passcodes`, `hearthstone` | .ydk and `ydke://`; Hearthstone's export and deck code |
 | `markup` | the XML of MTGO, Cockatrice and OCTGN |

@@ -30,7 +30,7 @@ class ListedCard(NamedTuple):
     home: Heading | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class ListSection:
     """The cards from one heading or blank line to the next."""
 
@@ -57,6 +57,8 @@ class Account:
         self.picks: list[tuple[str, ListedCard]] = []
         self.totals: list[tuple[DeckLine, int]] = []
         self.ignored: list[DeckLine] = []
+        self.doubts: list[tuple[DeckLine, str]] = []
+        """Warnings that are given only if the main deck turns out to have an unusual size."""
         self.habits: set[str] = set()
         """The doubtful printings that this list's cards are known to have."""
         self._errors: list[GenfuncError] = []

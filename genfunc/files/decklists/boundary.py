@@ -13,6 +13,8 @@ from genfunc.text import counted
 
 MOST_PICKED = 2
 """How many cards may stand apart from a deck as its commanders."""
+_LIMITED, _CONSTRUCTED = 40, 60
+"""The smallest decks that MTGO exports."""
 
 
 def size_of(sections: Sequence[ListSection]) -> int:
@@ -23,6 +25,11 @@ def size_of(sections: Sequence[ListSection]) -> int:
 def is_usual(size: int) -> bool:
     """Whether main decks often have this size."""
     return size in words()["sizes"]
+
+
+def is_whole(size: int, account: Account) -> bool:
+    """Whether a main deck has the game's size or a usual one."""
+    return size == account.size or is_usual(size)
 
 
 def complete_at(main: Sequence[ListSection], account: Account) -> int | None:
@@ -48,7 +55,7 @@ def sideboard_blocks(blocks: Sequence[ListSection], account: Account) -> Sequenc
         return ()
     at = complete_at(blocks, account)
     if len(blocks) == 2 and blocks[0].heading is None:
-        is_side, is_sure = _second_block(blocks[0], blocks[1], at is not None, account)
+        is_side, is_sure = _second_block(blocks[0], blocks[1], account)
         at = 1
     elif at is not None:
         # A few cards more may just be a large deck, so it takes a full sideboard.
@@ -68,25 +75,27 @@ def sideboard_blocks(blocks: Sequence[ListSection], account: Account) -> Sequenc
     return ()
 
 
-def _second_block(
-    first: ListSection, second: ListSection, is_complete: bool, account: Account
-) -> tuple[bool, bool]:
+def _second_block(first: ListSection, second: ListSection, account: Account) -> tuple[bool, bool]:
     """Whether the second of two blocks is the sideboard, as in MTGO, and whether that is sure."""
     total = first.copies + second.copies
     is_small = second.copies <= words()["sideboard"]
     if account.size in (first.copies, total):
         return account.size == first.copies, True
-    names = {card.readings[-1].name for card in first.cards}
-    if is_small and is_complete:
-        return True, True
+    if complete_at([first, second], account):
+        return True, is_small
     if is_usual(total) and not is_usual(first.copies):
-        return False, False
+        return first.copies > _CONSTRUCTED and second.copies == words()["sideboard"], False
+    names = {card.readings[-1].name for card in first.cards}
     if any(card.readings[-1].name in names for card in second.cards):
         return True, is_small
-    if is_usual(first.copies) and not is_usual(total):
-        return True, False
-    # A large stack is likely to be lands, which a sideboard seldom has.
-    stacks = [max(card.copies for card in block.cards) for block in (first, second)]
+    if is_small and first.copies >= _CONSTRUCTED:
+        return True, True
     if is_small:
-        return second.copies <= first.copies and stacks[1] <= words()["playset"], False
-    return is_usual(first.copies) and stacks[1] <= words()["playset"] < stacks[0], False
+        return second.copies <= first.copies and not (is_usual(total) and _has_lands(second)), False
+    is_deck = first.copies >= (_LIMITED if _has_lands(first) else _CONSTRUCTED)
+    return is_deck and not _has_lands(second), False
+
+
+def _has_lands(block: ListSection) -> bool:
+    """Whether it has a stack that is larger than most cards may have."""
+    return any(card.copies > words()["playset"] for card in block.cards)

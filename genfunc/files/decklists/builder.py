@@ -1,5 +1,6 @@
 """Makes the `Decklist` from an account: spells each card one way, and adds up its copies."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -9,6 +10,7 @@ from genfunc.files.decklists.boundary import MOST_PICKED
 from genfunc.files.decklists.decorations import CardReading, likeliest
 from genfunc.files.decklists.lines import DeckLine
 from genfunc.files.decklists.placing import Placement
+from genfunc.files.decklists.totals import check_totals
 from genfunc.files.decklists.words import is_word, meaning
 from genfunc.files.names import loose
 from genfunc.model import Decklist
@@ -16,6 +18,8 @@ from genfunc.text import normalize
 from genfunc.values import shown
 
 _STRAIGHT = str.maketrans("‘’“”„", '\'\'"""')
+# What may be a decoration, though it is too like a name to be taken off: `Fox M10`, `Fox 7/99`.
+_TRAILER = re.compile(r"(?<=\w)(?:\W{1,3}(?:[A-Z][A-Z0-9]{2,3}|[0-9]+/[0-9]+)|\W{1,4}| // .*)$")
 
 
 def build_decklist(account: Account) -> Decklist:
@@ -25,7 +29,9 @@ def build_decklist(account: Account) -> Decklist:
     for choice, card in account.picks:
         builder.pick(choice, card)
     left_out = []
-    for card, home, tag in Placement(account).cards():
+    placement = Placement(account)
+    check_totals(placement)
+    for card, home, tag in placement.cards():
         if home.role == "pick":
             builder.pick(home.name, card)
         elif home.role == "outside":
@@ -46,6 +52,10 @@ def _is_barer(reading: CardReading, other: CardReading) -> bool:
     return reading.name != other.name and reading.name in other.name
 
 
+def _stem(name: str) -> str:
+    return loose(_TRAILER.sub("", name))
+
+
 def _twins(account: Account) -> dict[str, list[ListedCard]]:
     """The cards whose names differ only in what may be a printing, by the name without it."""
     alike: dict[str, dict[str, ListedCard]] = defaultdict(dict)
@@ -56,7 +66,7 @@ def _twins(account: Account) -> dict[str, list[ListedCard]]:
             bare = next((each for each in later[1:] if _is_barer(each, likely)), likely)
             is_variant = bare is not likely and any(is_word(p, "variants") for p in bare.printing)
             if not is_variant and not any(account.glossary.knows(r.name) for r in card.readings):
-                alike[loose(bare.name)].setdefault(loose(likely.name), card)
+                alike[_stem(bare.name)].setdefault(loose(likely.name), card)
     return {bare: list(cards.values()) for bare, cards in alike.items() if len(cards) > 1}
 
 
@@ -82,7 +92,7 @@ class _DecklistBuilder:
         reading = likeliest(card.readings, self.account.habits)
         # A printing that would split one card in two is taken off, even if it is no habit.
         doubtful = (each for each in card.readings if each.trust not in ("always", "never"))
-        reading = next((each for each in doubtful if loose(each.name) in self.twins), reading)
+        reading = next((each for each in doubtful if _stem(each.name) in self.twins), reading)
         return reading._replace(name=reading.name.translate(_STRAIGHT))
 
     def add(self, zone: str, card: ListedCard, heading: str) -> None:

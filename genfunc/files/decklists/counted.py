@@ -1,44 +1,51 @@
 """Headings that start with a count, such as `20 LANDS`, which look just like cards.
 
 Such a line may be a heading if the cards below it add up to its count. That can be a coincidence,
-as in `4 Fox` over `4 Owl`, so it takes more: its words, its capitals, or other headings like it.
+as in `4 Fox` over `4 Owl`, so the other signs are added up too. Many make a heading, and some make
+a warning.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from genfunc.files.decklists.account import Account
+from genfunc.files.decklists.account import NO_LINE, Account
+from genfunc.files.decklists.boundary import is_usual
 from genfunc.files.decklists.decorations import readings
-from genfunc.files.decklists.headings import (
-    FRAME,
-    Heading,
-    heading_named,
-    role_of,
-    split_heading,
-)
+from genfunc.files.decklists.glossary import Glossary
+from genfunc.files.decklists.headings import FRAME, Heading, heading_named, role_of, split_heading
 from genfunc.files.decklists.lines import DeckLine
 from genfunc.files.decklists.words import words
 from genfunc.values import shown
 
 _LONGEST_SECTION = 100
-_SORTING = ("type", "unknown")
-_COUNT = re.compile(r"([0-9]{1,9}) (?:cards? )?([^\s\"].*)")
+_SOME_SIGNS, _MANY_SIGNS = 3, 4
+_COUNT = re.compile(r"([0-9]{1,9})(x?) (?:cards? )?([^\s\"].*)")
 
 
-class _CountedLine(NamedTuple):
-    """A line that starts with a count, and what would make it a heading."""
+@dataclass
+class _CountedLine:
+    """A line that starts with a count, and the signs that it is a heading."""
 
+    line: DeckLine
     heading: Heading
     is_known: bool
     """Its words are a heading even with no count."""
+    is_over_card: bool
     is_marked: bool
     """It has a colon, is written unlike the card below it, or is a comment of known words."""
+    is_plural: bool
+    """Its words are a plural, and unless they are known, the card below it is none."""
+    is_first: bool
+    """It starts a block, or follows the cards of another such heading."""
+    last: int | None = None
+    """The index of the card at which those below add up to its count, if they do."""
+    is_over_several: bool = False
 
     @property
-    def is_plural(self) -> bool:
-        return self.heading.name.casefold().endswith("s")
+    def is_named(self) -> bool:
+        """Whether its words could sort a deck."""
+        return self.heading.role != "unknown"
 
     @property
     def is_large(self) -> bool:
@@ -46,147 +53,140 @@ class _CountedLine(NamedTuple):
         return bool(self.heading.stated and self.heading.stated > words()["playset"])
 
     @property
-    def looks_like_one(self) -> bool:
-        return self.is_marked or self.heading.role != "unknown"
+    def signs(self) -> int:
+        """The weight of the evidence, which is none unless the cards add up."""
+        strong = [self.is_named, self.is_marked]
+        weak = [self.is_plural, self.is_large, self.is_first, self.is_over_several]
+        return 0 if self.last is None else 2 * sum(strong) + sum(weak)
 
 
 def counted_headings(
     lines: Sequence[DeckLine], others: Collection[int], account: Account
 ) -> dict[int, Heading]:
     """Such headings by their index. `others` are the indexes of the headings known so far."""
-    claims = {
-        at: c for at in range(len(lines)) if at not in others and (c := _claim(lines, at, account))
+    found = {
+        at: each
+        for at in range(len(lines))
+        if at not in others and (each := _counted_line(lines, at, others, account.glossary))
     }
-    runs = list(_runs(lines, others, claims))
-    ends = dict(pair for run in runs for pair in _sections(run, lines, claims))
-    sure = _sure(ends, runs, claims, bool(others))
-    found: dict[int, Heading] = {}
-    # The nearest heading, if it is a counted one of a type. Others like it follow suit.
-    latest = min((at for at in sure if claims[at].heading.role in _SORTING), default=None)
-    for at, line in enumerate(lines):
-        claim = claims.get(at)
-        if claim is None:
-            latest = None if at in others else latest
-            continue
-        is_alike = latest is not None and lines[latest].is_comment == line.is_comment
-        is_over_cards = at + 1 < len(lines) and lines[at + 1].counted is not None
-        is_plain = claim.is_known and is_over_cards and (claim.is_marked or claim.is_plural)
-        # `placing` points out a plain heading whose count is wrong.
-        if at in sure or (is_alike and at in ends) or (is_plain and sure and not line.is_comment):
-            found[at] = claim.heading
-            latest = at if claim.heading.role in _SORTING else None
-        elif line.is_comment and at in ends and (ends[at] > at + 1 or claim.is_large):
-            found[at] = claim.heading  # It is no card that was swapped for the next.
-        elif not line.is_comment and (
-            _is_suspect(claim, at in ends, is_over_cards)
-            or (at in ends and claim.is_large and at > runs[0][0] and lines[at - 1].is_gap)
-        ):
-            account.warn(
-                line,
-                f"took {shown(line.text)} as cards, not as a heading over those below. "
-                f"A heading is written `{claim.heading.name} ({claim.heading.stated})`.",
-            )
-    return found
+    for at in reversed(found):
+        _add_up(at, found, lines, others)
+    _drop_inner(found)
+    likely = [at for at, each in found.items() if each.signs >= _MANY_SIGNS]
+    has_parts = bool(others) or any(line.is_gap for line in lines[1:-1])
+    sure = {at for at, each in found.items() if _stands_alone(each, has_parts=has_parts)}
+    sure.update(likely if len(likely) > 1 else ())
+    # The list is sorted by such headings, in comments or else in plain lines.
+    styles = {lines[at].is_comment for at in sure if found[at].heading.is_tag}
+    headings = {}
+    for at, each in found.items():
+        if at in sure or (each.line.is_comment in styles and _follows_suit(each)):
+            headings[at] = each.heading
+        elif not each.line.is_comment:
+            _point_out(each, account)
+    return headings
 
 
-def _claim(lines: Sequence[DeckLine], at: int, account: Account) -> _CountedLine | None:
-    line, glossary = lines[at], account.glossary
+def _counted_line(
+    lines: Sequence[DeckLine], at: int, others: Collection[int], glossary: Glossary
+) -> _CountedLine | None:
+    """The line, if it starts with a count and is no card of the pool."""
+    line = lines[at]
     match = _COUNT.fullmatch(line.text.strip(FRAME))
-    if not match or glossary.knows_some(match[2]):
+    if not match or glossary.knows_some(match[3]):
         return None
-    word = split_heading(match[2])[0]
-    below = next((each for each in lines[at + 1 : at + 3] if not each.is_gap), line)
-    name = readings(below.counted[1])[-1].name if below.counted else ""
+    below = next((each for each in lines[at + 1 : at + 3] if not each.is_gap), NO_LINE)
+    word = split_heading(match[3])[0]
+    card = readings(below.counted[1])[-1].name if below.counted else ""
+    is_known = role_of(word, glossary) is not None
+    if match[2] and not is_known:
+        return None
     heading = heading_named(word, glossary, int(match[1]))
-    is_marked = (
-        line.text.endswith(":")
-        or (
-            word.isupper() and sum(map(str.isalpha, word)) > 2 and bool(name) and not name.isupper()
-        )
-        or (line.is_comment and heading.role != "unknown")
-        or (line.text[0].isdigit() and bool(below.counted) and not re.match("[0-9]+ ", below.text))
+    marks = [
+        line.text.endswith(":"),
+        word.isupper() and sum(map(str.isalpha, word)) > 2 and not card.isupper(),
+        line.is_comment and heading.role != "unknown",
+        bool(re.match("[0-9]+ ", line.text)) and not re.match("[0-9]+ ", below.text),
+    ]
+    return _CountedLine(
+        line,
+        heading,
+        is_known,
+        is_over_card=bool(card),
+        is_marked=bool(card) and any(marks),
+        is_plural=word.casefold().endswith("s") and (is_known or not card.endswith("s")),
+        is_first=at == 0 or (at - 1 not in others and lines[at - 1].counted is None),
     )
-    return _CountedLine(heading, role_of(word, glossary) is not None, is_marked)
 
 
-def _runs(
-    lines: Sequence[DeckLine], others: Collection[int], claims: dict[int, _CountedLine]
-) -> Iterator[list[int]]:
-    """The runs of counted lines. What looks like a heading and stands alone joins the next run."""
+def _add_up(
+    at: int, found: dict[int, _CountedLine], lines: Sequence[DeckLine], others: Collection[int]
+) -> None:
+    """Find the last card under a line. Those after it have been added up already."""
 
-    def is_counted(at: int) -> bool:
-        return at in claims or (at not in others and lines[at].counted is not None)
+    def ends_section(index: int) -> bool:
+        if index == len(lines) or index in others or lines[index].counted is None:
+            return True
+        below = found.get(index)
+        return below is not None and (below.is_known or below.signs >= _MANY_SIGNS)
 
-    held: list[int] = []
-    for counted, group in groupby(range(len(lines)), is_counted):
-        run = list(group)
-        if counted:
-            yield held + run
-            is_lone = len(run) == 1 and run[0] in claims and claims[run[0]].looks_like_one
-            held = run if is_lone else []
-        elif not all(lines[at].is_gap for at in run):
-            held = []
-
-
-def _sections(
-    run: Sequence[int], lines: Sequence[DeckLine], claims: dict[int, _CountedLine]
-) -> Iterator[tuple[int, int]]:
-    """The first and last lines of sections that add up, one after another to a run's end."""
-
-    def may_start(place: int) -> bool:
-        return run[place] in claims and claims[run[place]].looks_like_one
-
-    ends: dict[int, int] = {}
-    for place in reversed(range(len(run))):
-        wanted = claims[run[place]].heading.stated if run[place] in claims else None
-        for end in range(place + 1, min(place + _LONGEST_SECTION, len(run))):
-            counted, claim = lines[run[end]].counted, claims.get(run[end])
-            if not wanted or not counted or counted[0] > wanted or (claim and claim.is_known):
-                break
-            wanted -= counted[0]
-            if not wanted and (end + 1 == len(run) or end + 1 in ends or may_start(end + 1)):
-                ends[place] = end
-    free = 0
-    for place in sorted(ends):
-        if place == free or (place > free and may_start(place)):
-            yield run[place], run[ends[place]]
-            free = ends[place] + 1
+    each, total = found[at], 0
+    if not each.is_over_card:
+        return
+    first = at + 2 if lines[at + 1].is_gap and (each.is_named or each.is_marked) else at + 1
+    for index in range(first, first + _LONGEST_SECTION):
+        if ends_section(index) or not (counted := lines[index].counted):
+            return
+        total += counted[0]
+        if total >= (each.heading.stated or 0):
+            break
+    after = found.get(index + 1)
+    is_before_another = after and (after.last is not None or after.is_named or after.is_marked)
+    if total == each.heading.stated and (ends_section(index + 1) or is_before_another):
+        each.last, each.is_over_several = index, index > first
 
 
-def _sure(
-    ends: dict[int, int],
-    runs: Sequence[Sequence[int]],
-    claims: dict[int, _CountedLine],
-    has_others: bool,
-) -> set[int]:
-    """Of the lines over their own sum, those with more evidence."""
-    starts = {run[0] for run in runs}
-
-    def is_alike(at: int) -> bool:
-        """A card may have a heading's name, as in `1 Conspiracy`, so a small count needs more."""
-        claim = claims[at]
-        if claim.heading.role == "unknown":
-            return claim.is_marked and (claim.is_large or ends[at] > at + 1)
-        is_placed = claim.heading.role == "zone" or (claim.is_known and at in starts)
-        return claim.is_marked or claim.is_large or claim.is_plural or is_placed
-
-    alike = set(filter(is_alike, ends))
-    large = {at for at in starts & ends.keys() if claims[at].is_large}
-    if (alike and len(alike | large) > 1) or len(large) >= max(2, len(runs) - has_others):
-        return alike | large
-    has_more = has_others or len(runs) > 1
-    return {
-        at
-        for at in alike
-        if claims[at].heading.role not in _SORTING
-        or (claims[at].is_marked and claims[at].heading.role == "type")
-        or (claims[at].is_known and claims[at].is_plural and has_more)
-    }
+def _drop_inner(found: dict[int, _CountedLine]) -> None:
+    """A line among the cards of a likely heading is a card, and the line after them is a first."""
+    last = -2
+    for at, each in list(found.items()):
+        if at <= last:
+            del found[at]
+            continue
+        each.is_first = each.is_first or at == last + 1
+        if each.last is not None and each.signs >= _SOME_SIGNS:
+            last = each.last
 
 
-def _is_suspect(claim: _CountedLine, adds_up: bool, is_over_cards: bool) -> bool:
-    """Whether a line that stays a card looks much like a heading."""
-    if claim.is_marked:
-        return adds_up or (claim.is_known and is_over_cards)
-    is_wordy = claim.is_plural or " " in claim.heading.name or claim.heading.role != "type"
-    return adds_up and claim.looks_like_one and (is_wordy or claim.is_large)
+def _stands_alone(each: _CountedLine, *, has_parts: bool) -> bool:
+    """Whether a line is a heading with no others like it. `24 Lands` may be a sketch of a deck."""
+    if each.last is None:
+        return False
+    if each.line.is_comment:  # Over one card of as many copies, it may be a card swapped for that.
+        return each.is_named or each.is_over_several or each.is_large
+    if each.heading.is_tag:
+        is_plain = each.is_known and each.is_plural and has_parts
+        return is_plain or (each.is_named and each.is_marked)
+    return each.heading.role == "zone" or each.signs >= _SOME_SIGNS
+
+
+def _follows_suit(each: _CountedLine) -> bool:
+    """Whether a line is a heading where others are. `totals` points out a count that is wrong."""
+    if each.last is not None:
+        return each.is_first or each.signs >= _SOME_SIGNS
+    is_plain = each.is_known and each.is_over_card and not each.line.is_comment
+    return is_plain and (each.is_marked or each.is_plural)
+
+
+def _point_out(each: _CountedLine, account: Account) -> None:
+    """Warn of a line that stays a card. With few signs, a deck of the usual size clears it."""
+    message = (
+        f"took {shown(each.line.text)} as cards, not as a heading over those below. "
+        f"A heading is written `{each.heading.name} ({each.heading.stated})`."
+    )
+    is_over_deck = each.is_over_several and is_usual(each.heading.stated or 0)
+    is_marked = each.is_marked and (each.is_known or each.last is not None)
+    if each.signs >= _MANY_SIGNS or is_marked or is_over_deck:
+        account.warn(each.line, message)
+    elif each.signs >= _SOME_SIGNS:
+        account.doubts.append((each.line, message))

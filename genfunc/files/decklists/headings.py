@@ -34,6 +34,11 @@ class Heading(NamedTuple):
     stated: int | None = None
     """The number of cards or lines that it announces."""
 
+    @property
+    def is_tag(self) -> bool:
+        """Whether it tags its cards, rather than saying where they are."""
+        return self.role in ("type", "unknown")
+
 
 def role_of(word: str, glossary: Glossary) -> Heading | None:
     """The heading that a word is, among the format's names and the usual ones."""

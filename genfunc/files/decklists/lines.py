@@ -11,12 +11,12 @@ SIDE_PREFIX = re.compile(r"(?:SB|Sideboard) ?: ?(?! ?[0-9]*(?: cards?)?$)", re.I
 
 # A spaced capital X is left to the name: `3 X Speed`.
 _LEADING = re.compile(
-    rf"({COPIES})(?:x? [-–—] | (?:copies |copy )?of | ?[x×*] |X | ?× ?|x(?=[A-Z])| |枚 ?)(.+)"
+    rf"({COPIES})(?:x? [-–—|] | (?:copies |copy )?of | ?[x×*] |X | ?× ?|x(?=[A-Z])| |枚 ?)(.+)"
     rf"|(?:[x×]({COPIES})|[(\[]([0-9]{{1,2}})x?[)\]]) (.+)"
 )
 _TRAILING = re.compile(
-    rf"(.+?)(?:(?: [-–—])?(?: [xX×*] ?|×)({COPIES})| ({COPIES})[x×枚]| [(\[][x×]({COPIES})[)\]])"
-    r"(?= #|$)"
+    rf"(.+?)(?: [-–—])?(?:(?: [xX×*] ?|×)({COPIES})| ({COPIES})[x×枚]"
+    rf"| [(\[](?:[x×]({COPIES})|({COPIES})(?:[x×]| cop(?:y|ies)))[)\]])(?= #|$)"
 )
 _BULLET = re.compile(r"[-*•] (?![0-9]+$)(?:\[[ xX]\] )?")
 _RULE = re.compile(r"[-=_*~–—]{3,}|```\w*")
@@ -89,7 +89,9 @@ def split_copies(line: str) -> tuple[int, str] | None:
 def trailing_copies(line: str) -> tuple[int, str] | None:
     """The copies and the rest of `Name x4`."""
     if match := _TRAILING.match(line):
-        return number_of(match[2] or match[3] or match[4]), match[1] + line[match.end() :]
+        return number_of(match[2] or match[3] or match[4] or match[5]), match[1] + line[
+            match.end() :
+        ]
     return None
 
 

@@ -5,10 +5,10 @@ starts with a count (see `counted`), a comment (`// Finishers`), and bare words 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from genfunc.files.decklists.account import Account, listing
-from genfunc.files.decklists.boundary import is_usual
+from genfunc.files.decklists.boundary import is_whole
 from genfunc.files.decklists.counted import counted_headings
 from genfunc.files.decklists.decorations import readings
 from genfunc.files.decklists.headings import (
@@ -21,6 +21,7 @@ from genfunc.files.decklists.headings import (
 )
 from genfunc.files.decklists.lines import SIDE_PREFIX, DeckLine, split_copies
 from genfunc.files.decklists.words import meaning
+from genfunc.values import shown
 
 _MOST_WORDS = 5
 """A longer comment or bare line is prose."""
@@ -39,6 +40,7 @@ class Outline:
         self.headings |= counted_headings(lines, self.headings, account)
         self.headings |= self._comment_headings()
         self.headings |= self._bare_headings()
+        self._doubt_remarks()
         if not (titled or self.glossary.names or "bare set" in account.habits):
             self._note_singulars()
 
@@ -84,81 +86,94 @@ class Outline:
         is_plural = below is not None and line.text.casefold().endswith("s")
         return heading if titled or not is_bare or counted or is_plural else None
 
+    def _remarks(self) -> Iterator[tuple[int, str]]:
+        """The comments over cards, with their words. A card that was struck out is no remark."""
+        for at, line in enumerate(self.lines):
+            if line.is_comment and at not in self.headings and self._is_card(self._next(at)):
+                word = split_heading(line.text)[0]
+                if word and split_copies(word) is None and not self.glossary.knows(word):
+                    yield at, word
+
     def _comment_headings(self) -> dict[int, Heading]:
-        """Short comments over cards, unless the list's types have headings of another kind."""
+        """The remarks that are headings. It takes more if the list's types are no comments."""
         markers = {_marker(self.lines[at]) for at in self.headings if self.lines[at].is_comment}
         has_plain_types = any(
             heading.role == "type" and not self.lines[at].is_comment
             for at, heading in self.headings.items()
         )
         found = {}
-        for at, line in enumerate(self.lines):
-            if not line.is_comment or at in self.headings or not self._is_card(self._next(at)):
-                continue
-            word, count = split_heading(line.text)
-            is_short = 0 < len(word.split()) <= _MOST_WORDS and not re.search(r": |://", word)
-            is_struck = split_copies(word) is not None or self.glossary.knows(word)
-            is_alike = _marker(line) in markers
-            opens = self._opens_block(at) and self._is_card(at + 1)
-            if is_short and not is_struck and (is_alike or opens or not has_plain_types):
-                found[at] = heading_named(word, self.glossary, count)
-            elif is_alike and opens and word:
+        for at, word in self._remarks():
+            is_short = len(word.split()) <= _MOST_WORDS and not re.search(r": |://", word)
+            is_alike = _marker(self.lines[at]) in markers
+            is_first = self._opens_block(at) and self._is_card(at + 1)
+            if is_short and (is_alike or is_first or is_group(word) or not has_plain_types):
+                found[at] = heading_named(
+                    word, self.glossary, split_heading(self.lines[at].text)[1]
+                )
+            elif is_alike and is_first:
                 found[at] = Heading("unknown", word)
         return self._without_title(found)
 
     def _without_title(self, found: dict[int, Heading]) -> dict[int, Heading]:
-        """A comment above every card is a title, unless later headings sort the deck as it does."""
+        """A comment above every card is a title, unless later comments sort the deck as it does."""
         first_card = next((at for at in range(len(self.lines)) if self._is_card(at)), 0)
-        sorting = [
-            at
+        is_sorted = any(
+            at > first_card and heading.is_tag and self.lines[at].is_comment
             for at, heading in (self.headings | found).items()
-            if at > first_card and heading.role in ("type", "unknown") and self.lines[at].is_comment
-        ]
-        return {
-            at: heading
-            for at, heading in found.items()
-            if at > first_card
-            or (at + 1 == first_card and sorting and heading.role != "zone")
-            or heading.role not in ("type", "unknown")
-        }
+        )
+        start = first_card - 1 if is_sorted else first_card
+        return {at: heading for at, heading in found.items() if at >= start or not heading.is_tag}
+
+    def _doubt_remarks(self) -> None:
+        """Warn of a remark amid the cards of a tag, which may have been meant to end the tag."""
+        remarks, above = dict(self._remarks()), None
+        for at, line in enumerate(self.lines):
+            above = self.headings.get(at, above)
+            is_open = above is not None and above.is_tag and above.stated is None
+            if above and is_open and at in remarks and self._is_card(at - 1):
+                self.account.warn(
+                    line,
+                    f"took {shown(line.text)} as a comment, so the cards below are still "
+                    f"{shown(above.name)}. Write a heading as that one is, or give that a count.",
+                )
 
     def _bare_headings(self) -> dict[int, Heading]:
         """Words with no count that stand where headings do, and look unlike the list's cards."""
-        bare = [
-            at
+        bare = {
+            at: line.text
             for at, line in enumerate(self.lines)
             if self._is_card(at) and not self.counted[at] and line.text[0].isalpha()
-        ]
+        }
         unknown = [at for at in bare if not self.glossary.knows_some(self.lines[at].card)]
         if unknown[:1] == [self.first] and self._is_title(self.first):
             self.title = unknown.pop(0)
-            bare.remove(self.title)
-        openers = {at for at in unknown if self._opens_block(at) and self._is_over_copies(at)}
-        # Where cards often have no count, a missing count is no evidence.
-        is_telling = bare == unknown and all(
-            self._is_over_copies(at) or self._next(at) is None for at in bare
-        )
+            del bare[self.title]
         has_bare_types = any(
             heading == Heading("type", self.lines[at].text) for at, heading in self.headings.items()
         )
-        capitals_tell = sum(self.lines[at].text.isupper() for at in bare) * 2 < len(bare)
+        openers = {at for at in unknown if self._opens_block(at) and self._is_over_copies(at)}
+        if openers == {self.first} and not has_bare_types:
+            openers.clear()  # With no other heading like it, the first line is a card.
+        are_cards_counted = len(bare) == len(unknown) and all(
+            self._is_over_copies(at) or self._next(at) is None for at in bare
+        )
+        are_capitals_rare = 2 * sum(map(str.isupper, bare.values())) < len(bare)
 
-        def is_heading(at: int) -> bool:
-            text = self.lines[at].text
-            is_opener = at in openers and (at != self.first or has_bare_types or len(openers) > 1)
-            if is_group(text):
-                return is_opener or has_bare_types or (self._opens_block(at) and at != self.first)
-            if capitals_tell and text.isupper():
+        def is_heading(at: int, text: str) -> bool:
+            if is_group(text):  # `Card Draw`
+                is_later_block = self._opens_block(at) and at != self.first
+                return at in openers or has_bare_types or is_later_block
+            if are_capitals_rare and text.isupper():  # `STARTING`
                 return self._opens_block(at)
             is_unlike_card = text.endswith("s") or self.glossary.names is not None
-            return is_telling and (is_opener or (has_bare_types and is_unlike_card))
+            return are_cards_counted and (at in openers or (has_bare_types and is_unlike_card))
 
         return {
-            at: heading_named(self.lines[at].text, self.glossary)
+            at: heading_named(bare[at], self.glossary)
             for at in unknown
-            if len(self.lines[at].text.split()) <= _MOST_WORDS
+            if len(bare[at].split()) <= _MOST_WORDS
             and self._is_card(self._next(at))
-            and is_heading(at)
+            and is_heading(at, bare[at])
         }
 
     def _is_title(self, at: int) -> bool:
@@ -172,7 +187,7 @@ class Outline:
         while self._is_card(below) and (counted := self.counted[below]):
             size, below = size + counted[0], below + 1
         has_types = any(heading.role == "type" for heading in self.headings.values())
-        return (size == self.account.size or is_usual(size)) and not has_types
+        return is_whole(size, self.account) and not has_types
 
     def _note_singulars(self) -> None:
         """Say which lone words were read as headings, where no pool could settle it."""

@@ -21,6 +21,7 @@ from genfunc.values import shown
 
 _PICK = re.compile(rf"(pick )?({QUOTED}|[^=]+?) ?= ?(.+)", re.IGNORECASE)
 _SHAPE = "Write the copies and then the name, as in `4 Ember Fox`, or start a comment with `#`."
+_STRAY_COPIES = re.compile(r" [0-9]+(?:$| [(\[])")
 _YEARS = range(1990, 2100)
 
 
@@ -137,7 +138,7 @@ def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine
             f"took the number in lines like {shown(line.text)} as the copies. "
             "If it is part of the name, put `1` before it.",
         )
-    elif numbered := [line for line in cards if re.search(r" [0-9]+$", line.text)]:
+    elif numbered := [line for line in cards if _STRAY_COPIES.search(line.text)]:
         account.warn(
             numbered[0],
             f"took {listing_lines(numbered)} as one copy of a card. Copies come before the name.",

@@ -191,3 +191,73 @@ def test_deck_names_the_cards_that_the_pool_lacks(warned):
     reading = deck("2 fox\n1 Owl", pool=Content("name\nFox"))
     assert reading.deck == {"main": {"Fox": 2, "Owl": 1}}
     assert warned == ["the decklist: the pool has no card 'Owl' (line 2)."]
+
+
+def stacks(size, copies=4, name="Fox"):
+    """Lines of different cards that add up to a size."""
+    starts = range(0, size, copies)
+    return "".join(f"{min(copies, size - start)} {name} {start}a\n" for start in starts)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("1 Issa\n" + stacks(70, 1) + "29 Fen", 1),
+        ("Units (30)\n" + stacks(30, 1) + "Lands (70)\n70 Fen", 2),
+        ("1 Zed (AB01-001)\n" + stacks(50), 1),
+        ("3 Sites\n2 Moor\n1 Fen", 1),
+        (stacks(40) + "12 Sites\n8 Moor\n4 Fen", 11),
+        ("30 Kaarten\n" + stacks(30, 2), 1),
+        ("//Lands\n20 Fen\n//Win cons: the big ones\n4 Bolt", 3),
+        ("Lands:\n20 Fen\n# Zappers\n4 Bolt", 3),
+        ("Fox 4 (M10)\nOwl 3 (M11)", 1),
+        ("9 Fen\n2 Fox\n2 Fox M10", 2),
+        ("9 Fen\n2 Fox 7/99\n2 Fox 12/80", 2),
+        ("9 Fen\n2 Salt // Smoke\n2 Salt", 2),
+    ],
+)
+def test_what_may_be_misread_is_named(text, line, warned):
+    read(text)
+    assert f"line {line}:" in warned[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 K0\n2 K2",
+        "1 K0\n1 K1\n\n2 K2\n2 K3\n\n1 K4\n1 K5",
+        "20 Lands\n20 Creatures\n20 Spells",
+        "13 Hearts\n13 Spades\n13 Clubs\n13 Diamonds",
+        "Spells:\n" + stacks(50) + "Lands:\n5 Plains\n3 Fen\n2 Bog",
+        "1 Owl\n" + stacks(60),
+        "Deck (100)\n" + stacks(100, 1),
+        "Commander\n1 Issa\n\n" + stacks(99, 1),
+    ],
+)
+def test_a_clean_list_is_all_cards_and_draws_no_warning(text, warned):
+    cards = [line.split()[0] for line in text.split("\n") if line[:1].isdigit()]
+    found = read(text)
+    assert sum(found.zones["main"].values()) + len(found.picks) == sum(map(int, cards))
+    assert warned == []
+
+
+@pytest.mark.parametrize(
+    ("main", "side"),
+    [(stacks(24), "2 Owl\n6 Elk"), (stacks(61), "15 Rat"), (stacks(65), stacks(15, name="Owl"))]
+    + [(main, stacks(20, name="Owl")) for main in (stacks(60), stacks(24) + "17 Fen\n")],
+)
+def test_the_second_of_two_blocks_is_the_sideboard_whatever_its_stacks(main, side):
+    assert read(f"{main}\n{side}").zones == read(f"{main}Sideboard\n{side}").zones
+
+
+@pytest.mark.parametrize("style", ["{} - {}x", "{} ({} copies)", "{1} | {0}"])
+def test_no_sign_of_the_copies_stays_in_the_name(style):
+    assert read(style.format("Fox", 4)).zones == {"main": {"Fox": 4}}
+
+
+def test_headings_and_totals_that_are_written_as_the_cards_are():
+    assert read("Lands 20\nFen 12\nBog 8\nUnits 4\nFox 4").zones == {
+        "main": {"Fen": 12, "Bog": 8, "Fox": 4}
+    }
+    for total in ("60 Total", "60 Karten", "60 cartes"):
+        assert read(f"40 Fox\n20 Fen\n{total}").zones == {"main": {"Fox": 40, "Fen": 20}}
