@@ -61,6 +61,8 @@ def _twins(account: Account) -> dict[str, list[ListedCard]]:
     alike: dict[str, dict[str, ListedCard]] = defaultdict(dict)
     for section in account.sections:
         for card in section.cards:
+            if not card.line.number:  # An inline list has no printings.
+                continue
             likely = likeliest(card.readings, account.habits)
             later = card.readings[card.readings.index(likely) :]
             bare = next((each for each in later[1:] if _is_barer(each, likely)), likely)

@@ -90,7 +90,7 @@ def counted_headings(
 def _counted_line(
     lines: Sequence[DeckLine], at: int, others: Collection[int], glossary: Glossary
 ) -> _CountedLine | None:
-    """The line, if it starts with a count and is no card of the pool."""
+    """A line with a count, unless the pool, a set or the `x` of `4x` shows it to be a card."""
     line = lines[at]
     match = _COUNT.fullmatch(line.text.strip(FRAME))
     if not match or glossary.knows_some(match[3]):
@@ -99,7 +99,8 @@ def _counted_line(
     word = split_heading(match[3])[0]
     card = readings(below.counted[1])[-1].name if below.counted else ""
     is_known = role_of(word, glossary) is not None
-    if match[2] and not is_known:
+    has_set = any(each.printing and each.trust == "always" for each in readings(match[3]))
+    if (match[2] or has_set) and not is_known:
         return None
     heading = heading_named(word, glossary, int(match[1]))
     marks = [

@@ -58,13 +58,14 @@ def _computed(item: str, parameters: ParameterValues, origin: str) -> tuple[int,
     return None
 
 
-def _readings(text: str) -> list[CardReading]:
+def _readings(text: str, *, has_pool: bool) -> list[CardReading]:
     if quoted := re.fullmatch(rf"({_IN_QUOTES})( ?#.*)?", text):
         name = unquoted(quoted[1]) if text[0] == '"' else quoted[1][1:-1]
         return [CardReading(name.strip(), (), split_tags(" " + (quoted[2] or "").strip())[1])]
     name, tags = split_tags(text)
     # What is typed here is seldom an export, so only a pool takes a printing off.
-    barer = [each._replace(tags=tags, categories=(), trust="never") for each in readings(name)[1:]]
+    others = readings(name)[1:] if has_pool else ()
+    barer = [each._replace(tags=tags, categories=(), trust="never") for each in others]
     return [CardReading(text), CardReading(name, (), tags), *barer]
 
 
@@ -113,10 +114,10 @@ def parse_inline(
         if any(found):
             account.note(NO_LINE, "took the number after each name as its copies.")
     for item, counted in zip(items, found, strict=True):
-        if counted and knows(item) and not knows(likeliest(_readings(counted[1])).name):
+        if counted and knows(item) and not knows(_readings(counted[1], has_pool=False)[-1].name):
             counted = None
         copies, rest = counted or (1, item)
-        options = _readings(rest)
+        options = _readings(rest, has_pool=format is not None)
         name, is_known = likeliest(options).name, any(knows(each.name) for each in options)
         if not is_known and (problem := _why_not_a_card(rest, name, counted is not None)):
             account.refuse(DeckLine(0, item), problem)

@@ -25,7 +25,7 @@ def check_totals(placement: Placement) -> None:
             _report_count(each.section, placement)
     _check_stated_totals(placement)
     _check_for_unmarked_leader(placement)
-    if not is_whole(placement.main_size, account):
+    if account.doubts and not is_whole(placement.main_size, account):
         for line, message in account.doubts:
             account.warn(line, message)
 
@@ -107,8 +107,10 @@ def _check_for_unmarked_leader(placement: Placement) -> None:
         return
     main = [card for card, home, _ in cards if home.name == placement.main.name]
     singles = [card for card in main if card.copies == 1 and card.line.number]
+    if not singles:
+        return
     is_singleton = size in words()["with_commander"] and 4 * len(singles) >= 3 * len(main)
-    if is_singleton or (size in words()["with_leader"] and singles[:1] == main[:1]):
+    if is_singleton or (size in words()["with_leader"] and singles[0] is main[0]):
         account.warn(
             singles[0].line,
             f"took all {size} cards as the main deck. If one is a commander or leader, as "
