@@ -22,6 +22,7 @@ _IDS = ("id", "dbfid", "passcode", "code")
 _ALTERNATE_IDS = ("card_images.id",)
 _SETS = ("set", "set_code", "set_name", "set.id", "set.name", "set.ptcgocode", "ptcgocode")
 _PACKS = ("pack", "pack_code", "pack_name")
+_CLIENT_IDS = ("octgn_id", "octgnid")
 _NUMBERS = ("number", "collector_number", "position")
 _REMEMBERED = 1 << 15
 _HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
@@ -112,7 +113,7 @@ class Names:
     def entry(self, name: str, printing: Sequence[str] = ()) -> Match | None:
         """Like `find`, but a name may stand for all of an entry's kinds.
 
-        `printing` holds a set and perhaps a number, to tell apart cards that share the name.
+        `printing` tells apart cards that share the name: a set and perhaps a number, or an id.
         """
         matches = self.matches(name)
         if len(matches) > 1 and printing:
@@ -161,7 +162,7 @@ class Names:
         printings = [
             (match, each) for match in matches for each in _printings(self._cards[match.card])
         ]
-        for part, names in zip(printing, (_SETS + _PACKS, _NUMBERS), strict=False):
+        for part, names in zip(printing, (_SETS + _PACKS + _CLIENT_IDS, _NUMBERS), strict=False):
             wanted = _identifier(part)
             printings = [p for p in printings if wanted in _identifiers(p[1], names)] or printings
         return list(dict.fromkeys(match for match, _ in printings))

@@ -78,3 +78,9 @@ def test_a_name_may_differ_in_hyphens_quotes_and_synonyms():
     names = Names(cards, synonyms={"{W}": "Water"})
     typed = ["Even-Handed", "The Song", "Odd Water Energy", "web", "Even - Handed"]
     assert list(map(names.find, typed)) == [(0, 0), (1, 0), (2, 0), (3, 0), None]
+
+
+@pytest.mark.parametrize("column", ["octgn_id", "octgnId"])
+def test_a_clients_id_tells_namesakes_apart(column):
+    cards = [Card("Vell", code=code, attributes={column: f"AB-{code}"}) for code in ("x", "y")]
+    assert Names(cards, "code").entry("Vell", ["ab-y"]).card == 1
