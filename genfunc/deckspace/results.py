@@ -199,13 +199,20 @@ class Validation(Result):
     """If so, JSON has `index` even where it is null."""
     unchecked: tuple[Unchecked, ...] = ()
     """What the deck holds that the format leaves out. With any, the deck is not judged."""
+    untested: tuple[str, ...] = ()
+    """The game's rules that the format tests of no deck, such as a ban list."""
 
     def __bool__(self) -> bool:
         return self.legal
 
     def to_text(self) -> str:
         lines = [_NOT_JUDGED, *(f"  {each}" for each in self.unchecked)] if self.unchecked else []
-        return "\n".join([*lines, self._verdict(), *(f"  {broken}" for broken in self.broken)])
+        lines += [self._verdict(), *(f"  {broken}" for broken in self.broken), *self._caveats()]
+        return "\n".join(lines)
+
+    def _caveats(self) -> list[str]:
+        """What could still make a legal deck illegal."""
+        return [plain(f"Not tested: {what}.") for what in self.untested if self.legal]
 
     def _verdict(self) -> str:
         if self.broken:
@@ -221,6 +228,7 @@ class Validation(Result):
             "legal": self.legal,
             "broken": [each._asdict() for each in self.broken],
             "unchecked": [each._asdict() for each in self.unchecked],
+            "untested": list(self.untested),
         }
         if self.index is not None:
             return {**fields, "index": to_text(self.index)}
@@ -231,7 +239,9 @@ class Validation(Result):
             f"<li><code>{html_text(rule)}</code>: {html_text(found)}</li>"
             for rule, found, _ in self.broken
         )
-        verdict = f"<p>{self._verdict()}</p>"
+        verdict = "".join(
+            f"<p>{html_text(line)}</p>" for line in (self._verdict(), *self._caveats())
+        )
         if self.unchecked:
             omitted = "".join(f"<li>{html_text(str(each))}</li>" for each in self.unchecked)
             verdict = f"<p>{_NOT_JUDGED}</p><ul>{omitted}</ul>{verdict}"

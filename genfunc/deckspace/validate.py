@@ -28,7 +28,7 @@ from genfunc.rules.picks import Pick
 from genfunc.rules.scope import Remarks, Scope
 from genfunc.rules.syntax import printable
 from genfunc.rules.table import shown
-from genfunc.text import listed, normalize
+from genfunc.text import attribute_name, listed, normalize
 
 
 class Validator:
@@ -44,6 +44,11 @@ class Validator:
         self.names = Names(
             format.cards, format.key, self.inventory.entry_kinds, format.database.synonyms
         )
+        self._untested = tuple(
+            what
+            for what, attribute in format.untested
+            if not self.inventory.table.column(attribute_name(attribute)).exists
+        )
         self._last: tuple[dict[str, Pick], Instance | None, list[Broken]] | None = None
         self._omissions: Omissions | None = None
 
@@ -54,13 +59,13 @@ class Validator:
         copies = self._copies(decklist, broken)
         if listed_picks is None:
             rules.check_format(self.format)
-            return Validation(False, tuple(broken))
+            return Validation(False, tuple(broken), untested=self._untested)
         last = self._last
         if last is None or last[0] != listed_picks:
             last = self._last = listed_picks, *self._compile(listed_picks)
         _, instance, refused = last
         if instance is None:
-            return Validation(False, (*refused, *broken))
+            return Validation(False, (*refused, *broken), untested=self._untested)
         deck = {instance.partition.locate(card): numbers for card, numbers in copies.items()}
         inspection = Inspection(instance, deck)
         failed = list(_broken_rules(inspection))
@@ -69,7 +74,7 @@ class Validator:
         broken += [each for each in failed if each not in uncounted]
         broken = [*refused, *broken, *self._broken_bounds(inspection, copies)]
         unchecked = () if self._omissions is None else self._omissions.found(copies)
-        result = Validation(not broken, tuple(broken), unchecked=unchecked)
+        result = Validation(not broken, tuple(broken), unchecked=unchecked, untested=self._untested)
         if broken or limits is None:
             return result
         if uncounted:

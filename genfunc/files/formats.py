@@ -24,7 +24,7 @@ _BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "bundled", "
 VERSION = 1
 KEYS = (
     *("version", "name", "description", "source", "cards", "pool", "key", "rules"),
-    *("counting", "zones", "parameters", "choices", "define", "unchecked", "database"),
+    *("counting", "zones", "parameters", "choices", "define", "unchecked", "untested", "database"),
 )
 _DECLARING = {
     "zones": "zone",
@@ -117,7 +117,8 @@ class _FormatReader:
             parameters=parameters,
             choices=choices,
             define=define,
-            unchecked=self.unchecked(),
+            unchecked=self.each("unchecked", model.omission_of, lambda it: [it.cards, it.when]),
+            untested=self.each("untested", model.untested_of),
             key=key,
             origin=self.label,
             places=self.places,
@@ -149,22 +150,23 @@ class _FormatReader:
             except InputError as error:
                 self.fail((key,), error)
 
-    def rules(self, key: str) -> tuple[str, ...]:
-        texts = []
-        for index, rule in enumerate(self.top(key, values.listed, ())):
-            if (text := self.attempt((key, index), values.text, rule, "A rule")) is not None:
-                texts.append(text)
-                self.places.setdefault(text, self.place((key, index)))
-        return tuple(texts)
-
-    def unchecked(self) -> tuple[model.Omission, ...]:
+    def each(
+        self,
+        key: str,
+        check: Callable[[object], T],
+        rule_texts: Callable[[T], Iterable[str]] = lambda _: (),
+    ) -> tuple[T, ...]:
+        """The elements of a list that pass `check`. The places of their `rule_texts` are kept."""
         entries = []
-        for index, given in enumerate(self.top("unchecked", values.listed, ())):
-            if entry := self.attempt(("unchecked", index), model.omission_of, given):
+        for index, given in enumerate(self.top(key, values.listed, ())):
+            if (entry := self.attempt((key, index), check, given)) is not None:
                 entries.append(entry)
-                for text in (entry.cards, entry.when):
-                    self.places.setdefault(text, self.place(("unchecked", index)))
+                for text in rule_texts(entry):
+                    self.places.setdefault(text, self.place((key, index)))
         return tuple(entries)
+
+    def rules(self, key: str) -> tuple[str, ...]:
+        return self.each(key, lambda rule: values.text(rule, "A rule"), lambda text: [text])
 
     def named(self, key: str, check: Callable[[str, object], T]) -> dict[str, T]:
         """The entries of a table such as `[parameters]` that pass `check(name, value)`."""

@@ -34,6 +34,7 @@ from genfunc.model.decklist import Decklist
 from genfunc.model.formats import (
     Format,
     Omission,
+    Untested,
     changed_format,
     check_declared,
     definition_of,
@@ -41,6 +42,7 @@ from genfunc.model.formats import (
     most_cards_picked,
     omission_of,
     texts_of,
+    untested_of,
 )
 from genfunc.values import Doubt, Number, Value
 
@@ -60,6 +62,7 @@ __all__ = [
     "PickedValue",
     "SeveralCards",
     "SeveralOptions",
+    "Untested",
     "Value",
     "changed_card",
     "changed_format",
@@ -78,4 +81,5 @@ __all__ = [
     "split_pick",
     "texts_of",
     "trusted_card",
+    "untested_of",
 ]

@@ -50,6 +50,24 @@ def omission_of(given: object) -> Omission:
     return Omission(**{k: values.word(v, f"`{k}` in `unchecked`") for k, v in entry.items()})
 
 
+class Untested(NamedTuple):
+    """An entry of `untested`: a rule of the game that the format tests of no deck."""
+
+    what: str
+    unless_pool_has: str = ""
+    """The attribute with which the format does test it."""
+
+
+def untested_of(given: object) -> Untested:
+    """An entry of `untested`, from its text or its table."""
+    entry = given if isinstance(given, Mapping) else {"what": given}
+    if not {"what"} <= set(entry) <= set(Untested._fields):
+        raise InputError(
+            'An entry of `untested` is text, or { what = "...", unless_pool_has = "ATTRIBUTE" }.'
+        )
+    return Untested(**{k: values.word(v, "An entry of `untested`") for k, v in entry.items()})
+
+
 def check_declared(names: Iterable[tuple[str, str]]) -> None:
     """Refuse (kind, name) pairs of zones, parameters and the like that rules could confuse."""
     taken = dict.fromkeys(("all", "size", "and", "or", "not", "implies"), "a word of the rules")
@@ -85,6 +103,7 @@ _INTERNAL_FIELDS: Mapping[str, object] = {
     "origin": "",
     "places": _EMPTY,
     "counting": (),
+    "untested": (),
     "database": Database(),
     "entries": None,
 }
@@ -127,6 +146,8 @@ class Format:
     """Where each rule's text was written, for messages: `orcs.toml, line 7`, or `--rule`."""
     counting: tuple[str, ...]
     """Those of `rules` that only keep the count finite: a deck that breaks one is still legal."""
+    untested: tuple[Untested, ...]
+    """What the rules test of no deck. `validate` says so beside its verdict."""
     database: Database = field(hash=False)
     entries: tuple[Card, ...] | None = field(compare=False)
     """Once a pool is merged into `cards`: the cards as written, for merging with another."""

@@ -66,3 +66,25 @@ def test_a_faulty_entry(entry, message):
     text = f'cards = [{{ name = "A" }}]\nunchecked = [{entry}]'
     with pytest.raises(gf.InputError, match=message):
         gf.validate(gf.Content(text, "f.toml"), {"A": 1})
+
+
+def test_what_is_tested_of_no_deck_stands_beside_a_legal_verdict():
+    text = """rules = ["size = 1"]
+    cards = [{ name = "A", "Set Year" = 2 }]
+    untested = [
+      "<bans>",
+      { what = "rotation", unless_pool_has = "Set Year" },
+      { what = "errata", unless_pool_has = "text" },
+    ]"""
+    legal, illegal = (gf.validate(gf.Content(text, "f.toml"), {"A": n}) for n in (1, 2))
+    assert str(legal) == "Legal.\nNot tested: <bans>.\nNot tested: errata."
+    assert "&lt;bans&gt;" in legal.to_html() and "Not tested" not in str(illegal)
+    for result in (legal, illegal):
+        assert (result.as_json()["untested"], result.unchecked) == (["<bans>", "errata"], ())
+
+
+@pytest.mark.parametrize("entry", ["3", '{ unless_pool_has = "x" }', '{ what = "x", y = "z" }'])
+def test_a_faulty_entry_of_untested(entry):
+    text = f'cards = [{{ name = "A" }}]\nuntested = [{entry}]'
+    with pytest.raises(gf.InputError, match="line 2: An entry of `untested`"):
+        gf.load(gf.Content(text, "f.toml"))

@@ -66,7 +66,7 @@ partial = true
 
 
 def test_a_version_1_file_with_every_key_opens_whole(tmp_path):
-    assert set(parse_toml(VERSION_1, "")) == set(KEYS) - {"define", "unchecked"}
+    assert set(parse_toml(VERSION_1, "")) == set(KEYS) - {"define", "unchecked", "untested"}
     (tmp_path / "all.toml").write_text(VERSION_1)
     (tmp_path / "cards.csv").write_text(
         "code,name,max,layout,ready\nA1,Fox,3,card,true\nA2,Owl,3,card,true\n"
