@@ -17,7 +17,9 @@ Examples:
 
 
 @click.command("formula", epilog=_EXAMPLES)
-@single("--in", "variable", metavar="NAME", help="size, or a parameter that sets `kinds` or a bound.")
+@single(
+    "--in", "variable", metavar="NAME", help="size, or a parameter that sets `kinds` or a bound."
+)
 @format_options
 @json_option
 @limit_options
