@@ -216,6 +216,10 @@ def test_a_size_far_out_needs_no_long_row():
     both = sum(comb(2, i) * comb(n - i + 39, 39) for i in range(3))
     assert genfunc.count(caps="40xany,2x1", size=n) == both
     assert genfunc.count(caps=f"3x{n // 2}", size=n) == comb(n + 2, 2) - 3 * comb(n // 2 + 1, 2)
+    zoned = genfunc.Format([genfunc.Card("A", kinds=3)], zones=["main", "side"])
+    assert genfunc.count(zoned, rules=[f"main = {n}", "side = 15"]) == comb(n + 2, 2) * comb(17, 2)
+    thirds = [f"A + B = {n // 3}"]
+    assert genfunc.count(caps="any,any,any", size=n, rules=thirds) == n // 3 + 1
     quota = ["A >= 1000000", "B + C <= 10"]
     assert genfunc.count(caps="any,any,any", size=n, rules=quota) == comb(12, 2)
 

@@ -22,12 +22,14 @@ from genfunc.engine.linear.steps import (
     LinearPlan,
     Span,
 )
+from genfunc.engine.plan.cards import CopyOptions
 from genfunc.kernels.costs import multiset_bits
 from genfunc.problem import intervals
 from genfunc.problem.intervals import IntSet
 
 MOST_STEPS = 5_000
 """A tree with more steps is given up: it has more than 11 quotas, and could not be run."""
+_NO_SLOT = (-1, -1)
 _DISCOUNTS = (0, 8, 16, 32, 64, 128, 256, 512)
 """The numbers d of `BucketPlanner._bits`, as multiples of 1 / the line's top."""
 
@@ -111,14 +113,27 @@ def _short_of(tally: LinearTally) -> IntSet:
     return broken if broken and broken[-1][1] < tally.most and tally.top == inf else ()
 
 
+def _independent_parts(reading: LinearReading) -> Iterator[tuple[int, CopyOptions]]:
+    """Each class with its options. A card with no limit at all is a separate card in each zone."""
+    for index, options in reading.options.items():
+        unlimited = options.totals == ((0, reading.copies),) and not options.limits
+        if unlimited and options.offered is None:
+            for zone, cap in enumerate(options.caps):
+                caps = tuple([cap if other == zone else 0 for other in range(len(options.caps))])
+                if cap:
+                    yield index, options._replace(caps=caps)
+        else:
+            yield index, options
+
+
 def _shapes(
     reading: LinearReading, tallies: list[LinearTally], line: LinearTally | None
 ) -> list[CardShape]:
     zones = range(len(reading.problem.zones))
     columns, prices = [t.weights for t in tallies], {} if line is None else line.weights
     found: dict[object, CardShape] = {}
-    for index, options in reading.options.items():
-        slots = [(index, zone) for zone in zones]
+    for index, options in _independent_parts(reading):
+        slots = [(index, zone) if options.caps[zone] else _NO_SLOT for zone in zones]
         weights = tuple([tuple([column.get(slot, 0) for column in columns]) for slot in slots])
         paid = [prices.get(slot, 0) for slot in slots]
         price = gcd(*paid)

@@ -14,6 +14,7 @@ from genfunc.engine.linear.steps import Bucket, CardShape, Span
 from genfunc.kernels import costs, far, primes
 from genfunc.kernels.layouts import echelon
 from genfunc.kernels.poly import Exponents, picker
+from genfunc.problem import intervals
 from genfunc.problem.types import Weighting
 
 _SAMPLES = 128
@@ -154,19 +155,20 @@ class Pricer:
         spans = dict(bucket.spans)
         own = frozenset().union(*[self.directions[index] for index in bucket.shapes])
         rows = min(product.rows, _box(before))
-        if last and self.length is None:
+        directions, in_all = product.directions | own, min(product.fewest + fewest, copies)
+        if self.length is None and (last or after.keys().isdisjoint(spans)):
             factors = series_of(self.shapes, bucket, self.weighting)
             if factors is not None:
-                return self._series(factors, bucket, rows, product, after, bits)
+                size = TableSize(rows, bits, in_all, copies, directions)
+                return self._series(factors, bucket, product, after, size)
         sample = _sampled(0, bucket.copies)
         levels = [sample.step * each for each in _levels(own, spans, sample)]
         wanted = min(sum(levels[fewest // sample.step :]), _box(spans))
-        directions, fewest = product.directions | own, min(product.fewest + fewest, copies)
-        sample = _sampled(fewest, copies)
+        sample = _sampled(in_all, copies)
         made = min(
             sample.step * sum(_levels(directions, after, sample)), _box(after), rows * wanted
         )
-        size = TableSize(made, bits, fewest, copies, directions)
+        size = TableSize(made, bits, in_all, copies, directions)
         newton = self._newton(bucket, own, levels, wanted)
         if bucket in self.known:
             newton = newton._replace(work=0)
@@ -194,18 +196,19 @@ class Pricer:
         self,
         factors: dict[far.Geometric, int],
         bucket: Bucket,
-        rows: float,
         product: TableSize,
         after: dict[int, Span],
-        bits: float,
+        size: TableSize,
     ) -> StepCost:
+        """`size` is that of the result, but with the rows of the running product."""
+        rows, bits = size.rows, size.bits
         place, span = bucket.spans[0]
         ends = 2 * min(rows * _box({p: s for p, s in after.items() if p == place}), span.high + 1)
         cost = far.cheapest(factors, span.high, ends, bucket.bits).cost
         made = min(_box(after), rows * ends)
         pairs = self._integer_cost(_Counts(rows, made, max(rows, made), bits))
         memory = cost.memory + pairs.memory + self.stored(product)
-        return StepCost(cost.work + pairs.work, memory, ends, TableSize(made, bits), series=True)
+        return StepCost(cost.work + pairs.work, memory, ends, size._replace(rows=made), series=True)
 
     def _newton(
         self, bucket: Bucket, directions: frozenset[Exponents], levels: list[float], wanted: float
@@ -231,7 +234,8 @@ class Pricer:
         terms = sum(powers) * len(bucket.shapes) / max(len(directions), 1)
         counts = _Counts(sum(powers), below[-1], pairs, bucket.bits)
         options = {self.shapes[index].options for index in bucket.shapes}
-        listing = sum([min(each.number(), 10**12) for each in options]) * (3 + 8 * zoned)
+        cut = [o._replace(totals=intervals.clipped(o.totals, 0, bucket.copies)) for o in options]
+        listing = sum([costs.clamp(each.number()) for each in cut]) * (3 + 8 * zoned)
         if self.length is None:
             cost = self._integer_cost(counts)
         else:

@@ -221,7 +221,7 @@ class BucketRun(Generic[Stored]):
         return found
 
     def _series(self, step: BucketStep, product: CodedTable[Stored]) -> CodedTable[Stored]:
-        """A last bucket in one tally, summed over each run of values that the rules treat alike.
+        """A bucket in one tally, summed over each run of values that the rules treat alike.
 
         Each run is a row, under the code of its first value. So no long row is ever made.
         """

@@ -53,7 +53,7 @@ class BucketStep(NamedTuple):
     """The tallies that stay open."""
     bits: float
     series: bool
-    """Whether this is a last step whose bucket is a series in one tally, summed by `far`."""
+    """Whether the bucket is a series in one tally, summed by `far`."""
     work: float
     then: "BucketNode | None"
 
