@@ -90,7 +90,7 @@ def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     target = stated or right.exact
     if left.exact.meets(target) or (given and not left.settled and given.meets(right.exact)):
         return Fit.HOLDS
-    if not roughly and (one_in := _one_in(right)):
+    if one_in := _one_in(right, roughly):
         return Fit.HOLDS if left.exact.meets(one_in) else Fit.FAILS
     if stated is None and _is_inside(left.exact, _widened(right, 1 if roughly else 2)):
         return Fit.HOLDS if roughly or given is None or left.settled else Fit.POSSIBLE
@@ -101,13 +101,15 @@ def _fit(left: SideValue, right: SideValue, roughly: bool) -> Fit:
     return Fit.FAILS
 
 
-def _one_in(value: SideValue) -> Range | None:
-    """The chances that `1 in N` stands for, as N is rounded; None for any other side."""
-    first, *rest = value.run
-    if first.text != "1" or len(rest) != 2 or rest[0].meaning != "in" or not rest[1].numeral:
-        return None
-    low, high = rounded_from(rest[1].numeral, rest[1].numeral.step)
-    return Range(1 / high, 1 / low) if low > 0 else None
+def _one_in(value: SideValue, roughly: bool) -> Range | None:
+    """The chances that `1 in N` stands for, as N is rounded; beside `≈`, `1/N` too."""
+    match value.tree:
+        case Operation("*", (one, Operation("/", (TextToken(numeral=Numeral() as n),)))):
+            is_worded = any(token.meaning == "in" for token in value.run)
+            low, high = rounded_from(n, n.coarse_step if roughly else n.step)
+            if _is_written(one, "1") and (roughly or is_worded) and low > 0:
+                return Range(1 / high, 1 / low)
+    return None
 
 
 def stands_for(tree: MathTree, roughly: bool) -> Range | None:
@@ -164,19 +166,12 @@ def _is_inside(value: Range, wide: Range | None) -> bool:
 
 
 def _nearness(value: Fraction, estimate: SideValue) -> Fit:
-    """How well a formula such as `1 in 5`, `10^115` or `22/7` does as an estimate."""
+    """How well a formula such as `10^115` or `22/7` does as an estimate."""
     tree, guess = estimate.tree, estimate.exact.low
-    if isinstance(tree, Operation) and value > 0 and guess > 0:
-        first, last = tree.operands[0], tree.operands[-1]
-        is_one_over = len(tree.operands) == 2 and _is_written(first, "1")
-        if is_one_over and is_operation(last, "/"):
-            one_in = stands_for(last.operands[0], roughly=True)
-            if one_in:
-                return Fit.HOLDS if one_in.meets(Range.at(1 / value)) else Fit.FAILS
-        if tree.name == "^" and isinstance(first, TextToken) and first.text in ("2", "10"):
-            # The exponent is the logarithm, rounded or cut off.
-            ratio, base = value / guess, int(first.text)
-            return Fit.HOLDS if ratio**2 * base >= 1 and ratio < base else Fit.FAILS
+    if is_operation(tree, "^") and _is_written(tree.operands[0], "2", "10") and value > 0:
+        # The exponent is the logarithm, rounded or cut off.
+        ratio, base = value / guess, computed(tree.operands[0]).low
+        return Fit.HOLDS if ratio**2 * base >= 1 and ratio < base else Fit.FAILS
     error, size = abs(value - guess), max(abs(value), abs(guess))
     if error <= _NEAR * size:
         return Fit.HOLDS

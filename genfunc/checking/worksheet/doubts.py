@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose, worded
 from genfunc.checking.worksheet.identities import EQUATION
-from genfunc.checking.worksheet.named import NamedValues, lone_name, starts_phrase
+from genfunc.checking.worksheet.named import NamedValues, lone_name
 from genfunc.checking.worksheet.sides import SignSide, is_lone
 from genfunc.checking.worksheet.surroundings import A_SHARE, WORDS_AROUND
 from genfunc.checking.worksheet.values import SideValue, tried
@@ -143,13 +143,9 @@ def _is_equation(m: Mismatch) -> bool:
     return is_unknown or bool(m.a.names and m.b.names)
 
 
-def _is_other_name(m: Mismatch) -> bool:
-    """`= 250m` where m is a mass, or `unit cost + 1` where there is a `cost`."""
-    first, last = m.a.run[0], m.b.run[-1]
-    if first.meaning == NAME and not starts_phrase(first, m.left.before):
-        return True
-    is_measure = len(m.b.run) == 2 and m.b.run[0].role is Role.NUMBER
-    return last.meaning == NAME and (is_measure or (len(last.text) > 1 and bool(m.word)))
+def _ends_in_unit(m: Mismatch) -> bool:
+    """`= 250m`, where an m has been given a value."""
+    return len(m.b.run) == 2 and m.b.run[0].role is Role.NUMBER and m.b.run[1].meaning == NAME
 
 
 def _has_lettered_number(m: Mismatch) -> bool:
@@ -160,14 +156,9 @@ def _has_lettered_number(m: Mismatch) -> bool:
 
 
 def _has_doubtful_comma(m: Mismatch) -> bool:
-    """`2,5 + 1`, or `14, 400 / 80`."""
+    """`2,5 + 1`."""
     formulas = [t for value in (m.a, m.b) if not is_lone(value.run) for t in flattened(value.run)]
-    before = [token.text for token in m.left.before[-2:]]
-    is_parted = len(before) == 2 and before[0].isdigit() and before[1] == ","
-    is_group = len(m.a.run[0].text) == 3 and not m.a.run[0].in_math
-    has_result = len(m.left.before) > 2 and m.left.before[-3].role is Role.SIGN
-    is_doubtful = any(token.numeral and token.numeral.doubtful for token in formulas)
-    return is_doubtful or (is_parted and is_group and not has_result)
+    return any(token.numeral and token.numeral.doubtful for token in formulas)
 
 
 def _is_not_decimal(m: Mismatch) -> bool:
@@ -179,8 +170,7 @@ def _is_not_decimal(m: Mismatch) -> bool:
 def _is_another_quantity(m: Mismatch) -> bool:
     """`| 4 | ≈ 39.9% |`, or a line that starts with `=` for "so" and has an equation on it."""
     first = _lone(m.a)
-    is_small_count = first is not None and first.whole and first.value < 1000
-    if m.sign.tentative and (is_small_count or (_is_chance(_lone(m.b)) and m.a.exact.low > 1)):
+    if m.sign.tentative and first is not None and first.whole and first.value < 1000:
         return True
     starts_line = bool(m.left.run) and m.left.run[-1].line < m.sign.line
     rest = [token for token in m.right.after if token.line == m.sign.line]
@@ -191,9 +181,7 @@ def _starts_with_label(m: Mismatch) -> bool:
     """`4 = 39.9%`, `3 = 2`, `on day 1 * 2 = 20`."""
     first, second = _lone(m.a), _lone(m.b)
     if first and second and not m.a.tested:
-        return not (_is_chance(first) and second.percent) and not (
-            first.percent and _is_chance(second)
-        )
+        return not (_is_chance(first) and _is_chance(second) and first.percent != second.percent)
     if first and first.whole and not m.a.tested and 0 < m.b.exact.low < 1:
         return True
     words = [token.text.lower() for token in m.left.before[-2:]]
@@ -247,15 +235,7 @@ def _ends_with_label(m: Mismatch) -> bool:
 def _is_range(m: Mismatch) -> bool:
     """`2-4 lands = 77%`."""
     second = _lone(m.b)
-    is_chance = (second is not None and second.percent) or (
-        _is_chance(second) and m.a.exact.low < 0
-    )
-    return _is_pair(m.a.run, "-") and is_chance
-
-
-def _is_odds(m: Mismatch) -> bool:
-    """`1/221 = 220-1`."""
-    return _is_pair(m.b.run, "-") and m.b.run[2].text == "1" and 0 < m.a.exact.low < 1
+    return _is_pair(m.a.run, "-") and second is not None and (second.percent or _is_chance(second))
 
 
 def _is_probability(m: Mismatch) -> bool:
@@ -292,7 +272,7 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_mixes_units, "its numbers count different things"),
     (_ends_in_subject, WORDS_AROUND),
     (_is_equation, EQUATION),
-    (_is_other_name, "a letter or word in it may not be the name that was given a value"),
+    (_ends_in_unit, "the letter after a number may be a unit"),
     (_has_lettered_number, "the letter after a number may be a name"),
     (_has_doubtful_comma, "a comma in it may or may not part two numbers"),
     (_is_not_decimal, "a number that starts with 0 may be a time or in another base"),
@@ -303,7 +283,6 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_is_rough, "it may be a rougher estimate than its digits show"),
     (_ends_with_label, "the number in brackets may be a label"),
     (_is_range, "the dash on its left may give a range or a score"),
-    (_is_odds, "the dash on its right may give odds"),
     (_is_probability, "P may be a probability here"),
     (_follows_minus, "the dash before it may be a minus"),
     (_follows_operand, WORDS_AROUND),

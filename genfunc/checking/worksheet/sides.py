@@ -4,6 +4,7 @@ A side reaches outwards from its sign as far as a formula can go on. It may real
 in `Step 2 - 5 + 3 = 8`, so a `SignSide` lists each `Extent` that it could have.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -148,8 +149,6 @@ def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
         is_ordinary = _may_drop_tail(side, at, after, between_signs) if at else None
         if is_ordinary is not None:
             extents.append(Extent(side[:at], is_ordinary))
-    if side and side[0].tentative and side[0].role is Role.OPERATOR:
-        extents.append(Extent(side[1:]))
     extents += _without_end_marks(side, between_signs)
     if run[sign].text == OUTPUT and after and after[0].role is Role.NUMBER:
         return SignSide((Extent((*side, after[0])),))
@@ -212,23 +211,16 @@ def _may_drop_head(
     if between:
         return True
     is_in_prose = bool(before) and before[-1].role is Role.WORD
-    is_section = "." in head[0].text and all(each.role is Role.STOP for each in before[-5:])
-    return False if is_lone(head) and (is_in_prose or is_section) else None
+    return False if is_lone(head) and is_in_prose else None
 
 
 def _is_label(head: TokenRun, before: Sequence[TextToken]) -> bool:
-    """Whether a run only numbers what follows it: `Step 2`, `In 2014`, `(3)`, `#4`."""
+    """Whether a run only numbers what follows it: `Step 2`, `In 2014`, `(3)`."""
     word = next((t.text.lower() for t in reversed(before[-2:]) if t.text != "."), "")
     if len(head) == 1 and head[0].role is Role.GROUP:
         return is_lone(head[0].inside) and len(head[0].inside[0].text) < 4
-    if len(head) == 2 and head[0].text == "#":
-        return True
-    return is_lone(head) and (word in prose.LABELS or is_year(head[0]))
-
-
-def is_year(token: TextToken) -> bool:
-    """Whether a number may be a year."""
-    return len(token.text) == 4 and token.text.isdigit() and "1900" <= token.text < "2100"
+    is_year = re.fullmatch(r"(?:19|20)\d\d", head[0].text) is not None
+    return is_lone(head) and (word in prose.LABELS or is_year)
 
 
 def _may_drop_tail(

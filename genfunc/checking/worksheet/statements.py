@@ -26,8 +26,6 @@ def statements(tokens: Iterable[TextToken]) -> Iterator[list[TextToken]]:
     for line, empty_lines in _lines(tokens):
         bulleted = line[0].role is Role.BULLET
         body = _across_cells(line[1:] if bulleted else line)
-        if bulleted and len(body) > 1 and body[1].role is Role.SIGN:
-            body = body[1:]
         if not body:
             continue
         # In a list of `- B = 252`, the dash is no minus.
@@ -137,9 +135,7 @@ def _is_remark(rest: list[TextToken]) -> bool:
         closers = [at for at, token in enumerate(rest) if token.role is Role.CLOSE]
         is_apart = first.gap > 0 and closers[:1] == [len(rest) - 1]
         return is_apart and any(token.role is Role.WORD for token in rest)
-    is_apart = (first.role is Role.WORD and first.gap > 1) or first.text == "//"
-    is_prose = all(token.role not in (Role.SIGN, Role.OPERATOR) for token in rest[1:])
-    return is_apart and is_prose and any(token.role is Role.WORD for token in rest)
+    return first.gap > 1 and all(token.role is Role.WORD for token in rest)
 
 
 def _goes_on(above: list[TextToken], line: list[TextToken], empty_lines: int) -> bool | None:

@@ -8,14 +8,7 @@ doubt is one of `UNREAD`, it does not pass either: a side is tested whole or not
 from collections.abc import Sequence
 
 from genfunc.checking.worksheet import prose
-from genfunc.checking.worksheet.sides import (
-    SignSide,
-    TokenRun,
-    is_lone,
-    is_year,
-    left_side,
-    right_side,
-)
+from genfunc.checking.worksheet.sides import SignSide, TokenRun, is_lone, left_side, right_side
 from genfunc.expressions.notation import OUTPUT
 from genfunc.expressions.tokens import STARTS, Role, TextToken
 from genfunc.expressions.words import is_share
@@ -25,7 +18,6 @@ WORDS_AROUND = "the words around it may change its meaning"
 IN_PART = "only part of a side could be read"
 UNREAD = (WORDS_AROUND, IN_PART)
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
-_NAMING = prose.LABELS | prose.PREPOSITIONS
 _LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
 
 
@@ -58,12 +50,10 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
         return IN_PART
     if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
         return "a bracket before it is never closed"
-    if last.role is Role.CLOSE and not (len(before) > 1 and len(before[-2].text) < 3):
-        return "a bracket before it is never opened"
     is_function = words[-1] in ("of", "in") and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
     if is_function or words[-1] in prose.MODIFIERS or _is_linked(before[::-1], prose.LINKS):
         return WORDS_AROUND
-    if is_lone(side) and _may_be_name(side[0], before):
+    if is_lone(side) and _may_be_label(before):
         return "the number on its left may be a label"
     return ""
 
@@ -84,21 +74,13 @@ def _is_plain_word(token: TextToken) -> bool:
     return token.role is Role.WORD and token.text.lower() not in prose.CONNECTIVES
 
 
-def _may_be_name(number: TextToken, before: Sequence[TextToken]) -> bool:
-    """Whether a number alone may name something, as in `turn 4 = 55%`, or end a list."""
+def _may_be_label(before: Sequence[TextToken]) -> bool:
+    """Whether a number alone after these may name something, as `turn 4` does, or end a list."""
     last = before[-1]
-    assert number.numeral is not None
-    if last.meaning == "relation" or last.text == "&" or last.text.lower() in _NAMING:
-        return True
     is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
     if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
         return True
-    is_small = number.numeral.whole and (number.numeral.value < 100 or is_year(number))
-    is_abbreviation = (
-        last.text == "." and len(before) > 1 and before[-2].text.lower() in prose.LABELS
-    )
-    is_named = last.role is Role.WORD and last.text.lower() not in prose.CONNECTIVES
-    return is_abbreviation or (is_small and is_named)
+    return last.meaning == "relation" or last.text == "&" or _is_plain_word(last)
 
 
 def _is_linked(outward: Sequence[TextToken], links: frozenset[str]) -> bool:
@@ -114,7 +96,7 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
         return ""
     first, word = after[0], after[0].text.lower()
     following = after[1].text.lower() if len(after) > 1 else ""
-    if first.text == "-" and following == "to" and _is_linked([after[1], *after[3:]], prose.LINKS):
+    if first.text == "-" and following == "to":
         return WORDS_AROUND
     if first.text == "-" and first.gap and following not in prose.ASIDES | prose.CONNECTIVES:
         return "the dash after it may be a minus"
