@@ -16,6 +16,7 @@ from genfunc.expressions.tokens import MAX_DEPTH, NAME, Role, TextToken, flatten
 _LOOPS = {"Σ": "Σ", "Π": "Π", "sum": "Σ", "prod": "Π", "product": "Π"}
 _GREEK = re.compile(r"\\(?:alpha|beta|gamma|delta|lambda|mu|nu|rho|sigma|tau|theta|phi|omega)")
 _BESIDE_NAMES = (Role.OPERATOR, Role.SIGN, Role.POSTFIX)
+_LETTERED = (Role.WORD, Role.SYMBOL)
 _LONGEST_PRODUCT = 4
 
 
@@ -26,8 +27,9 @@ def with_names(run: Sequence[TextToken], known: Container[str]) -> list[TextToke
 
 
 def _is_letter(token: TextToken) -> bool:
-    is_letter = len(token.text) == 1 and token.text.isalpha() and token.text not in _LOOPS
-    return token.role is Role.SYMBOL and (is_letter or bool(_GREEK.fullmatch(token.text)))
+    if token.role is not Role.SYMBOL or token.text in _LOOPS:
+        return False
+    return token.text.isalpha() if len(token.text) == 1 else bool(_GREEK.fullmatch(token.text))
 
 
 class _NameFinder:
@@ -43,12 +45,14 @@ class _NameFinder:
         for at, token in enumerate(run):
             if token.inside:
                 parted.append(replace(token, inside=tuple(self.found(token.inside, depth + 1))))
-            else:
+            elif token.role in _LETTERED or (token.numeral and token.numeral.lettered):
                 parted += self.parted(run, at, depth)
+            else:
+                parted.append(token)
         done: list[TextToken] = []
         at = 0
         while at < len(parted):
-            token, length = _loop(parted[at : at + 8]) or _whole_name(parted, at)
+            token, length = _loop(parted, at) or _whole_name(parted, at)
             done.append(token)
             at += length
         return done
@@ -59,7 +63,7 @@ class _NameFinder:
         if token.numeral and token.numeral.lettered and (token.in_math or self.has(text[-1])):
             yield replace(token, text=text[:-1], numeral=numerals.read_whole(text[:-1]))
             yield _name(token, text[-1], gap=0)
-        elif token.role not in (Role.WORD, Role.SYMBOL) or not _is_operand(run, at, depth):
+        elif token.role not in _LETTERED or not _is_operand(run, at, depth):
             yield _name(token, text, token.gap) if _is_letter(token) else token
         elif _is_letter(token) or text in self.known or text in ("a", "A", "I"):
             yield _name(token, text, token.gap)
@@ -82,6 +86,8 @@ def _is_operand(run: Sequence[TextToken], at: int, depth: int) -> bool:
     token, before, after = run[at], run[max(at - 1, 0) : at], run[at + 1 : at + 2]
     if token.in_math:
         return True
+    if before and after and before[0].role is after[0].role is Role.WORD:
+        return False
     if before and before[0].role is Role.NUMBER:
         return not token.gap
     if any(each.role in _BESIDE_NAMES or each.text == "_" for each in (*before, *after)):
@@ -94,8 +100,9 @@ def _is_operand(run: Sequence[TextToken], at: int, depth: int) -> bool:
 def _whole_name(run: Sequence[TextToken], at: int) -> tuple[TextToken, int]:
     """The token here with the rest of its name, as in `a_1` or `F(x)`; and the tokens taken."""
     token, rest = run[at], run[at + 1 : at + 3]
-    is_word = token.text.isalpha() and token.text not in _LOOPS
-    if not rest or rest[0].gap or not (is_word or token.meaning == NAME):
+    if not rest or rest[0].gap or token.text in _LOOPS:
+        return token, 1
+    if not token.text.isalpha() and token.meaning != NAME:
         return token, 1
     if rest[0].text == "_" and len(rest) == 2 and token.text.lower() not in ("log", "lim"):
         subscript = spelt(rest[1].inside or rest[1:]).replace(" ", "")
@@ -113,15 +120,16 @@ def _is_event(group: TextToken) -> bool:
     return any(token.role is Role.WORD or token.text in ("∩", "∪") for token in group.inside)
 
 
-def _loop(run: Sequence[TextToken]) -> tuple[TextToken, int] | None:
-    """A `Σ` or `Π` with its limits, if the run starts with one; and how many tokens it took.
+def _loop(whole: Sequence[TextToken], start: int) -> tuple[TextToken, int] | None:
+    """A `Σ` or `Π` with its limits, if one starts here; and how many tokens it took.
 
     The new token has three inside it: the index, and a group for each limit.
     """
-    head = run[0]
+    head = whole[start]
     loop = _LOOPS.get(head.text if len(head.text) == 1 else head.text.lower())
-    if loop is None or len(run) < 3:
+    if loop is None or len(whole) < start + 3:
         return None
+    run = whole[start : start + 8]
     scripts: dict[str, Sequence[TextToken]] = {}
     at = 1
     while at + 1 < len(run) and run[at].text in {"_", "^"} - scripts.keys():

@@ -43,6 +43,11 @@ _BRACED_FUNCTIONS = ("\\binom", "\\frac", "\\sqrt", "\\multiset")
 _CONSTANTS: dict[str, MathTree] = {"true": Fraction(1), "false": Fraction(0)}
 
 
+def is_plain_number(run: Sequence[TextToken]) -> bool:
+    """Whether a run is one number with one reading, and so is its own tree in every style."""
+    return len(run) == 1 and run[0].numeral is not None and run[0].numeral.other is None
+
+
 def parsed(run: Sequence[TextToken], style: Style) -> MathTree:
     """The tree of tokens whose names and operator words have been found."""
     if not run:
@@ -264,6 +269,8 @@ class _FormulaParser:
         return in_turn([WrittenFactor("*", False, loop), *factors[end:]])
 
     def inner(self, run: Sequence[TextToken]) -> MathTree:
+        if self.depth < MAX_DEPTH and is_plain_number(run):
+            return run[0]
         return _FormulaParser(run, self.style, self.depth + 1).whole()
 
     def number(self, token: TextToken) -> MathTree:

@@ -64,6 +64,8 @@ class WrittenFactor(NamedTuple):
 
 def product_of_factors(factors: list[WrittenFactor], style: Style) -> MathTree:
     """The product, with each `/` reaching as far as the style says."""
+    if len(factors) == 1:
+        return factors[0].tree
     blocks: list[list[WrittenFactor]] = []
     for at, factor in enumerate(factors):
         if at and _binds(factor, factors[at - 1], blocks[-1][0], style):

@@ -127,6 +127,7 @@ def tokens(text: TracedText) -> Iterator[TextToken]:
     """The tokens of a text in plain notation."""
     decimal_commas = numerals.uses_decimal_commas(text.text)
     line, gap, in_math = 1, 0, False
+    numbers: dict[str, Numeral | None] = {}
     for match in _TOKEN.finditer(text.text):
         piece = match.lastgroup or ""
         if piece == "space":
@@ -135,7 +136,9 @@ def tokens(text: TracedText) -> Iterator[TextToken]:
             in_math = match[0] == MATH_ON
         else:
             role, meaning = _classify(piece, match, in_math)
-            numeral = numerals.read(match, decimal_commas) if role is Role.NUMBER else None
+            if role is Role.NUMBER and match[0] not in numbers:
+                numbers[match[0]] = numerals.read(match, decimal_commas)
+            numeral = numbers.get(match[0])
             if role is Role.NUMBER and numeral is None:
                 is_huge = match["exponent"] or len(match[0]) > numerals.MAX_DIGITS
                 role, meaning = Role.SYMBOL, "huge" if is_huge else ""
@@ -202,7 +205,8 @@ def flattened(run: Sequence[TextToken]) -> Iterator[TextToken]:
     while pending:
         token = pending.pop()
         yield token
-        pending.extend(reversed(token.inside))
+        if token.inside:
+            pending.extend(reversed(token.inside))
 
 
 def at_every_depth(
@@ -212,13 +216,14 @@ def at_every_depth(
     """The run with a change made inside each of its brackets, and then to the run itself."""
 
     def changed(token: TextToken, depth: int) -> TextToken:
-        if not token.inside or depth > MAX_DEPTH:
+        if depth > MAX_DEPTH:
             return token
-        inside = [changed(each, depth + 1) for each in token.inside]
+        inside = [changed(each, depth + 1) if each.inside else each for each in token.inside]
         # What is inside a `Σ` is its index and limits, and no run of the text.
-        return replace(token, inside=tuple(change(inside) if token.role is Role.GROUP else inside))
+        new = tuple(change(inside) if token.role is Role.GROUP else inside)
+        return token if new == token.inside else replace(token, inside=new)
 
-    return change([changed(token, 1) for token in run])
+    return change([changed(token, 1) if token.inside else token for token in run])
 
 
 def is_digit_group(before: TextToken, token: TextToken) -> bool:

@@ -58,17 +58,18 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
     every = list(tokens(markup.plain(text)))
     if sum(token.role is Role.SIGN for token in every) > MAX_SIGNS:
         raise LimitError(f"{origin} has more than the {MAX_SIGNS:,} signs that check tests.")
-    seen = Counter(token.numeral.value for token in every if token.numeral)
     judged: list[Verdict] = []
     named = NamedValues()
     for statement in statements(every):
-        if any(token.role in (Role.SIGN, Role.NUMBER) for token in statement):
+        if _may_claim(statement):
             judged += verdicts(nested(statement), named)
             progress.report(statement[-1].line, every[-1].line)
     judged = [_with_hindsight(verdict, text, named) for verdict in judged]
     judged += table_verdicts(every)
     slips: dict[TextToken, Slip] = {}
-    for chain in _chains(judged):
+    broken = [chain for chain in _chains(judged) if not all(each.holds for each in chain)]
+    seen = Counter(token.numeral.value for token in every if token.numeral) if broken else None
+    for chain in broken:
         slips.update(_slips(chain, seen if len(slips) < _MOST_REPAIRS else None))
     result = WorksheetCheck(
         origin,
@@ -82,6 +83,13 @@ def check_text(text: str, origin: str) -> WorksheetCheck:
     if not result.checked:
         raise InputError(_nothing_checked(result))
     return result
+
+
+def _may_claim(statement: Sequence[TextToken]) -> bool:
+    """Whether it has a sign, or else a number and either an operation or the word "let"."""
+    roles = {token.role for token in statement}
+    has_operation = any(token.meaning or token.text.lower() == "let" for token in statement)
+    return Role.SIGN in roles or (Role.NUMBER in roles and has_operation)
 
 
 def _with_hindsight(verdict: Verdict, text: str, named: NamedValues) -> Verdict:

@@ -135,14 +135,21 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
     return SignSide(tuple(extents), fills=between_signs, before=before)
 
 
-def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
-    """The side that starts just after `run[sign]`."""
-    end = sign + 1
+def formula_at(run: Sequence[TextToken], start: int) -> TokenRun:
+    """The longest formula that starts at `run[start]`."""
+    end = start
     if end < len(run) and run[end].role not in _STOPS:
         end += 1
         while end < len(run) and not _is_boundary(run, end):
             end += 1
-    side, after = tuple(run[sign + 1 : end]), run[end : end + _CONTEXT]
+    return tuple(run[start:end])
+
+
+def right_side(run: Sequence[TextToken], sign: int) -> SignSide:
+    """The side that starts just after `run[sign]`."""
+    side = formula_at(run, sign + 1)
+    end = sign + 1 + len(side)
+    after = run[end : end + _CONTEXT]
     between_signs = bool(after) and after[0].role is Role.SIGN
     extents = [Extent(side)]
     for at in _possible_cuts(side)[-_MOST_CUTS:]:

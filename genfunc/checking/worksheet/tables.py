@@ -9,7 +9,9 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations
+from operator import add, mul
 from typing import NamedTuple
 
 from genfunc.checking.worksheet.cells import TableRow, tables_in
@@ -70,7 +72,7 @@ def _stands_for(cell: SideValue) -> Range:
 
 
 def _combined(operator: str, numbers: Iterable[Fraction]) -> Fraction:
-    return Fraction(sum(numbers) if operator == "+" else math.prod(numbers))
+    return reduce(add if operator == "+" else mul, numbers)
 
 
 def _exact(operator: str, operands: Sequence[SideValue]) -> Fraction:
@@ -84,6 +86,8 @@ def _agrees(operator: str, operands: Sequence[SideValue], result: SideValue) -> 
     if exact == result.exact.low or (is_rounded_product and 2 * abs(exact - stated.low) <= 1):
         return True
     lows, highs = zip(*map(_stands_for, operands), strict=True)
+    if lows == highs:
+        return stated.low <= exact <= stated.high
     ends = exact, _combined(operator, lows), _combined(operator, highs)
     return Range(min(ends), max(ends)).meets(stated)
 

@@ -60,6 +60,9 @@ class SideValues(NamedTuple):
 
 def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
     """The side's values. Each of `named` is one way to take the names."""
+    if len(side.extents) == 1 and parsing.is_plain_number(side.run):
+        assert side.run[0].numeral is not None
+        return SideValues([SideValue(Range.at(side.run[0].numeral.value), side.run, side.run[0])])
     found: list[SideValue] = []
     troubles: list[str] = []
     formula = None
@@ -80,8 +83,8 @@ def values(side: SignSide, named: Sequence[NamedTrees] = ({},)) -> SideValues:
                     formula = formula or (tree if extent is side.extents[0] else None)
                     continue
                 try:
-                    value = SideValue(computed(tree), extent.run, tree, is_ordinary)
-                    found.append(value._replace(looseness=looseness, names=names))
+                    value = computed(tree), extent.run, tree, is_ordinary
+                    found.append(SideValue(*value, looseness=looseness, names=names))
                 except Unreadable as error:
                     troubles.append(str(error))
     if TOO_LARGE in troubles:

@@ -104,6 +104,8 @@ def _may_end_formula(token: TextToken) -> bool:
 def _phrase_length(run: Sequence[TextToken], start: int) -> int:
     """How many tokens from here make a phrase that a number or a formula follows; 0 if none do."""
     for end in range(start, min(len(run), start + _LONGEST_PHRASE + 1)):
+        if run[end].role in (Role.OPERATOR, Role.SIGN) and run[end].text != "~":
+            break
         if run[end].role in STARTS:
             words = " ".join(token.text.lower() for token in run[start:end])
             return end - start if _PHRASE.fullmatch(words) else 0
@@ -153,8 +155,10 @@ def unstated_claims(run: Sequence[TextToken]) -> Iterator[tuple[TextToken, str]]
     end = 0
     while end < len(run):
         start = end
-        side = sides.right_side(run, start - 1).run if run[start].role in STARTS else ()
+        side = sides.formula_at(run, start) if run[start].role in STARTS else ()
         end = start + max(len(side), 1)
+        if len(side) < 2:
+            continue
         is_linked = any(
             t.role is Role.SIGN for t in (*run[max(start - 1, 0) : start], *run[end : end + 1])
         )
@@ -181,7 +185,7 @@ def _number_after(run: Sequence[TextToken], end: int) -> int | None:
     for at in range(end, min(end + _MOST_BETWEEN + 1, len(run))):
         token = run[at]
         if token.role is Role.NUMBER:
-            return at if is_lone(sides.right_side(run, at - 1).run) else None
+            return at if is_lone(sides.formula_at(run, at)) else None
         is_between = token.role in (Role.WORD, Role.STOP) and token.meaning != "relation"
         if not is_between or token.text.lower() in _BREAKS:
             break
