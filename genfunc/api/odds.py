@@ -5,6 +5,7 @@ Then `draws.question` answers a single chance, or `draws.tables` a sweep or a di
 `verify`, the whole question is asked a second time, and the two results are compared.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -31,10 +32,11 @@ from genfunc.draws.question import Horizon, Question
 from genfunc.draws.results import Odds, OddsTable
 from genfunc.draws.sharing import SharedWork
 from genfunc.draws.tables import OddsSweep, TableOptions, tabulate, target_of
-from genfunc.errors import InputError
+from genfunc.errors import InputError, note
 from genfunc.limits import Limits
 from genfunc.model import Format
 from genfunc.text import nearest, normalize
+from genfunc.values import shown
 
 CardList = InputFile | Mapping[str, int | str]
 TurnsOrDraws = int | str | Iterable[int]
@@ -123,6 +125,9 @@ class _Amounts(NamedTuple):
     steps: Mapping[Key, object]
     """Each turn or number of draws. One that is not swept has the key ()."""
 
+    def given(self) -> tuple[object, ...]:
+        return self.size, self.hand, *self.steps.values()
+
     def horizons(self, parameters: Parameters) -> list[Horizon]:
         return [
             Horizon()
@@ -146,7 +151,7 @@ class _Request:
     ) -> None:
         self._setup, self._sources, self._amounts = setup, sources, amounts
         self._grid, self._options, self._limits = grid, options, limits
-        self._cards = sources.cards_among(grid.settings.values())
+        self._cards = self._changed_cards()
         """The names of `--set` that change a card's copies."""
         self._check_used()
 
@@ -177,6 +182,25 @@ class _Request:
             setup, self._sources.deck(parameters, changes), parameters, shared
         ), horizons
 
+    def _changed_cards(self) -> set[str]:
+        """Beside a card `A`, `--set a` is a parameter if it is read as one, as in `A >= a`."""
+        cards = self._sources.cards_among(self._grid.settings.values())
+        if not cards:
+            return set()
+        typed = set(re.findall(r"\w+", self._question_text()))
+        amounts = _words(*self._amounts.given())
+        changed = set()
+        for name, card in cards.items():
+            is_respelt = name in typed and name != card
+            if normalize(name) not in amounts and not (is_respelt and card in typed):
+                changed.add(name)
+                if is_respelt:
+                    note(f"{name} is taken as the card {shown(card)}, whose copies --set changes.")
+        return changed
+
+    def _question_text(self) -> str:
+        return " ".join([self._setup.written(), *filter(None, self._grid.events.values())])
+
     def _check_used(self) -> None:
         """A parameter that nothing reads is a misspelling, and would give a flat curve."""
         names = [
@@ -184,9 +208,7 @@ class _Request:
         ]
         if not names:
             return
-        size, hand, _, steps = self._amounts
-        texts = (*self._grid.events.values(), self._sources.words, size, hand, *steps.values())
-        words = self._setup.words() | _words(*texts)
+        words = _words(self._question_text(), self._sources.words, *self._amounts.given())
         for name in names:
             if normalize(name) in words:
                 continue

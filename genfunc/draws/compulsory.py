@@ -4,13 +4,11 @@ The game file gives selectors of the cards that a hand must have. Decks name tho
 different ways, so the first selector that picks any card of this deck is used.
 """
 
-from genfunc import rules
 from genfunc.draws.deck import DrawDeck
+from genfunc.draws.lint import picks_any
 from genfunc.draws.options import Setup
 from genfunc.draws.texts import drawn_format
-from genfunc.draws.timeline import HAND
-from genfunc.errors import InputError, silenced, warn
-from genfunc.model import Format
+from genfunc.errors import warn
 
 
 def with_compulsory(setup: Setup, deck: DrawDeck) -> Setup:
@@ -19,7 +17,7 @@ def with_compulsory(setup: Setup, deck: DrawDeck) -> Setup:
         return setup
     format = drawn_format(setup, deck, {})
     for selector in setup.game.compulsory:
-        if setup.hand and _picks_any(format, selector):
+        if setup.hand and picks_any(format, selector):
             return setup._replace(keep=f"count({selector}) >= 1")
     warn(
         f"{setup.game.name} has a compulsory mulligan, which is left out here, since no card of "
@@ -27,12 +25,3 @@ def with_compulsory(setup: Setup, deck: DrawDeck) -> Setup:
         "so, or give --pool or --keep. --mulligans 0 leaves it out without this warning."
     )
     return setup._replace(kind=None, most=0, free=0, compulsory=False)
-
-
-def _picks_any(format: Format, selector: str) -> bool:
-    try:
-        with silenced():
-            compiled = rules.compile_zoned(format, selectors=[rules.ZonedText(selector, HAND)])
-    except InputError:
-        return False  # The deck lacks a word or an attribute that it needs.
-    return bool(compiled.selections[0])

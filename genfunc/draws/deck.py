@@ -165,16 +165,20 @@ class DeckOptions:
         """The deck's cards, once `cards_among` has read them."""
         self.words = " ".join(s.words for s in (self._deck, self._holding, self._gone) if s)
 
-    def cards_among(self, settings: Iterable[Parameters]) -> set[str]:
-        """The names in `--set` that are no parameters, but cards whose copies they change."""
+    def cards_among(self, settings: Iterable[Parameters]) -> dict[str, str]:
+        """The names in `--set` that name a card and that the list does not read, with each card."""
         for setting in filter(None, settings):
             with suppress(*IMPOSSIBLE), silenced():
                 cards = self._main(self._deck.decklist(setting))[0]
                 self.names = [card.name for card in cards]
                 names = Names(cards)
-                named = [name for name in setting if self._find(names, name) is not None]
-                return {name for name in named if not self._deck.needs(name, setting)}
-        return set()
+                return {
+                    name: cards[card].name
+                    for name in setting
+                    if (card := self._find(names, name)) is not None
+                    and not self._deck.needs(name, setting)
+                }
+        return {}
 
     def deck(self, parameters: Parameters, changes: Parameters) -> DrawDeck:
         """The deck under these values of the parameters, with `changes` to some cards' copies."""

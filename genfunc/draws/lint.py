@@ -6,11 +6,12 @@ no meaning.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from genfunc import rules
+from genfunc.draws.timeline import HAND
 from genfunc.errors import InputError, silenced, warn
-from genfunc.model import Format
+from genfunc.model import Cards, Format, changed_format, trusted_card
 from genfunc.rules.definitions import expanded
 from genfunc.rules.rowsets import rows_of
 from genfunc.rules.syntax import Node, RuleText, quote, spell, walk
@@ -98,13 +99,13 @@ class CheckedText:
             message = f"This counts cards, but a selector of cards belongs here. Write `{cards}`."
             raise self.error(message)
 
-    def check_words(self, is_selector: bool) -> None:
+    def check_words(self, is_selector: bool, pool: Format | None) -> None:
         """Once it has compiled: look at the cards that its words and selectors pick."""
         roots = [self.tree] if is_selector else self.calls(_SELECTING)
         joined = [node for root in roots for node in walk(root) if node.kind == "and"]
-        for node in [*joined, self.tree] if is_selector else joined:
+        for node in dict.fromkeys([*joined, self.tree] if is_selector else joined):
             if self._picks_nothing(node):
-                if is_selector:
+                if is_selector and self._cannot_pick(node, pool):
                     raise self._source.error(node, self._of_nothing(node))
                 warn(self._source.point(node, self._of_nothing(node)))
         narrowed = {part for node in joined for part in walk(node)}
@@ -126,7 +127,11 @@ class CheckedText:
                         )
 
     def _check_values(self, compare: Node, pool: Format | None) -> None:
-        """`type = Lnad` must not pass for a chance of 0. A value that the pool has is no slip."""
+        """`type = Lnad` must not pass for a chance of 0.
+
+        A value that is like no other may just be absent from these cards, so it gets only the
+        compiler's warning. A whole name must be one of the deck's.
+        """
         left, right = compare.children[:2]
         if left.kind != "word" or left.value in self._constants:
             return
@@ -144,11 +149,10 @@ class CheckedText:
             if item.kind == "text" or (item.kind == "word" and item.value not in self._constants)
             if not any(_has(table, left.value, item.value, partly) for table in tables)
         ]
+        named = {item.value for item in items}
+        others = [value for value in tables[-1].column(left.value).holders if value not in named]
         for item in unknown:
-            # A list may name a value that these cards lack, beside one that they have.
-            near = nearest(item.value, tables[-1].column(left.value).holders, 1, cutoff=0.75)
-            is_slip = bool(near) and near[0] not in (each.value for each in items)
-            if is_slip or len(unknown) == len(items) or left.value == "name":
+            if (left.value == "name" and not partly) or _is_misspelt(item.value, others):
                 raise self._source.error(item, _of_unknown(tables[-1], left.value, item.value))
 
     def _picks_nothing(self, selector: Node) -> bool:
@@ -156,9 +160,30 @@ class CheckedText:
         words = {node.value for node in walk(selector) if node.kind == "word"}
         if words & self._constants or (words == {"all"} and selector.kind != "and"):
             return False
-        text = rules.ZonedText(self.part(selector), 1)
-        with silenced():
-            return not rules.compile_zoned(self._format, selectors=[text]).selections[0]
+        return not picks_any(self._format, self.part(selector))
+
+    def _cannot_pick(self, selector: Node, pool: Format | None) -> bool:
+        """Whether its parts exclude each other, so that it is not just this deck that has none.
+
+        That is taken to be so of bare words, as in `A and B`, and of values of one attribute,
+        unless the pool has such a card or a card with no words at all would be one.
+        """
+        parts = [selector]
+        while joining := [part for part in parts if part.kind in ("and", "or", "not")]:
+            parts = [p for p in parts if p not in joining] + [
+                c for p in joining for c in p.children
+            ]
+        is_bare = all(part.kind in ("word", "text") for part in parts)
+        is_of_one_attribute = (
+            selector.kind == "and"
+            and all(part.kind == "compare" and part.operators[0] == "=" for part in parts)
+            and len({part.children[0].value for part in parts}) == 1
+        )
+        if not (is_bare or is_of_one_attribute):
+            return False
+        blank = trusted_card("(blank)", 1, 0, None, (), {})
+        wider = [changed_format(self._format, cards=Cards([*self._format.cards, blank])), pool]
+        return not any(picks_any(each, self.part(selector)) for each in wider if each)
 
     def _of_nothing(self, selector: Node) -> str:
         if selector.kind != "and" or any(part.kind == "not" for part in selector.children):
@@ -188,6 +213,23 @@ class CheckedText:
                 "stands for a number."
             )
             warn(self._source.point(word, message))
+
+
+def picks_any(format: Format, selector: str) -> bool:
+    """Whether a selector picks one of the format's cards."""
+    try:
+        with silenced():
+            compiled = rules.compile_zoned(format, selectors=[rules.ZonedText(selector, HAND)])
+    except InputError:
+        return False  # The cards lack a word or an attribute that it needs.
+    return bool(compiled.selections[0])
+
+
+def _is_misspelt(value: str, known: Iterable[str]) -> bool:
+    """Whether it is a known value with a letter or two astray. Other digits make another value."""
+    digits = re.findall(r"\d", value)
+    alike = [each for each in known if re.findall(r"\d", each) == digits]
+    return bool(nearest(value, alike, 1, cutoff=0.8)) or sorted(value) in map(sorted, alike)
 
 
 def _with_cards_quoted(format: Format, source: RuleText) -> RuleText:

@@ -56,8 +56,8 @@ class Setup(NamedTuple):
         """Those of `--by` that read cards."""
         return [text for text in self.by if normalize(text) != MULLIGANS]
 
-    def words(self) -> set[str]:
-        """The words in all of its texts, any of which may be a parameter."""
+    def written(self) -> str:
+        """All of its texts, in which any word may be a parameter."""
         effects = [each.text for each in self.effects]
         texts = (
             self.event,
@@ -68,7 +68,7 @@ class Setup(NamedTuple):
             *effects,
             *self.define.values(),
         )
-        return words_in(" ".join(str(text) for text in texts if text))
+        return " ".join(str(text) for text in texts if text)
 
     def plan(self, held: int | None) -> Mulligans:
         """The mulligans, given the size of any hand that is held already."""

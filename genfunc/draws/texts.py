@@ -167,7 +167,7 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
         texts.format, texts.conditions, texts.quantities, texts.selectors, looks=views
     )
     for (_, _, is_selector), checked in texts.checked.items():
-        checked.check_words(is_selector)
+        checked.check_words(is_selector, deck.pool)
 
     every = frozenset(range(len(compiled.members)))
     sets = [frozenset(each for each, _ in selection) for selection in compiled.selections]

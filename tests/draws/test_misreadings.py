@@ -102,6 +102,55 @@ def test_a_value_that_only_the_pool_has_is_a_warning():
     assert "picks no card" in remarks_of("count(subtypes = Supporter) >= 1", **POKEMON)
 
 
+CHEAP = {
+    "deck": "10 Forest, 4 Bolt, 4 Bear",
+    "hand": 5,
+    "pool": gf.Content(
+        "name,type,colour,cost,set\nForest,Land,,0,Core 2020\nBolt,Instant,Red,1,Core 2020\n"
+        "Bear,Creature,Green,2,Core 2020\nOgre,Creature,Red,3,Core 2020\n",
+        "cards.csv",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    "absent",
+    ["type = Artifact", "type in (Artifact, Battle)", "name has Wolf", 'set = "Core 2021"'],
+)
+def test_a_value_that_is_merely_absent_is_a_warning(absent):
+    event = f"count(Bear or {absent}) >= 1"
+    assert "picks no card" in remarks_of(event, **CHEAP)
+    with errors.silenced():
+        assert gf.odds(event, **CHEAP).probability == 1 - Fraction(comb(14, 5), comb(18, 5))
+
+
+@pytest.mark.parametrize(
+    "absent",
+    ["cost >= 5", "Creature and cost >= 5", "Creature and Red", "not (Land or Bolt or Bear)"],
+)
+def test_a_policy_may_speak_of_cards_that_this_deck_lacks(absent):
+    options = CHEAP | {"mulligan": "swap"}
+    assert remarks_of("Bear", keep=f"Bear, {absent}", **options)
+    with errors.silenced():
+        result = gf.odds("Bear", keep=f"Bear, {absent}", **options)
+    assert result.probability == gf.odds("Bear", keep="Bear", **options).probability
+
+
+def test_two_values_of_one_attribute_can_pick_nothing():
+    with pytest.raises(gf.InputError, match="write `cost = 1 or cost = 2`"):
+        gf.odds("Bear", mulligan="swap", keep="cost = 1 and cost = 2", **CHEAP)
+
+
+def test_a_parameter_that_is_spelt_like_a_card():
+    options = {"deck": "4 A", "size": 10}
+    twice = gf.odds("A >= 2", hand=2, **options).probability
+    assert gf.odds("A >= a", hand=2, parameters={"a": 2}, **options).probability == twice
+    assert gf.odds("A >= 2", hand="a", parameters={"a": 2}, **options).probability == twice
+    changed = options | {"deck": "1 A", "hand": 2, "parameters": {"a": 4}}
+    assert gf.odds("A >= 2", **changed).probability == twice
+    assert "taken as the card 'A'" in remarks_of("a >= 2", **changed)
+
+
 def test_a_game_may_allow_larger_decks():
     assert remarks_of("A", deck="3 A", size=60, game="yugioh") == ""
     assert "usually has 40 to 60" in remarks_of("A", deck="3 A", size=61, game="yugioh")
