@@ -22,6 +22,8 @@ from genfunc.files.decklists.words import letters_only, meaning
 from genfunc.values import shown
 
 _PARENTS = {"deck": None, "pile": "deck", "detail": "deck", "cards": "deck", "card": "pile"}
+_PRINTING = ("setshortname", "collectornumber", "id")
+"""What tells cards of one name apart: Cockatrice gives the first two, and OCTGN the last."""
 _COPIES = {"cards": ("quantity",), "card": ("number", "qty")}
 
 
@@ -80,7 +82,7 @@ class _DeckHandler(ContentHandler):
             account.fail(line, f"`Sideboard` must be true or false, not {shown(side)}.")
         elif number_of(copies):
             home = Heading("zone", account.glossary.side) if is_side == "true" else None
-            printing = filter(None, (given.get("setshortname"), given.get("collectornumber")))
+            printing = filter(None, map(given.get, _PRINTING))
             account.card(line, number_of(copies), [CardReading(name, tuple(printing))], home)
 
 
