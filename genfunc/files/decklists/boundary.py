@@ -81,19 +81,22 @@ def _second_block(first: ListSection, second: ListSection, account: Account) -> 
     is_small = second.copies <= words()["sideboard"]
     if account.size in (first.copies, total):
         return account.size == first.copies, True
-    if complete_at([first, second], account):
-        return True, is_small
-    if is_usual(total) and not is_usual(first.copies):
-        return first.copies > _CONSTRUCTED and second.copies == words()["sideboard"], False
+    has_commanders = is_usual(first.copies) and second.copies <= MOST_PICKED
+    if is_usual(total) and not has_commanders:
+        # They are one deck, unless the first is a deck too and the second is like a sideboard.
+        is_deck = first.copies >= _CONSTRUCTED or (is_usual(first.copies) and is_small)
+        return is_deck and 3 * second.copies <= first.copies and not _has_lands(second), False
     names = {card.readings[-1].name for card in first.cards}
     if any(card.readings[-1].name in names for card in second.cards):
         return True, is_small
-    if is_small and first.copies >= _CONSTRUCTED:
-        return True, True
     if is_small:
-        return second.copies <= first.copies and not (is_usual(total) and _has_lands(second)), False
-    is_deck = first.copies >= (_LIMITED if _has_lands(first) else _CONSTRUCTED)
-    return is_deck and not _has_lands(second), False
+        is_sure = first.copies >= _CONSTRUCTED or (
+            is_usual(first.copies) and not _has_lands(second)
+        )
+        return second.copies <= first.copies, is_sure
+    # The sideboard of a limited deck is all the cards that are left over, and may hold lands too.
+    is_deck = is_usual(first.copies) and _has_lands(first)
+    return first.copies >= _LIMITED and (is_deck or not _has_lands(second)), False
 
 
 def _has_lands(block: ListSection) -> bool:

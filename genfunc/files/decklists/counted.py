@@ -53,6 +53,11 @@ class _CountedLine:
         return bool(self.heading.stated and self.heading.stated > words()["playset"])
 
     @property
+    def is_over_block(self) -> bool:
+        """Whether its count is large, and it is the first line over several cards that add up."""
+        return self.is_large and self.is_first and self.is_over_several
+
+    @property
     def signs(self) -> int:
         """The weight of the evidence, which is none unless the cards add up."""
         strong = [self.is_named, self.is_marked]
@@ -75,7 +80,9 @@ def counted_headings(
     likely = [at for at, each in found.items() if each.signs >= _MANY_SIGNS]
     has_parts = bool(others) or any(line.is_gap for line in lines[1:-1])
     sure = {at for at, each in found.items() if _stands_alone(each, has_parts=has_parts)}
-    sure.update(likely if len(likely) > 1 else ())
+    large = [at for at, each in found.items() if each.is_over_block]
+    if len({*likely, *large}) > 1:
+        sure.update(likely)
     # The list is sorted by such headings, in comments or else in plain lines.
     styles = {lines[at].is_comment for at in sure if found[at].heading.is_tag}
     headings = {}
@@ -186,7 +193,8 @@ def _point_out(each: _CountedLine, account: Account) -> None:
         f"A heading is written `{each.heading.name} ({each.heading.stated})`."
     )
     is_over_deck = each.is_over_several and is_usual(each.heading.stated or 0)
-    is_marked = each.is_marked and (each.is_known or each.last is not None)
+    has_colon = each.line.text.endswith(":")
+    is_marked = each.is_marked and (each.is_known or has_colon or each.last is not None)
     if each.signs >= _MANY_SIGNS or is_marked or is_over_deck:
         account.warn(each.line, message)
     elif each.signs >= _SOME_SIGNS:

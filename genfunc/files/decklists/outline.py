@@ -20,7 +20,7 @@ from genfunc.files.decklists.headings import (
     split_heading,
 )
 from genfunc.files.decklists.lines import SIDE_PREFIX, DeckLine, split_copies
-from genfunc.files.decklists.words import meaning
+from genfunc.files.decklists.words import line_shape, meaning
 from genfunc.values import shown
 
 _MOST_WORDS = 5
@@ -41,6 +41,7 @@ class Outline:
         self.headings |= self._comment_headings()
         self.headings |= self._bare_headings()
         self._doubt_remarks()
+        self._doubt_brackets()
         if not (titled or self.glossary.names or "bare set" in account.habits):
             self._note_singulars()
 
@@ -63,15 +64,16 @@ class Outline:
 
     def _plain(self, at: int, titled: bool) -> Heading | None:
         """A heading by its words or punctuation."""
-        line = self.lines[at]
-        if line.is_gap or SIDE_PREFIX.match(line.text):
-            return None
+        line, below = self.lines[at], self._next(at)
+        word, stated = split_heading(line.text)
+        is_cost = line_shape("cost").fullmatch(word) and not self.glossary.knows_some(line.card)
+        if is_cost and word != line.text:  # `8 Drops` alone is cards.
+            return Heading("type", word, stated)
         if counted := self.counted[at]:
             is_zone = meaning("zones", counted[1]) and not line.text[0].isdigit()  # `Side x15`
             return heading_named(counted[1], self.glossary, counted[0]) if is_zone else None
-        below = self._next(at)
-        counted = self.counted[below] if below else None
-        categories = readings(counted[1])[-1].categories if counted else ()
+        card = self.counted[below] if below else None
+        categories = readings(card[1])[-1].categories if card else ()
         if categories and line.text == categories[0].partition("{")[0]:
             return Heading("category", line.text)
         heading = heading_of(line.text, self.glossary)
@@ -80,11 +82,10 @@ class Outline:
         if self.glossary.knows_some(line.card):
             return None
         # A type alone on its line, such as `Land`, may be one copy of a card.
-        is_bare = (
-            heading.role in ("type", "pile") and line.text.casefold() == heading.name.casefold()
-        )
-        is_plural = below is not None and line.text.casefold().endswith("s")
-        return heading if titled or not is_bare or counted or is_plural else None
+        text = line.text.casefold()
+        is_bare = heading.role in ("type", "pile") and text == heading.name.casefold()
+        is_plural = below is not None and text.endswith("s")
+        return heading if titled or not is_bare or card or is_plural else None
 
     def _remarks(self) -> Iterator[tuple[int, str]]:
         """The comments over cards, with their words. A card that was struck out is no remark."""
@@ -95,31 +96,22 @@ class Outline:
                     yield at, word
 
     def _comment_headings(self) -> dict[int, Heading]:
-        """The remarks that are headings. It takes more if the list's types are no comments."""
-        markers = {_marker(self.lines[at]) for at in self.headings if self.lines[at].is_comment}
+        """The short remarks. It takes more where the list's types are not written as comments."""
         has_plain_types = any(
             heading.role == "type" and not self.lines[at].is_comment
             for at, heading in self.headings.items()
         )
-        found = {}
-        for at, word in self._remarks():
-            is_short = len(word.split()) <= _MOST_WORDS and not re.search(r": |://", word)
-            is_alike = _marker(self.lines[at]) in markers
-            is_first = self._opens_block(at) and self._is_card(at + 1)
-            if is_short and (is_alike or is_first or is_group(word) or not has_plain_types):
-                found[at] = heading_named(
-                    word, self.glossary, split_heading(self.lines[at].text)[1]
-                )
-            elif is_alike and is_first:
-                found[at] = Heading("unknown", word)
-        return self._without_title(found)
-
-    def _without_title(self, found: dict[int, Heading]) -> dict[int, Heading]:
-        """A comment above every card is a title, unless later comments sort the deck as it does."""
+        found = {
+            at: heading_named(word, self.glossary, split_heading(self.lines[at].text)[1])
+            for at, word in self._remarks()
+            if len(word.split()) <= _MOST_WORDS
+            and not re.search(r": |://", word)
+            and (self._opens_block(at) or is_group(word) or not has_plain_types)
+        }
+        # A comment above every card is a title, unless later headings sort the deck as it does.
         first_card = next((at for at in range(len(self.lines)) if self._is_card(at)), 0)
         is_sorted = any(
-            at > first_card and heading.is_tag and self.lines[at].is_comment
-            for at, heading in (self.headings | found).items()
+            at > first_card and heading.is_tag for at, heading in (self.headings | found).items()
         )
         start = first_card - 1 if is_sorted else first_card
         return {at: heading for at, heading in found.items() if at >= start or not heading.is_tag}
@@ -135,6 +127,19 @@ class Outline:
                     line,
                     f"took {shown(line.text)} as a comment, so the cards below are still "
                     f"{shown(above.name)}. Write a heading as that one is, or give that a count.",
+                )
+
+    def _doubt_brackets(self) -> None:
+        """`[Spice]` is a zone, but beside `[Lands]` it may have been meant as a tag."""
+        bracketed = {at: h for at, h in self.headings.items() if self.lines[at].text[0] == "["}
+        if not any(heading.is_tag for heading in bracketed.values()):
+            return
+        for at, heading in bracketed.items():
+            if heading.role == "zone" and not role_of(heading.name, self.glossary):
+                self.account.warn(
+                    self.lines[at],
+                    f"took {shown(self.lines[at].text)} as a pile of its own. "
+                    f"If it is part of the deck, write `{heading.name}:`.",
                 )
 
     def _bare_headings(self) -> dict[int, Heading]:
@@ -165,7 +170,7 @@ class Outline:
                 return at in openers or has_bare_types or is_later_block
             if are_capitals_rare and text.isupper():  # `STARTING`
                 return self._opens_block(at)
-            is_unlike_card = text.endswith("s") or self.glossary.names is not None
+            is_unlike_card = text.endswith("s") or text.isupper() or self.glossary.names is not None
             return are_cards_counted and (at in openers or (has_bare_types and is_unlike_card))
 
         return {
@@ -209,8 +214,3 @@ class Outline:
 def _counted(line: DeckLine) -> tuple[int, str] | None:
     prefix = SIDE_PREFIX.match(line.card)
     return split_copies(line.card[prefix.end() :]) if prefix else line.counted
-
-
-def _marker(line: DeckLine) -> str:
-    """The signs that start a comment."""
-    return line.text[: len(line.text) - len(line.text.lstrip("/#"))]

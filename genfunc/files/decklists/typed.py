@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from genfunc.files.decklists.account import Account, listing_lines
+from genfunc.files.decklists.account import NO_LINE, Account, listing_lines
 from genfunc.files.decklists.decorations import Readings, habits_of, likeliest, readings
 from genfunc.files.decklists.glossary import Glossary, declared
 from genfunc.files.decklists.headings import Heading, heading_of, home_of, role_of, split_heading
@@ -118,9 +118,9 @@ def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine
     glossary = account.glossary
     cards = [
         line
-        for line in lines
+        for line, below in pairwise([*lines, NO_LINE])
         if not (line.is_gap or line.is_comment or line.counted or glossary.knows(line.text))
-        and not _is_plain_heading(line, glossary)
+        and not _is_plain_heading(line, below, glossary)
     ]
     if len(cards) <= sum(line.counted is not None for line in lines):
         return lines
@@ -146,10 +146,10 @@ def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine
     return [rewritten.get(line.number, line) for line in lines]
 
 
-def _is_plain_heading(line: DeckLine, glossary: Glossary) -> bool:
+def _is_plain_heading(line: DeckLine, below: DeckLine, glossary: Glossary) -> bool:
     """Whether a line is a heading even where `Land: 24` could be cards."""
     heading = heading_of(line.text, glossary)
-    if heading is None or heading.stated is None:
+    if heading is None or heading.stated is None or below.counted:
         return heading is not None
     return heading.role != "unknown" and (heading.role != "type" or heading.name[-1] in "sS")
 
@@ -242,7 +242,7 @@ def _why_not_a_card(
     if not (any(map(str.isalnum, name)) or "___" in name) or name.startswith("#"):
         return _SHAPE
     # `Fox, 2 Elk` is two cards, but `Harbour, 5 p.m.` is one.
-    second = re.search(r"[,;] [0-9]+([x×]?) (\w)", name)
+    second = re.search(r"[,;] [0-9]{1,2}([x×]?) (\w)", name)
     if second and (second[1] or name[0].islower() or not second[2].islower()):
         return "Put each card on a line of its own, or put a name like this in double quotes."
     if has_count and trailing_copies(name):

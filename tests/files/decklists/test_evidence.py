@@ -210,6 +210,8 @@ def stacks(size, copies=4, name="Fox"):
         ("30 Kaarten\n" + stacks(30, 2), 1),
         ("//Lands\n20 Fen\n//Win cons: the big ones\n4 Bolt", 3),
         ("Lands:\n20 Fen\n# Zappers\n4 Bolt", 3),
+        ("[Lands]\n12 Fen\n[Spice]\n2 Owl", 3),
+        ("Lands:\n12 Fen\n3 Zappers:\n4 Owl", 3),
         ("Fox 4 (M10)\nOwl 3 (M11)", 1),
         ("9 Fen\n2 Fox\n2 Fox M10", 2),
         ("9 Fen\n2 Fox 7/99\n2 Fox 12/80", 2),
@@ -261,3 +263,23 @@ def test_headings_and_totals_that_are_written_as_the_cards_are():
     }
     for total in ("60 Total", "60 Karten", "60 cartes"):
         assert read(f"40 Fox\n20 Fen\n{total}").zones == {"main": {"Fox": 40, "Fen": 20}}
+
+
+@pytest.mark.parametrize("style", ["//{}", "{}:", "{} (8)"])
+@pytest.mark.parametrize("cost", ["2 Drops", "3-drops", "1 Mana", "CMC 2"])
+def test_a_cost_in_a_heading_is_no_count(style, cost, warned):
+    reading = deck(f"Lands:\n12 Fen\n{style.format(cost)}\n4 Fox\n4 Owl")
+    assert (reading.tags, warned) == ({"Lands": 12, cost: 8}, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "24 Landen\n20 Fen\n4 Bog\n\n36 Wezens\n32 Fox\n4 Owl",
+        "LANDS\n20 Fen\n4 Bog\nBIG STUFF\n32 Fox\n4 Owl",
+        "Pokémon: 2\n32 Fox AB 3\n4 Owl AB 4\n\nA: 1\n20 Fen AB 1\n\nB: 1\n4 Bog AB 2",
+        "32 Fox\n4 Owl\n4 Bog\n\n" + "4 Fen\n" * 5,
+    ],
+)
+def test_one_deck_of_sixty(text):
+    assert read(text).zones == {"main": {"Fen": 20, "Bog": 4, "Fox": 32, "Owl": 4}}
