@@ -149,7 +149,15 @@ def test_what_was_not_tried_is_named():
 
 @pytest.mark.parametrize(
     "claim",
-    ["5,267,694,456", "5 267 694 456", "5_267_694_456", "5.267.694.456", " 5267694456\n", "5.3e9"],
+    [
+        "5,267,694,456",
+        "5 267 694 456",
+        "5_267_694_456",
+        "5.267.694.456",
+        " 5267694456\n",
+        "5.3e9",
+        "5267694456.0",
+    ],
 )
 def test_spellings_of_a_claim(claim):
     assert gf.check("summoner-wars/tundra-orcs", claim=claim).ok

@@ -104,3 +104,17 @@ def test_one_wrong_result_is_one_slip(pairs, is_product, layout, data):
     wrong = data.draw(st.integers(0, len(rows) - 1))
     rows[wrong][3] += data.draw(st.integers(1, 9))
     assert [line for line, _ in outcome(layout([*rows, total]))[1]] == [wrong + 1]
+
+
+def test_rows_with_a_factor_of_one_keep_a_product():
+    text = """
+| Copies | Ways | Others | Hands |
+| 0 | 1 | 231,917,400 | 231,917,400 |
+| 1 | 4 | 32,468,436 | 129,873,744 |
+| 2 | 6 | 3,819,816 | 22,918,869 |
+| 3 | 4 | 367,290 | 1,469,160 |
+| 4 | 1 | 27,720 | 27,720 |
+| Total | | | 386,206,920 |
+"""
+    (slip,) = check(text=text).slips
+    assert (slip.line, slip.repair) == (5, "22,918,896")

@@ -148,6 +148,7 @@ def test_loose_writing_is_tested_and_no_slip(text, reason):
         ("n = 1, 2, 3 gives 2n = 6", 0, []),
         ("The work of A and B = 1/2\n2B = 7", 0, []),
         ("P(none) = 0.6" + "\n" * 9 + "1 - P(none) = 0.65", 0, []),
+        ("P(hit) = 4/52\nThen P(hit) = 4/51\nP(hit) × P(hit) = 0.006", 0, []),
         ("Unit cost = 5\ncost * 2 = 100", 0, []),
         ("m = 5\n100 + 150 = 250m", 0, []),
         ("P(X = 2) = 0.3\nX + 1 = 5", 0, []),

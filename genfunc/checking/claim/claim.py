@@ -51,7 +51,7 @@ def read_claim(given: object) -> Claim:
     text = given.strip() if isinstance(given, str) else ""
     text, hedges = re.subn(rf"^(?:≈|~|\\approx|(?:{HEDGES})\b)", "", text)
     try:
-        tree = parse(text.removeprefix("="))
+        tree = parse(text.removeprefix("=").removesuffix(".0"))
         value = computed(tree)
     except Unreadable as error:
         if str(error) == TOO_LARGE:

@@ -65,7 +65,7 @@ def _loose_number(formula: SideValue, result: SideValue) -> str:
     if formula.tested or not isinstance(formula.tree, TextToken) or not numeral.whole:
         if numeral.value < value < numeral.value + numeral.step:
             return "the value is cut short"
-        if numeral.whole and numeral.value - Fraction(1, 2) <= value < numeral.value:
+        if numeral.whole and max(numeral.value - Fraction(1, 2), 1) <= value < numeral.value:
             return "the value is rounded to a whole number"
     for factor, reason in _rescalings(formula, numeral):
         if -numeral.step / 2 <= value * factor - numeral.value < numeral.step:
@@ -78,7 +78,10 @@ def _rescalings(formula: SideValue, result: Numeral) -> Iterator[tuple[Fraction,
     numerals = [t.numeral for t in subtrees(formula.tree) if isinstance(t, TextToken) and t.numeral]
     if result.percent and (formula.exact.low > 1 or _scales_by_100(formula)):
         yield Fraction(1, 100), "the percentage is already scaled by 100"
-    if not result.percent and len(numerals) > 1 and any(each.percent for each in numerals):
+    # `3 × 20% = 60` and `900 × 20% × .01 = 180` are loose, and `20% × 50 = 1000` is wrong.
+    may_be_meant = result.value <= 100 or any(n.value in (100, Fraction(1, 100)) for n in numerals)
+    has_percent = len(numerals) > 1 and any(each.percent for each in numerals)
+    if has_percent and may_be_meant and not result.percent:
         for factor in (Fraction(100), Fraction(1, 100)):
             yield factor, "a percentage in it is taken as a plain number"
     if result.scale > 1 and not result.lettered and all(each.scale == 1 for each in numerals):

@@ -20,7 +20,11 @@ from genfunc.expressions.numerals import Numeral
 from genfunc.expressions.tokens import NAME, Role, TextToken, flattened, word_set
 from genfunc.expressions.trees import subtrees
 
-_HUNDREDTHS = word_set("cent cents pence pennies percent percentage")
+_PARTS = {
+    **dict.fromkeys(word_set("cent cents pence pennies paise percent percentage"), 100),
+    **dict.fromkeys(word_set("min mins minutes sec secs seconds"), 60),
+}
+"""How many of each unit make the larger one that a formula may have been worked in."""
 _ARTICLES = word_set("a an the each every per one")
 _MOST_TRIALS = 12
 
@@ -75,7 +79,7 @@ def _mixes_units(m: Mismatch) -> bool:
     is_measure = m.word.rstrip("s") in prose.MEASURES
     if first and second and is_measure and first.value > 2 * second.value:
         return True
-    if m.word in _HUNDREDTHS and abs(100 * m.a.exact.low - m.b.exact.low) < 1:
+    if m.word in _PARTS and abs(_PARTS[m.word] * m.a.exact.low - m.b.exact.low) < 1:
         return True
     return any(_has_mixed_units(value, m.word, is_right=value is m.b) for value in (m.a, m.b))
 
@@ -215,6 +219,12 @@ def _has_loose_percent(m: Mismatch) -> bool:
     return last is not None and last.percent and abs(m.a.exact.low - 1 - last.value) < last.step
 
 
+def _is_last_digit(m: Mismatch) -> bool:
+    """`7^3 = 3`, in a search for the last digit of a product."""
+    has_product = any(token.meaning in ("*", "^") for token in m.a.run)
+    return has_product and m.a.exact.low > 20 and m.a.exact.low % 10 == m.b.exact.low
+
+
 def _is_rough(m: Mismatch) -> bool:
     """`2/3 ≈ 65%`, to the nearest five."""
     second = _lone(m.b)
@@ -280,6 +290,7 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_starts_with_label, "the number on its left may be a label"),
     (_is_share, A_SHARE),
     (_has_loose_percent, "its percentage may be of another quantity"),
+    (_is_last_digit, "it may give only the last digit"),
     (_is_rough, "it may be a rougher estimate than its digits show"),
     (_ends_with_label, "the number in brackets may be a label"),
     (_is_range, "the dash on its left may give a range or a score"),

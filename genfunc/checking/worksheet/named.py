@@ -116,14 +116,17 @@ class NamedValues:
         trees = [tree for tree in map(_stored, links) if tree is not None]
         earlier = self._values.get(name.text)
         self.forget(name.text)
-        # `x = 2 or x = 3` gives x no one value.
-        is_rival = earlier is not None and earlier.line == name.line and _ends_in(before, "or")
+        # `x = 2 or x = 3` gives x no one value, nor does a `P(hit)` for each of two draws.
+        is_chance = name.text.startswith("P(")
+        is_rival = earlier is not None and (
+            is_chance or (earlier.line == name.line and _ends_in(before, "or"))
+        )
         if not trees or is_rival or any(name.text in free_names(tree) for tree in trees):
             return
         is_supposed = any(token.text.lower() in _SUPPOSING for token in before)
         if not is_supposed and not (before and before[-1].text.lower() == "let"):
             self._stated[name.text].append((name.span[0], name.line))
-        is_passing = is_supposed or name.text in self._unknowns or name.text.startswith("P(")
+        is_passing = is_supposed or name.text in self._unknowns or is_chance
         is_worked_out = isinstance(links[-1], SideValue) and is_lone(links[-1].run)
         self._values[name.text] = _NamedValue(
             trees[0], trees[-1], name.line, is_passing, is_worked_out

@@ -23,6 +23,7 @@ from genfunc.expressions.words import is_aside
 TokenRun = tuple[TextToken, ...]
 _STOPS = (Role.STOP, Role.OPEN, Role.CLOSE, Role.SIGN)
 _LONG_DASHES = ("—", "--", "---")
+_UNITS = ("m", "h", "s", "g", "l")
 _MOST_CUTS = 6
 _CONTEXT = 8
 
@@ -249,7 +250,9 @@ def _may_drop_tail(
         return False if is_prose and at + 2 == len(side) else None
     if token.role is Role.SYMBOL:
         is_call = at + 1 < len(side) and side[at + 1].role is Role.GROUP
-        return True if between and is_call else None
+        # `= 150 m` and `= 20 m/s`.
+        is_unit = at == 1 and token.text in _UNITS and not any(t.gap for t in side[2:])
+        return True if (between and is_call) or is_unit else None
     if token.role is Role.GROUP:
         return _may_drop_brackets(side, at, between)
     return None if token.text.startswith("0") else between or is_prose

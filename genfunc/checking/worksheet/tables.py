@@ -165,9 +165,11 @@ def _breaking(relation: _Relation, rows: list[TableRow], is_named: bool) -> list
         keeping += 1
         if sum(cell.exact.low not in idle for cell in operands) > 1:
             telling[tuple(cell.exact for cell in operands)] = _figures(result)
-    is_distinctive = is_named or math.prod(list(telling.values())[:20]) >= _DISTINCTIVE
+    # Two rows show a relation only if the header names it, or their results are long.
+    least = _DISTINCTIVE if len(telling) >= _LEAST_KEEPING else _DISTINCTIVE**2
+    is_distinctive = is_named or math.prod(list(telling.values())[:20]) >= least
     is_rare = len(breaking) <= max(keeping // _KEEPING_PER_BREAK, 1)
-    is_shown = keeping >= _LEAST_KEEPING and len(telling) >= (2 if is_named else _LEAST_KEEPING)
+    is_shown = keeping >= _LEAST_KEEPING and len(telling) >= 2
     return breaking if is_shown and is_distinctive and is_rare else None
 
 
