@@ -66,10 +66,13 @@ def _condition(scope: Scope, node: Node) -> ir.RowCondition:
 
 
 def _joined(scope: Scope, node: Node) -> ir.RowCondition:
-    """`and`, `or` and `implies`. If a faultless constant decides it, the others' faults go."""
+    """`and`, `or` and `implies`. If a faultless constant decides it, the others are moot."""
     every, first = node.kind == "and", len(scope.faults)
     parts, settled = [], False
     for child in node.children:
+        if settled and scope.picks:
+            _check_moot(scope, child)
+            continue
         before = len(scope.faults)
         part = _condition(scope, child)
         if node.kind == "implies" and child is not node.children[-1]:
@@ -83,6 +86,21 @@ def _joined(scope: Scope, node: Node) -> ir.RowCondition:
     elif every:
         note_overlap(scope, node)
     return ir.joined(every, parts)
+
+
+def _check_moot(scope: Scope, node: Node) -> None:
+    """Raise the errors of a part that cannot matter under these picks, and keep its remarks.
+
+    It is compiled only once for all picks, and aside, so that what it reads does not split them.
+    """
+    checked, key = scope.inventory.moot, (scope.source, node.start, node.end)
+    if key not in checked:
+        aside = Scope(scope.format, scope.inventory, scope.picks)
+        aside.source = scope.source
+        _condition(aside, node)
+        checked[key] = aside
+    scope.remarks += checked[key].remarks
+    scope.read |= checked[key].read
 
 
 def _plain(scope: Scope, node: Node) -> ir.RowCondition:

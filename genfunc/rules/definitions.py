@@ -23,11 +23,18 @@ from genfunc.text import normalize
 MAX_LENGTH = 1_000_000
 """The most characters of an expanded text. Each definition may double the length of the last."""
 _OF_NUMBERS = ("compare", "range", "sum", "product", "negative")
+_Definitions = tuple[tuple[str, str, str], ...]
+"""The name, text and place of each."""
 
 
 def expanded(format: Format, source: RuleText, *, is_number: bool = False) -> RuleText:
     """The text with the format's definitions written out. `is_number` says so of the whole text."""
-    return _substituted(source, resolved(format), is_number) if format.define else source
+    return _expanded(source, _definitions(format), is_number) if format.define else source
+
+
+@lru_cache(maxsize=1024)
+def _expanded(source: RuleText, definitions: _Definitions, is_number: bool) -> RuleText:
+    return _substituted(source, _resolved(definitions), is_number)
 
 
 def written_out(format: Format) -> Format:
@@ -60,20 +67,20 @@ def written_out(format: Format) -> Format:
 
 def resolved(format: Format) -> Mapping[str, str]:
     """Each definition in full, by its normalized name. Raises their syntax errors and cycles."""
-    return _resolved(
-        tuple(
-            (normalize(name), RuleText(text, format.places.get(text, format.origin)))
-            for name, text in format.define.items()
-        )
-    )
+    return _resolved(_definitions(format))
+
+
+def _definitions(format: Format) -> _Definitions:
+    places, origin = format.places, format.origin
+    return tuple((name, text, places.get(text, origin)) for name, text in format.define.items())
 
 
 @lru_cache(maxsize=64)
-def _resolved(definitions: tuple[tuple[str, RuleText], ...]) -> Mapping[str, str]:
-    sources = dict(definitions)
+def _resolved(definitions: _Definitions) -> Mapping[str, str]:
+    sources = {normalize(name): RuleText(text, place) for name, text, place in definitions}
     uses: dict[str, list[str]] = {}
     errors = []
-    for name, source in definitions:
+    for name, source in sources.items():
         try:
             uses[name] = [node.value for node in _words(source) if node.value in sources]
         except GenfuncError as error:

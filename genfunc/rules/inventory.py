@@ -7,9 +7,9 @@ and holds each row's `min` and `max`, lowered to the copies that are owned.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from genfunc.kernels.digits import from_text, to_text
 from genfunc.model import Format, key_of, most_cards_picked
@@ -18,6 +18,9 @@ from genfunc.rules.rowsets import Mask, mask_of, rows_by
 from genfunc.rules.syntax import printable, walk
 from genfunc.rules.table import CardTable, table_of
 from genfunc.text import listed, normalize
+
+if TYPE_CHECKING:
+    from genfunc.rules.scope import Scope
 
 CardId = tuple[int, int]
 """One card: the index of its entry in `cards`, and which of the entry's kinds, from 0."""
@@ -63,6 +66,8 @@ class Inventory:
         """By entry, then by kind, rising: the row of a kind that has been set apart."""
         self.numbered: Mapping[str, int] = {}
         """The rows of the kinds that a rule or a pick names, by normalized name: `hireling 2`."""
+        self.moot: dict[Hashable, Scope] = {}
+        """The parts of rules that some picks made moot, each with the scope that checked it."""
 
     def entry(self, row: int) -> int:
         """The index in `cards` of a row's entry."""

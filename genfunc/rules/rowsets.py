@@ -8,6 +8,7 @@ functions here convert between masks and lists, choosing a method by how dense t
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from itertools import compress
 from typing import TypeVar
@@ -70,10 +71,7 @@ def rows_by(keys: Iterable[_K], rows: Iterable[int] | None = None) -> dict[_K, l
     >>> rows_by("aba")
     {'a': [0, 2], 'b': [1]}
     """
-    found: dict[_K, list[int]] = {}
+    found: dict[_K, list[int]] = defaultdict(list)
     for row, key in enumerate(keys) if rows is None else zip(rows, keys, strict=True):
-        if key in found:
-            found[key].append(row)
-        else:
-            found[key] = [row]
-    return found
+        found[key].append(row)
+    return dict(found)

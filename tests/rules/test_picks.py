@@ -193,3 +193,15 @@ def test_a_choice_with_no_card_is_an_error():
     format = gf.Format([gf.Card("Axe", type="gear")], choices={"leader": {"from": "type = gaer"}})
     with pytest.raises(gf.InputError, match=r"no card to pick.*Did you mean gear"):
         rules.check_format(format)
+
+
+def test_a_moot_part_is_checked_but_does_not_split_the_picks():
+    cards = [gf.Card(f"C{n}", max=1, rank=n) for n in range(9)]
+    choices = {"leader": {"from": "all"}, "mode": ["plain"]}
+    format = gf.Format(cards, ["size = 2", "mode = plain or size = leader.rank"], choices=choices)
+    assert [len(case.blocks) for case in rules.cases(format)] == [1]
+    assert gf.count(format) == 9 * 36
+    with pytest.raises(gf.InputError, match="Typo picks no card"):
+        gf.count(format, rule="mode = plain or Typo")
+    with pytest.warns(gf.GenfuncWarning, match="range is empty"):
+        gf.count(format, rule="mode = plain or size in 3..1")
