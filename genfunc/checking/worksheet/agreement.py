@@ -65,7 +65,7 @@ def _loose_number(formula: SideValue, result: SideValue) -> str:
     if formula.tested or not isinstance(formula.tree, TextToken) or not numeral.whole:
         if numeral.value < value < numeral.value + numeral.step:
             return "the value is cut short"
-        if numeral.whole and max(numeral.value - Fraction(1, 2), 1) <= value < numeral.value:
+        if numeral.whole and value > 1 and numeral.value - Fraction(1, 2) <= value < numeral.value:
             return "the value is rounded to a whole number"
     for factor, reason in _rescalings(formula, numeral):
         if -numeral.step / 2 <= value * factor - numeral.value < numeral.step:

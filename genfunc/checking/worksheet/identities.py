@@ -144,7 +144,7 @@ def _written(terms: Terms, names: list[str]) -> str:
     """A polynomial as `check` reads it."""
     parts = []
     for key in sorted(terms, key=_order):
-        value, monomial = as_number(terms[key]), _monomial(key, names)
+        value, monomial = Fraction(as_number(terms[key])), _monomial(key, names)
         number = fraction_text(abs(value))
         if monomial:
             number = "" if number == "1" else f"({number})" if "/" in number else number
