@@ -67,7 +67,9 @@ class Inspection:
         """The parameters and picks that a rule reads."""
         scope = self.instance.scope
         for node in sorted(walk(parse(source.text)), key=lambda node: node.start):
-            if (constant := scope.constant(node)) is not None:
+            if node.kind == "word" and scope.picks.get(node.value) == ():
+                yield Finding(f"no {source.written(node)} is picked")
+            elif (constant := scope.constant(node)) is not None:
                 found = "missing" if constant.value is None else shown(constant.value)
                 yield Finding(f"{source.written(node)} is {found}")
 

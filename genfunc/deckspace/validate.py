@@ -92,6 +92,8 @@ class Validator:
         for name, choice in scope.choices.items():
             if isinstance(choice, CardChoice):
                 picks[name] = tuple(sorted(map(scope.inventory.card, scope.picks[name])))
+        zones = len(rules.without_empty_zones(self.format).zones)
+        copies = {card: numbers[:zones] for card, numbers in copies.items()}
         with silenced():
             return Catalogue(self.format, limits).index(picks, copies)
 

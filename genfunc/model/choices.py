@@ -31,6 +31,8 @@ class SeveralCards(CardChoice):
     """A choice of cards with a `pick`: how many different ones are picked, in no order."""
 
     pick: range = ONE_PICK
+    hides_word: bool = True
+    """If not, its bare name in a selector is still the cards' tag or value, and not the pick."""
 
 
 class SeveralOptions(tuple[Number | str, ...]):
@@ -87,16 +89,20 @@ def choice_of(name: str, given: object) -> Choice:
         return _options(name, given)
     table = given if isinstance(given, Mapping) else {}
     is_cards = isinstance(table.get("from"), str)
-    if table.keys() - ({"pick", "owned"} if is_cards else {"pick"}) != {"from"}:
+    pick = _pick_range(name, table.get("pick", 1))
+    of_cards = {"owned"} if pick == ONE_PICK else {"owned", "hides_word"}
+    if table.keys() - {"pick", *(of_cards if is_cards else ())} != {"from"}:
         raise InputError(
             f'The choice `{name}` must be a list of options, or {{ from = "SELECTOR" }}. For '
             'several, add `pick = 2` or `pick = "1..2"`; `from` may then be a list.'
         )
-    pick = _pick_range(name, table.get("pick", 1))
     if is_cards:
         owned = values.truth(table.get("owned", False), f"`owned` of the choice `{name}`")
         among = values.word(table["from"], f"`from` of the choice `{name}`")
-        return CardChoice(among, owned) if pick == ONE_PICK else SeveralCards(among, owned, pick)
+        if pick == ONE_PICK:
+            return CardChoice(among, owned)
+        hides = values.truth(table.get("hides_word", True), f"`hides_word` of the choice `{name}`")
+        return SeveralCards(among, owned, pick, hides)
     options = SeveralOptions(_options(name, table["from"]))
     options.pick = pick
     if len(options) < pick.start:

@@ -18,7 +18,7 @@ nearly equal, and `swept` the parameters of a sweep that are only bounds. `symme
 choices that should be one with a `pick`.
 """
 
-from genfunc.rules.case import Case, cases, check_format
+from genfunc.rules.case import Case, cases, check_format, without_empty_zones
 from genfunc.rules.compile import CompiledTexts, ZonedText, compile_zoned
 from genfunc.rules.definitions import written_out
 from genfunc.rules.parser import parse
@@ -33,5 +33,6 @@ __all__ = [
     "compile_zoned",
     "parse",
     "quote",
+    "without_empty_zones",
     "written_out",
 ]

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from genfunc.errors import InputError, note
-from genfunc.model import Format, Number, PickedValue, pick_text
+from genfunc.model import Format, Number, PickedValue, changed_format, pick_text
 from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
 from genfunc.rules.compile import Compiler, names_card
@@ -24,7 +24,7 @@ from genfunc.rules.picks import Block, Pick
 from genfunc.rules.scope import Remarks
 from genfunc.rules.syntax import Node, RuleText, printable, walk
 from genfunc.rules.table import CardValue, elements, is_number, shown, spellings
-from genfunc.text import listed, normalize
+from genfunc.text import attribute_name, listed, normalize
 
 if TYPE_CHECKING:
     from genfunc.problem.family import Family
@@ -138,6 +138,7 @@ def cases(
     >>> [each.label for each in case.problem.classes]
     ['Elf and Imp', 'Ogre']
     """
+    format = without_empty_zones(format)
     if weighting is not Weighting.DECKS and len(format.zones) > 1:
         raise InputError(
             f"--physical and --ordered need a format with one zone, not {len(format.zones)}."
@@ -162,6 +163,18 @@ def cases(
     for rule in format.counting:
         _note_counting(format, rule)
     return found
+
+
+def without_empty_zones(format: Format) -> Format:
+    """The format as it is counted, without the last zones if `counting` rules keep them empty.
+
+    Each becomes the name of a selector that picks nothing, so the rules mean what they did.
+    """
+    emptied = {"".join(normalize(rule).split()) for rule in format.counting}
+    while len(format.zones) > 1 and f"{(word := attribute_name(format.zones[-1]))}=0" in emptied:
+        define = {**format.define, word: "not all"}
+        format = changed_format(format, zones=format.zones[:-1], define=define)
+    return format
 
 
 def _families(

@@ -197,7 +197,7 @@ def _as_text(scope: Scope, column: CardColumn, sign: str, item: Node) -> _TextIt
     if item.kind == "word" and not scope.kind_of(item) and item.value in column.truths:
         return _TextItem((column.truths[item.value],), False)
     numbers = column.has_numbers and sign in ("=", "in")
-    if item.kind == "text":
+    if item.kind == "text" or (column.name and scope.leaves_word(item)):
         return _TextItem((item.value,), False)
     if item.kind == "word" and scope.kind_of(item):
         _check_declared(scope, column, item)

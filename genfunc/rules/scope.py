@@ -16,7 +16,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from genfunc.errors import GenfuncError, GenfuncNote, GenfuncWarning, InputError, LimitError, tell
-from genfunc.model import CardChoice, Doubt, Format, Number
+from genfunc.model import CardChoice, Doubt, Format, Number, SeveralCards
 from genfunc.problem.types import Zones
 from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import Inventory
@@ -169,6 +169,11 @@ class Scope:
         if word in self.zones:
             return "zone"
         return "built-in name" if word in ("all", "size") else ""
+
+    def leaves_word(self, node: Node) -> bool:
+        """Whether it names a choice that leaves the word to the cards, as a selector or a value."""
+        choice = self.choices.get(node.value)
+        return isinstance(choice, SeveralCards) and not choice.hides_word
 
     def picked_card(self, node: Node) -> tuple[str, str] | None:
         """For `leader` and `leader.faction`, the choice and the attribute ("" for the first)."""

@@ -111,7 +111,7 @@ def _link(scope: Scope, node: Node, index: int) -> Mask:
 
 def _word(scope: Scope, node: Node) -> Selected:
     kind, table = scope.kind_of(node), scope.table
-    if not kind:
+    if not kind or scope.leaves_word(node):
         word = scope.attribute(node) if node.kind == "word" and "[" in node.value else node.value
         return (word_rows(scope, node, word),)
     if kind == "zone":

@@ -2,6 +2,7 @@
 
 import json
 from itertools import product
+from math import comb
 
 import pytest
 
@@ -284,3 +285,12 @@ def test_a_names_limit_is_the_least_among_the_cards_in_the_deck(game, broken):
     format = game("agot/joust", thrones(*(("Crown", "attachment", "stark", n) for n in (1, 3))))
     assert broken(format, thrones_list([], "57 Wolf\n3 Crown (00015)")) == []
     assert len(broken(format, thrones_list([], "58 Wolf\n1 Crown (00014)\n1 Crown (00015)"))) == 1
+
+
+def test_a_zone_that_is_only_judged_is_no_part_of_a_count(game):
+    format = game("hearthstone/constructed", YETIS, parameters={"hero": "Mage"})
+    assert gf.count(format, physical=True) == comb(40, 30)
+    assert gf.count(format, rule="side >= 1") == 0
+    deck = next(gf.decks(format, start=7))
+    assert list(deck) == ["main"]
+    assert gf.validate(format, deck, index=True).index == 7

@@ -137,3 +137,10 @@ def test_a_card_with_itself_on_its_back_is_a_printing(game, broken):
     format = game("magic/constructed", cards, parameters={"sideboard": 0})
     assert gf.count(format) == 5
     assert len(broken(format, "55 Waste\n3 Toll\n2 Toll // Toll")) == 1
+
+
+@pytest.mark.parametrize("word", ["Companion", "keywords = Companion", "keywords has companion"])
+def test_the_keyword_companion_still_selects_cards(game, word):
+    pip = {**companion("Each card rhymes"), "keywords": ["Companion"]}
+    format = game("magic/constructed", [LANDS[0], pip], parameters={"sideboard": 0})
+    assert gf.count(format, rule=f"count({word}) >= 1") == 4
