@@ -17,7 +17,7 @@ from genfunc.deckspace.results import Comparison, Deck, Example, decklist_of
 from genfunc.deckspace.validate import Validator
 from genfunc.errors import InputError, LimitError
 from genfunc.limits import Limits
-from genfunc.model import CardChoice, Format, changed_format
+from genfunc.model import CardChoice, Format, changed_format, pick_range
 from genfunc.rules.table import elements
 from genfunc.text import listed, normalize
 
@@ -27,8 +27,7 @@ MAX_PICKS = 200_000
 
 def compare_formats(first: Format, second: Format, limits: Limits) -> Comparison:
     """The three counts, and an example of each difference."""
-    _check_alike(first, second)
-    formats = first, changed_format(second, zones=first.zones)
+    formats = _aligned(first, second)
     cases = _cases(formats)
     counts = problem_counts((case.problem for each in cases for case in each), limits)
     sides = [_sides(format, each) for format, each in zip(formats, cases, strict=True)]
@@ -59,11 +58,26 @@ def compare_formats(first: Format, second: Format, limits: Limits) -> Comparison
     return Comparison(only[0], both, only[1], *examples)
 
 
+def _aligned(first: Format, second: Format) -> tuple[Format, Format]:
+    """The two formats, such that their problems have the same zones in the same order."""
+    if len(first.zones) != len(second.zones):
+        first, second = map(rules.without_empty_zones, (first, second))
+    _check_alike(first, second)
+    second = changed_format(second, zones=first.zones)
+    if rules.without_empty_zones(first).zones == rules.without_empty_zones(second).zones:
+        return first, second
+    return changed_format(first, counting=()), changed_format(second, counting=())
+
+
 def _check_alike(first: Format, second: Format) -> None:
+    shared = set(map(normalize, first.choices)) & set(map(normalize, second.choices))
+
     def choices(format: Format) -> list[str]:
+        """Its choices, but for optional ones: a format that lacks one picks nothing for it."""
         return [
             f"{normalize(name)} (a card)" if isinstance(choice, CardChoice) else normalize(name)
             for name, choice in format.choices.items()
+            if normalize(name) in shared or 0 not in pick_range(choice)
         ]
 
     for what, one, other in (
@@ -114,7 +128,9 @@ def _sides(format: Format, cases: list[rules.Case]) -> dict[Hashable, PickedForm
                     picks[name] = frozenset(
                         elements(options[i]) for i in pick if isinstance(i, int)
                     )
-            sides[frozenset(picks.items())] = PickedFormat(cards, case, number)
+            sides[frozenset(each for each in picks.items() if each[1])] = PickedFormat(
+                cards, case, number
+            )
     return sides
 
 

@@ -218,3 +218,14 @@ def test_two_cards_are_never_printed_alike():
     for question in (gf.decks, gf.sample, gf.usage, lambda f: gf.count(f, rule='"Imp 2"')):
         with pytest.raises(gf.InputError, match="Rename one"):
             question(format)
+
+
+@pytest.mark.parametrize(("zones", "only_second"), [(["main"], 0), (["main", "side"], 3)])
+def test_compare_passes_over_what_a_count_leaves_empty(zones, only_second):
+    text = """zones = ["main", "side"]
+    cards = [{ name = "A", max = 2 }]
+    counting = ["side = 0", "picked(pet) = 0"]
+    choices = { pet = { from = "A", pick = "0..1" } }"""
+    plain = gf.Format([gf.Card("A", max=2)], zones=zones)
+    found = gf.compare(gf.Content(text, "f.toml"), plain)
+    assert (found.only_first, found.both, found.only_second) == (0, 3, only_second)
