@@ -201,8 +201,7 @@ class Placement:
         if is_block and is_settled:
             return
         if self.in_main(each):
-            tag = above.tagged_by
-            if is_block and tag and not (self._is_full(tag) and self.main_size == account.size):
+            if is_block and (tag := above.tagged_by):
                 extent = "more" if each.tag else "in the deck, but no part"
                 account.warn(
                     line,

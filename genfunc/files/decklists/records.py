@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from genfunc.files.decklists.account import Account, ListedCard
-from genfunc.files.decklists.decorations import CardReading
+from genfunc.files.decklists.decorations import CardReading, readings
 from genfunc.files.decklists.headings import Heading, heading_named, home_of, role_of
 from genfunc.files.decklists.lines import COPIES, DeckLine, number_of
 from genfunc.files.decklists.words import is_word, letters_only, meaning, spellings_of
@@ -73,6 +73,8 @@ def _cards(record: CardRecord, account: Account) -> list[ListedCard]:
     categories = tuple(filter(None, map(str.strip, re.split("[,;]", record.get("categories")))))
     printing = tuple(filter(None, (record.get("set"), record.get("number").partition("/")[0])))
     options = [CardReading(name, printing, categories=categories)]
+    # A field holds just a name, so only a pool takes a decoration off it.
+    options += [options[0]._replace(name=each.name, trust="never") for each in readings(name)[1:]]
     if record.get("id") and record.get("name"):
         options.append(options[0]._replace(name=record.get("id"), trust="never"))
     zoned = {
