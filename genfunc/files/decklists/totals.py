@@ -49,8 +49,10 @@ def _check_repeats(placement: Placement) -> None:
 def _check_picks(section: ListSection, choice: str, account: Account) -> None:
     """A deck that follows `Commander` with no heading of its own must not be all picks."""
     is_delimited = choice in account.glossary.choices and len(account.sections) > 1
+    lines = Counter(card.readings[0].name for card in section.cards)
     for at, card in enumerate(section.cards):
-        if not card.home and (card.copies != 1 or (at >= _MOST_PICKS and not is_delimited)):
+        is_single = card.copies == lines[card.readings[0].name] == 1
+        if not card.home and (not is_single or (at >= _MOST_PICKS and not is_delimited)):
             account.refuse(card.line, f"If it is not the {choice}, put `Deck` above it.")
             return
 

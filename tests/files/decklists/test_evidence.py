@@ -153,6 +153,7 @@ def test_commanders_and_companions_go_where_the_format_keeps_them():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
+        ("Commander\n1 Vell\n1 Vell\n\nDeck\n9 Fen", "line 2.*not the commander"),
         ("ydke://BwAA!!!", "cut short"),
         ("Name,Count\nFox,2.5", "line 2.*whole number"),
         ("Name,Count\nFox,2\nAverage,2", "line 3.*summary"),
