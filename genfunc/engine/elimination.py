@@ -110,9 +110,8 @@ def planned(
     With `keep`, the plan keeps every polynomial, so that it can be gone through backwards. No
     product is planned that alone passes the `limits` on work.
     """
-    zones = range(len(problem.zones))
-    classes = range(len(problem.classes))
     if problem.weighting in _SEQUENCES:
+        zones, classes = range(len(problem.zones)), range(len(problem.classes))
         sizes = [Copies(tuple([(index, zone, 1) for index in classes])) for zone in zones]
         problem = replace(problem, by=(*problem.by, *[Breakdown("size", each) for each in sizes]))
     try:

@@ -82,7 +82,7 @@ HUGE = 1e100
 
 def clamp(number: float) -> float:
     """A number as a float for estimates, held at `HUGE` so that products do not overflow."""
-    return float(min(number, HUGE))
+    return HUGE if number > HUGE else float(number)
 
 
 class Cost(NamedTuple):

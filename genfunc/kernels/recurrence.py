@@ -22,23 +22,21 @@ def euler_product(exponents: Mapping[int, int], degree: int) -> Iterator[Big]:
     """Coefficients 0 to `degree` of F = ∏ (1 − x^d)^e over the {d: e} given; e may be negative.
 
     The logarithmic derivative gives x F' = F Σ −e d x^d / (1 − x^d). So n f[n] = Σ −e d s_d[n],
-    where s_d[n] = f[n − d] + s_d[n − d]. Only the next d values of each s_d are held.
+    where s_d[n] = f[n − d] + s_d[n − d]. A window holds d values of each s_d, from s_d[n] on.
 
     Three cards with up to two copies each are ((1 − x³) / (1 − x))³:
 
     >>> [int(n) for n in euler_product({3: 3, 1: -3}, 6)]
     [1, 3, 6, 7, 6, 3, 1]
     """
-    sums = [(-e * d, deque([0] * (d - 1))) for d, e in exponents.items() if e and d <= degree]
-    latest: list[Big] = [0] * len(sums)
+    sums = [(-e * d, deque([0] * d, maxlen=d)) for d, e in exponents.items() if e and d <= degree]
     value = mpz(1)
     yield value
     for n in range(1, degree + 1):
         total = 0
-        for i, (weight, ahead) in enumerate(sums):
-            ahead.append(latest[i] + value)
-            latest[i] = ahead.popleft()
-            total += weight * latest[i]
+        for weight, window in sums:
+            window.append(window[0] + value)
+            total += weight * window[0]
         value = divexact(total, n)
         yield value
         if n % _REPORT_EVERY == 0:

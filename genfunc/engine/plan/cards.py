@@ -10,6 +10,7 @@ but for each having its own variable. Such groups are twins: one is worked out, 
 
 from collections.abc import Iterator
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from genfunc.engine.plan.variables import Variable
@@ -33,7 +34,7 @@ class CardTerm(NamedTuple):
 
     def at(self, copies: CardCopies, variable: Variable) -> int:
         """The variable's exponent for these copies, before its cycle reduces it."""
-        value = sum([weight * n for weight, n in zip(self.weights, copies, strict=True)])
+        value: int = sum(map(mul, self.weights, copies))
         for zones, passing, weight in self.breaks:
             if not intervals.contains(passing, copies_in(copies, zones)):
                 join = variable.tally.join
@@ -102,13 +103,16 @@ class CardType:
         caps, totals = self.options.caps, self.options.totals
         open_zones = [(w, cap) for w, cap in zip(term.weights, caps, strict=True) if cap]
         low = high = 0
+        for weight, cap in open_zones:
+            if weight < 0:
+                low += weight * cap
+            else:
+                high += weight * cap
         if open_zones:
             fewest, most = int(totals[0][0]), int(totals[-1][1])
             least, greatest = min(open_zones)[0], max(open_zones)[0]
-            low = sum([w * n for w, n in open_zones if w < 0])
-            low = max(low, min(least * fewest, least * most))
-            high = sum([w * n for w, n in open_zones if w > 0])
-            high = min(high, max(greatest * fewest, greatest * most))
+            low = max(low, least * (most if least < 0 else fewest))
+            high = min(high, greatest * (most if greatest > 0 else fewest))
         for _, _, weight in term.breaks:
             low, high = low + min(weight, 0), high + max(weight, 0)
         return low, high
@@ -123,13 +127,13 @@ class CardType:
         if len(zones) != 1:
             return None
         direction, marks = {}, {}
-        one = tuple([int(zone in zones) for zone in range(len(self.options.caps))])
         for variable, term in self.terms.items():
             if variable.tally.join is None and variable.cycle != (1, 1):
                 if term.breaks:
                     return None
                 direction[variable] = term.weights[zones[0]]
             elif all(passing == intervals.ZERO for _, passing, _ in term.breaks):
+                one = tuple([int(zone in zones) for zone in range(len(self.options.caps))])
                 mark = term.at(one, variable)
                 marks[variable] = mark if variable.tally.join else 1
             else:
@@ -155,10 +159,10 @@ def card_types(bounds: DeckBounds, variables: dict[Tally, Variable]) -> list[Car
         found = [(v, _term(*parts, options, v)) for v, parts in raw[index].items()]
         terms = {variable: term for variable, term in found if term.breaks or any(term.weights)}
         key = (options, *terms.items())
-        if key not in types:
-            types[key] = CardType(options, terms)
-        types[key].kinds += members.kinds
-        types[key].members.append(index)
+        if (alike := types.get(key)) is None:
+            alike = types[key] = CardType(options, terms)
+        alike.kinds += members.kinds
+        alike.members.append(index)
     for each in types.values():
         for variable, (low, high) in each.ranges.items():
             variable.whole = variable.whole.plus(each.kinds, each.kinds * low, each.kinds * high)
@@ -223,6 +227,8 @@ def twins_among(types: list[CardType]) -> tuple[list[Twins], list[CardType]]:
         if not v.tally.children:
             reading = (v.allowed, v.cycle, v.join, v.whole, v.low, v.high, v.losses, v.gains)
             alike.setdefault((reading, *v.parents), []).append(v)
+    if len(alike) == len(inputs):
+        return [], types
     taken: set[CardType] = set()
     found = []
     for candidates in sorted(alike.values(), key=len, reverse=True):

@@ -143,7 +143,7 @@ class Estimator:
 def copies_within(node: nodes.PlanNode, variables: Iterable[Variable]) -> float:
     """The most copies that these variables' highest exponents leave room for."""
     fitting = [node.spans[v][1] // node.rates[v] for v in variables if v in node.rates]
-    return clamp(min(fitting, default=HUGE))
+    return clamp(min(fitting)) if fitting else HUGE
 
 
 def _narrow_by_copies(node: nodes.PlanNode) -> None:

@@ -6,6 +6,7 @@ where all copies move the exponents in the same direction, and `power` plans Mil
 several variables. Each returns a node with its cost, and `planner` keeps the cheapest.
 """
 
+from functools import reduce
 from math import log2, prod
 
 from genfunc.engine.plan.cards import CardType
@@ -37,13 +38,14 @@ def _shares(counted: list[tuple[CardType, int]]) -> dict[Variable, Share]:
 def _size_bounds(cards: CardType, weighting: Weighting) -> SizeBounds:
     """The bounds for one card. Under any weighting but DECKS, its weights sum to under e^slots."""
     options = cards.options
-    zones = len([cap for cap in options.caps if cap])
+    zones = len(options.caps) - options.caps.count(0)
     slots, count = clamp(zones * (options.offered or 1)), clamp(max(options.number(), 1))
-    bits = log2(count) if weighting is Weighting.DECKS else 1.45 * slots
+    decks = log2(count)
+    bits = decks if weighting is Weighting.DECKS else 1.45 * slots
     linear = not any(term.breaks for term in cards.terms.values())
     freedom = zones if linear else count
     fewest = clamp(options.totals[0][0]) if zones == 1 else 0.0
-    return SizeBounds(clamp(options.totals[-1][1]), slots, freedom, bits, fewest, log2(count))
+    return SizeBounds(clamp(options.totals[-1][1]), slots, freedom, bits, fewest, decks)
 
 
 def card(
@@ -108,7 +110,8 @@ def euler_exponents(cards: CardType, weighting: Weighting) -> dict[int, int] | N
         return {1: -offered, 2: offered}
     if weighting is not Weighting.DECKS or len(totals) > 1:
         return None
-    count = intervals.cardinality(totals)
+    ((fewest, most),) = totals
+    count = int(most - fewest) + 1
     return {1: -1, count: 1} if count > 1 else {}
 
 
@@ -143,9 +146,7 @@ def series(
     node.rates = {v: weight * shortest for v, weight in plain.items() if v.tally.rising}
     node.peaks = {v: weight * longest for v, weight in plain.items() if v.tally.rising}
     node.states = _series_states(node) if node.joined else None
-    sizes = SizeBounds()
-    for cards in types:
-        sizes = sizes.plus(_size_bounds(cards, weighting).times(cards.kinds))
+    sizes = reduce(SizeBounds.plus, [_size_bounds(c, weighting).times(c.kinds) for c in types])
     sizes = sizes._replace(copies=clamp(node.last // shortest), freedom=len(set(types.values())))
     kept = clamp(node.last - node.first + 1)
     estimator.finish(node, sizes, kept)
@@ -160,13 +161,13 @@ def _choose_recurrence(node: SeriesNode, weighting: Weighting) -> None:
     degree = clamp(node.last - node.least)
     operation = 0.25 + node.bits / 64 * costs.WORD * 2
     cards, steps = next(iter(node.types.items()))
-    options = min(clamp(cards.options.number()), degree + 1)
     forms = [euler_exponents(each, weighting) for each in node.types]
     node.exponents = None
     if len(forms) == 1 and cards.kinds == steps == 1:
-        options = min(options, clamp(node.last - node.first + 1))
+        options = clamp(min(cards.options.number(), node.last - node.first + 1))
         node.work = options * (1 + _weight_work(node.bits, weighting))
     elif forms[0] is None:
+        options = min(clamp(cards.options.number()), degree + 1)
         small = node.bits if weighting is not Weighting.DECKS else 0
         node.work = (degree + 1) * options * (operation + costs.product_work(node.bits, small))
         node.scratch = costs.stored(degree + options, node.bits, 0)

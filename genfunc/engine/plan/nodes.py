@@ -11,12 +11,13 @@ maximum does. The values that the joined variables have together are a state.
 
 from collections.abc import Iterable, Iterator
 from math import inf
+from operator import add
 from typing import NamedTuple
 
 from genfunc.engine.plan.cards import CardType
 from genfunc.engine.plan.variables import NO_SHARE, Share, Variable
 from genfunc.engine.tally.network import NoDeck
-from genfunc.kernels.costs import HUGE, clamp, multiset_bits
+from genfunc.kernels.costs import clamp, multiset_bits
 from genfunc.kernels.kronecker import Layout
 from genfunc.kernels.poly import Axis, Exponents, Window
 from genfunc.problem import intervals
@@ -47,12 +48,13 @@ class SizeBounds(NamedTuple):
 
     def plus(self, other: "SizeBounds") -> "SizeBounds":
         """The bounds for a product."""
-        return SizeBounds(*[min(x + y, HUGE) for x, y in zip(self, other, strict=True)])
+        return SizeBounds(*map(clamp, map(add, self, other)))
 
     def times(self, kinds: int) -> "SizeBounds":
         """The bounds for a power, whose factors add the same exponents."""
         n = clamp(kinds)
-        return SizeBounds(*[clamp(n * x) for x in self])._replace(freedom=self.freedom)
+        copies, slots, _, bits, forced, decks = [clamp(n * x) for x in self]
+        return SizeBounds(copies, slots, self.freedom, bits, forced, decks)
 
 
 class PlanNode:
@@ -100,7 +102,7 @@ class PlanNode:
     def extents(self, variables: tuple[Variable, ...]) -> tuple[float, ...]:
         """How many exponents each of these variables can have here."""
         spans = [self.spans.get(variable, (0, 0)) for variable in variables]
-        return tuple([float(min(high - low + 1, HUGE)) for low, high in spans])
+        return tuple([clamp(high - low + 1) for low, high in spans])
 
     def narrow(self, variable: Variable, low: float, high: float) -> None:
         """Shorten a plain variable's axis, since no term of a legal deck lies outside these."""
@@ -201,12 +203,13 @@ def in_order(root: PlanNode, given: Iterable[PlanNode] = ()) -> Iterator[PlanNod
     seen = {root, *given}
     stack = [(root, iter(root.children))]
     while stack:
-        child = next((child for child in stack[-1][1] if child not in seen), None)
-        if child is None:
-            yield stack.pop()[0]
+        for child in stack[-1][1]:
+            if child not in seen:
+                seen.add(child)
+                stack.append((child, iter(child.children)))
+                break
         else:
-            seen.add(child)
-            stack.append((child, iter(child.children)))
+            yield stack.pop()[0]
 
 
 class Pruner:

@@ -164,6 +164,8 @@ class _Planner:
 
     def eliminate_all(self, factors: list[PlanNode]) -> PlanNode:
         """The product of all. Each round finishes the variables whose products are smallest."""
+        if len(factors) == 1:
+            return factors[0]
         nodes = dict(enumerate(factors))
         names = count(len(nodes))
         while True:

@@ -6,7 +6,6 @@ order and dropping each polynomial after its last use, as the run will. `priced`
 module also names the rules behind the largest step.
 """
 
-from collections import Counter
 from collections.abc import Callable
 
 from genfunc.engine.plan import nodes
@@ -42,7 +41,7 @@ def _reads_terms(node: nodes.PlanNode) -> bool:
 def _peaks(plan: EliminationPlan) -> dict[nodes.PlanNode, float]:
     """The bytes in use during each step."""
     order = list(nodes.in_order(plan.root))
-    uses = Counter(child for node in order for child in node.children)
+    last_use = {child: node for node in order for child in node.children}
     held = float(BASE_MEMORY + STEP_MEMORY * sum([1 + len(node.children) for node in order]) // 2)
     read = {child for node in order if plan.keep or _reads_terms(node) for child in node.children}
     sizes = {node: _held(node, node in read or node is plan.root) for node in order}
@@ -55,8 +54,8 @@ def _peaks(plan: EliminationPlan) -> dict[nodes.PlanNode, float]:
         correlated = plan.keep and isinstance(node, nodes.ProductNode)
         peaks[node] = SLACK * (held + node.scratch * (3 if correlated else 1)) + writing
         for child in () if plan.keep else node.children:
-            uses[child] -= 1
-            held -= 0 if uses[child] else sizes[child]
+            if last_use[child] is node:
+                held -= sizes.pop(child, 0)  # A square names its factor twice.
         held += node.scratch if plan.keep and isinstance(node, nodes.ShiftAddNode) else 0
     return peaks
 

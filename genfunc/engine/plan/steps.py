@@ -130,7 +130,7 @@ class NodeBuilder:
         node.fewest = source.fewest
         for variable in unchanged:
             node.narrow(variable, *source.spans[variable])
-        node.vectors = _eliminated_vectors(source.vectors, eliminated)
+        node.vectors = _eliminated_vectors(source.vectors, eliminated) if inside else []
         node.states = self.estimator.elimination_states(node)
         self.estimator.finish(node, source.sizes, source.terms)
         each = 2 * costs.TERM if receivers else costs.SLOT if source.cells else costs.TERM

@@ -8,7 +8,6 @@ A key is the tuple of one term's exponents. The functions on single keys say whi
 copies, a product or an elimination leads to, and `unrank` and `usage` retrace the run with them.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import islice, product
 from math import prod
@@ -45,7 +44,7 @@ class PlanRun:
         self.rows: dict[nodes.PlanNode, PackedRows] = {}
         """The packed rows after each factor of a shift-and-add step, if the plan keeps them."""
         order = list(nodes.in_order(plan.root))
-        uses = Counter(child for node in order for child in node.children)
+        last_use = {child: node for node in order for child in node.children}
         done, total = 0, sum([int(node.work) + 1 for node in order])
         for node in order:
             with progress.part(done, total, int(node.work) + 1):
@@ -55,9 +54,8 @@ class PlanRun:
                 self.values[plan.root] = Poly(len(plan.root.axes), {})
                 break
             for child in () if plan.keep else node.children:
-                uses[child] -= 1
-                if not uses[child]:
-                    del self.values[child]
+                if last_use[child] is node:
+                    self.values.pop(child, None)  # A square names its factor twice.
         self.result = self.values[plan.root].terms
 
     def _value(self, node: nodes.PlanNode, operands: list[Poly]) -> Poly:

@@ -145,8 +145,11 @@ class DeckBounds:
 
     def _card_parts(self, tally: Tally) -> Interval:
         """The least sum of the negative terms from cards, and the greatest of the positive."""
-        ends = []
+        ends: list[Endpoint] = []
         for sign in (-1, 1):
+            if sign < 0 and tally.rising:
+                ends.append(0)
+                continue
             gains = {copy: sign * w for copy, w in tally.copies if sign * w > 0}
             flat = each = 0
             linear = self.most(list(gains.items())) if gains else 0
