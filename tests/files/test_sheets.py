@@ -29,6 +29,7 @@ def names(text):
         "Subtotal,1,\nOwl,3,\nSubtotal,3,\nGrand Total,4,",
         "Owl,2,\nAvg.,1.5,\nSumme,3,euros",
         "Owl,3,\nTotal (2),4,",
+        "Owl,3,\nMedian,2,",
         "Owl,3,\nAverage price,2,\nUnits total,4,",
     ],
 )
@@ -48,6 +49,11 @@ def test_a_doubtful_summary_is_never_silent(warned):
     assert names("Name,Price\nFox,1\nTotal,9\nOwl,3") == ["Fox", "Total", "Owl"]
     assert names("Name,Price\nFox,1\nOwl,3\nTotal Recall,4") == ["Fox", "Owl", "Total Recall"]
     assert len(warned) == 2
+
+
+def test_a_total_that_stands_first_is_not_silently_a_card(warned):
+    assert names("Name,Price\nTotal,4\nFox,1\nOwl,3") == ["Total", "Fox", "Owl"]
+    assert len(warned) == 1
 
 
 def test_a_collections_total_is_no_card():

@@ -24,7 +24,9 @@ _AVERAGE = (
     r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|среднее|平均"
 )
 _MEASURES = "cards|copies|count|quantity|qty|cost|price|value|owned|cmc|mana value"
-_SURE = re.compile(rf"(?:{_TOTAL}|{_AVERAGE})(?: (?:{_MEASURES}))?(?:\W+\d+)?\W*", re.IGNORECASE)
+_SURE = re.compile(
+    rf"(?:{_TOTAL}|{_AVERAGE}|median)(?: (?:{_MEASURES}))?(?:\W+\d+)?\W*", re.IGNORECASE
+)
 """A name that no card is likely to have."""
 _MAX_CHECKED = 200
 """Each check adds up a column, so only the last rows that could be summaries get one."""
@@ -41,7 +43,7 @@ def _median(numbers: Sequence[Number]) -> Number:
 _STATISTICS: dict[str, RowStatistic] = {
     rf"^(?:{_TOTAL})\b|\b(?:{_TOTAL})\W*$": sum,
     rf"^(?:{_AVERAGE})\b|\b(?:{_AVERAGE})\W*$": _mean,
-    r"^median\W*$": _median,
+    r"^median\b": _median,
     r"^(?:min|minimum|lowest)\W*$": min,
     r"^(?:max|maximum|highest)\W*$": max,
     r"^count\W*$": len,
@@ -52,12 +54,12 @@ _POSSIBLE = re.compile("|".join(_STATISTICS), re.IGNORECASE)
 def without_summaries(sheet: Spreadsheet, name: str) -> Spreadsheet:
     """The sheet without its summary rows. `name` is the column of names."""
     labels = [text or _first_cell(sheet, row) for row, text in enumerate(sheet.cells[name])]
-    possible = [row for row, text in enumerate(labels) if row and _POSSIBLE.search(text[:100])]
+    possible = [row for row, text in enumerate(labels) if _POSSIBLE.search(text[:100])]
     if not possible:
         return sheet
     del possible[:-_MAX_CHECKED]
     foot = sheet.size
-    while foot - 1 in possible:
+    while foot > 1 and foot - 1 in possible:
         foot -= 1
     # The footer is the run of such rows at the table's end, from the first whose label is sure.
     footer = next((r for r in range(foot, sheet.size) if _SURE.fullmatch(labels[r])), sheet.size)
@@ -74,7 +76,7 @@ def without_summaries(sheet: Spreadsheet, name: str) -> Spreadsheet:
                 f"{place} looks like a row of totals. Remove it, or if it is a card, move it up."
             )
         elif is_sure or (is_bare and " " in label and _adds_up(label, row, others, skipped)):
-            warn(f"{place} is read as a card. If it sums up the rows above, remove it.")
+            warn(f"{place} is read as a card. If it sums up other rows, remove it.")
     if skipped:
         some = shown_few([labels[row] for row in skipped], 4)
         note(f"{sheet.label}: rows that sum up the others were skipped: {some}")
