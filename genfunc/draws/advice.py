@@ -3,32 +3,41 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from genfunc import progress
+from genfunc import sweep
 from genfunc.display import Row
 from genfunc.draws.deck import IMPOSSIBLE
 from genfunc.draws.question import Chances, Horizon, Question
-from genfunc.errors import InputError, silenced
+from genfunc.errors import GenfuncError, InputError, silenced
 
 
-def cuts(question: Question, horizon: Horizon) -> dict[str, Chances]:
+def cuts(question: Question, horizon: Horizon) -> dict[str, Chances | GenfuncError]:
     """For each card, the answer with one copy of it made a blank; the cheapest cut first.
 
-    The cards of one pile are alike to the question, so one of them answers for all.
+    The cards of one pile are alike to the question, so one of them answers for all. A cut that
+    leaves no answer, as that of the last card which `--given` needs does, loses no other.
     """
-    deck, piles, found = question.deck, question.bound.piles, {}
+    deck = question.deck
     held = deck.held or [0] * len(deck.cards)
-    for number, pile in enumerate(piles):
-        cards = [
-            card for card in pile.cards if card != deck.filler and deck.copies[card] > held[card]
-        ]
-        if cards:
-            with progress.part(number, len(piles)), silenced():
-                answer = question.about(deck.with_blank(cards[0])).answer(horizon)
-            found.update(dict.fromkeys(cards, answer))
-    if not found:
+    piles = [
+        [card for card in pile.cards if card != deck.filler and deck.copies[card] > held[card]]
+        for pile in question.bound.piles
+    ]
+    piles = [cards for cards in piles if cards]
+    if not piles:
         raise InputError("--marginal has no card to cut: the deck lists none that is not in hand.")
-    order = sorted(found, key=lambda card: (-found[card].chances[()], card))
-    return {deck.cards[card].name: found[card] for card in order}
+
+    def with_cut(cards: Sequence[int]) -> Chances:
+        with silenced():
+            return question.about(deck.with_blank(cards[0])).answer(horizon)
+
+    answers = zip(piles, sweep.run(with_cut, piles), strict=True)
+    found = {card: answer for cards, answer in answers for card in cards}
+
+    def rank(card: int) -> tuple[Fraction | int, int]:
+        answer = found[card]
+        return -answer.chances[()] if isinstance(answer, Chances) else 1, card
+
+    return {deck.cards[card].name: found[card] for card in sorted(found, key=rank)}
 
 
 def best_rows(rows: Sequence[Row], count: int) -> tuple[list[Row], str]:

@@ -70,7 +70,7 @@ class _PointAnswer(NamedTuple):
     """The answer at one point of a sweep, and with `--marginal` those with each card cut."""
 
     answer: Chances
-    cuts: Mapping[str, Chances]
+    cuts: Mapping[str, Chances | GenfuncError]
 
     def rows(self, point: Key) -> list[Row]:
         def row(key: Key, answer: Chances, *cells: Fraction) -> Row:
@@ -82,6 +82,8 @@ class _PointAnswer(NamedTuple):
         before = self.answer.chances[()]
         return [
             row((card,), cut, cut.chances[()], cut.chances[()] - before)
+            if isinstance(cut, Chances)
+            else Row((*point, card), error=cut)
             for card, cut in self.cuts.items()
         ]
 

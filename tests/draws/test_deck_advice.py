@@ -237,3 +237,15 @@ def test_verify_names_its_method_and_catches_a_fault(monkeypatch):
 def test_bad_input(event, options, message):
     with pytest.raises(gf.InputError, match=message):
         gf.odds(event, **MAGIC | options)
+
+
+def test_a_cut_that_leaves_no_answer_loses_no_other():
+    table = gf.odds("A", deck="1 Basic, 3 A", size=60, game="pokemon", marginal=True)
+    assert [row.key for row in table.rows] == [("A",), ("Basic",)]
+    assert table.rows[0].values[0] == 1 - Fraction(53 * 52, 59 * 58)
+    assert "no copy" in str(table.rows[1].error)
+
+
+def test_a_deck_without_the_card_that_a_hand_must_have_cannot_exist():
+    options = {"size": 60, "game": "pokemon", "parameters": {"n": "0..1"}, "best": 2}
+    assert [row.key for row in gf.odds("A", deck="n Basic, 3 A", **options).rows] == [(1,)]

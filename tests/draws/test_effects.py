@@ -236,3 +236,13 @@ def test_a_refusal_names_the_effect_and_the_cards():
 def test_a_very_long_game_is_refused():
     with pytest.raises(gf.LimitError, match="too many steps"):
         gf.odds("A", deck="1 A, 4000 U", hand=1, effect="U: draw 1")
+
+
+def test_once_per_turn_is_no_shared_name():
+    def chance(once):
+        effects = [f"P: draw 2, {once}", f"U: draw 1, {once}"]
+        return gf.odds("A", deck="2 A, 3 P, 3 U", size=20, hand=3, effect=effects).probability
+
+    assert chance("once per turn") == chance("Once a turn") == chance("once") > chance("once x")
+    with pytest.raises(gf.InputError, match="once a turn"):
+        chance("once per game")

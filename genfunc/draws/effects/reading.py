@@ -147,10 +147,20 @@ def read_effect(text: str, place: str) -> Effect:
             raise InputError("It has `once` twice. Keep one.")
         if not steps:
             raise InputError(f"It has no step, so it does nothing. {_SHAPE}")
+        once = (_once_name(onces[0]) or text) if onces else None
     except InputError as error:
         raise InputError(f"{place}: cannot read {shown(text)}. {error}") from None
-    once = (normalize(onces[0][len("once") :]) or text) if onces else None
     return Effect(text, f"{place} {shown(text)}", cards, steps, once, condition)
+
+
+def _once_name(clause: str) -> str:
+    """The NAME of `once NAME`. In `once per turn`, as cards word it, the rest is no name."""
+    name = normalize(clause[len("once") :])
+    if period := re.fullmatch(r"(?:per|a|each|every)[ -](\w+)", name.lstrip("-")):
+        if period[1] != "turn":
+            raise InputError("`once` means once a turn, and there is no other limit.")
+        return ""
+    return name
 
 
 def _head(text: str) -> tuple[str, list[str]]:
