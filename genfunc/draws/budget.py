@@ -14,7 +14,7 @@ WORK_PER_CHOICE = 100
 MOST_PILES = 250
 """The recursion over piles is this deep, and Python allows 1,000."""
 _BYTES_PER_ENTRY = 500
-_WORK_PER_ENTRY = 20
+_WORK_PER_ENTRY, _WORK_PER_GROUPED_ENTRY = 20, 250
 _CHECK_EVERY = 2_000
 _FEWER = "Ask about fewer kinds of card, for instance through tags"
 
@@ -36,6 +36,11 @@ class HandBudget:
     def restart(self, piles: int) -> None:
         """Begin another question, which inherits the memory in use but not the work done."""
         self._piles, self._entries, self._next_check = piles, 0, _CHECK_EVERY
+        self._work_per_entry = _WORK_PER_ENTRY
+
+    def tighten(self) -> None:
+        """Give up sooner, on a question that has too many hands to list and so no bound in sight."""
+        self._work_per_entry = _WORK_PER_GROUPED_ENTRY
 
     def allow_hands(self, hands: int, choices: int = 0) -> None:
         """Refuse a policy that has too many hands, or choices over all hands, to go through."""
@@ -49,7 +54,7 @@ class HandBudget:
                     f"Too many classes of cards for this mulligan policy: the question tells "
                     f"{self._piles} apart, which makes {_amount(amount)} {what}, and the limit is "
                     f"{_amount(self.limits.work // work)}. {_FEWER}, or raise --max-work. "
-                    "A stated --keep, without effects, has no such limit."
+                    "A stated --keep, without effects, goes much further."
                 )
 
     def allow_piles(self) -> None:
@@ -83,8 +88,9 @@ class HandBudget:
                 f"Following these draws hand by hand takes more than the limit of "
                 f"{show_bytes(self._memory)}. {_FEWER}, or raise --max-memory."
             )
-        if self._entries * _WORK_PER_ENTRY > self.limits.work:
+        if self._entries * self._work_per_entry > self.limits.work:
             raise LimitError(
                 f"Following these draws hand by hand takes more than the limit of "
-                f"{_amount(self.limits.work)} units of work. {_FEWER}, or raise --max-work."
+                f"{_amount(self.limits.work)} units of work: the question tells {self._piles:,} "
+                f"classes of cards apart. {_FEWER}, or raise --max-work."
             )

@@ -36,8 +36,6 @@ _BottomOption = tuple[Hand, PartialQuery]
 _BottomOptions = frozenset[_BottomOption]
 _PartDealt = tuple[_BottomOptions, Hand, int]
 """The player's options, the cards drawn of the piles that they read, and the room in this group."""
-_ENTRIES_PER_STATE = 10
-"""In entries of the budget. Under the default limits, it refuses after some ten seconds."""
 
 
 class GroupedPolicy:
@@ -126,7 +124,7 @@ class _Dealing:
     ) -> None:
         self._deck, self._groups, self._method = deck, groups, method
         self._best, self._monotone = best, monotone
-        self._likeness = Likeness()
+        self._likeness = Likeness(deck.budget)
         self._after, self._alike = cache(self._after_pile), cache(self._alike_piles)
 
     def hands(self, hand: Hand, options: _BottomOptions) -> dict[_PartDealt, int]:
@@ -139,7 +137,7 @@ class _Dealing:
             for pile in group:
                 copies, before, states = library[pile], states, defaultdict(int)
                 later, dealt = later - copies, dealt | 1 << pile
-                self._deck.budget.spend(_ENTRIES_PER_STATE * len(before), kept=False)
+                self._deck.budget.spend(2 * len(before), kept=False)
                 for (options, drawn, room), ways in before.items():
                     for n in range(max(room - later, 0), min(copies, room) + 1):
                         now = (*drawn[:pile], n, *drawn[pile + 1 :])

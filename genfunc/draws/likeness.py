@@ -3,11 +3,13 @@
 Both look only at a residual's form, so they may miss a likeness but never claim a false one.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
+from genfunc.draws.budget import HandBudget
 from genfunc.draws.residual import (
     PartialValue,
     Residual,
@@ -19,7 +21,8 @@ from genfunc.draws.residual import (
 from genfunc.problem.traversal import bits
 from genfunc.values import Number
 
-_PileReader = ResidualSum | ResidualSeparate
+_PAIRS_PER_ENTRY = 60
+"""Comparing so many pairs of masks takes as long as an entry of the budget."""
 
 
 class _PilesInView(NamedTuple):
@@ -32,32 +35,25 @@ class _PilesInView(NamedTuple):
 class Likeness:
     """The comparisons, with what they have worked out so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: HandBudget) -> None:
+        self._budget = budget
         self._needs = cache(self._needs_of)
-        self._readers = cache(self._readers_in)
+        self._totals = cache(self._totals_in)
 
     def is_no_harder(self, one: ResidualQuery, other: ResidualQuery) -> bool:
         """Whether the first query's condition holds whenever the second's does."""
-        theirs = self._needs(other.parts[0])
-        return all(
-            _is_met(what, least, theirs) for what, least in self._needs(one.parts[0]).items()
-        )
+        own, theirs = self._needs(one.parts[0]), self._needs(other.parts[0])
+        self._budget.spend(1 + len(own) * len(theirs) // _PAIRS_PER_ENTRY, kept=False)
+        return all(_is_met(what, least, theirs) for what, least in own.items())
 
     def alike_piles(self, queries: Iterable[ResidualQuery]) -> list[list[int]]:
         """The piles that the queries read, in groups of which they read only the total."""
-        readings: dict[int, list[Hashable]] = defaultdict(list)
-        for term in frozenset().union(*map(self._readers, queries)):
-            if isinstance(term, ResidualSum):
-                for pile, view, weight in term.addends:
-                    readings[pile.bit_length() - 1].append((term, view, weight))
-            else:
-                for piles, _ in term.needs:
-                    for pile in bits(piles):
-                        readings[pile].append((term, piles))
-        groups: dict[Hashable, list[int]] = defaultdict(list)
-        for pile in sorted(readings):
-            groups[tuple(readings[pile])].append(pile)
-        return list(groups.values())
+        totals = frozenset[int]().union(*map(self._totals, queries))
+        groups = [reduce(or_, totals)] if totals else []
+        for piles in totals:
+            groups = [part for each in groups for part in (each & piles, each & ~piles) if part]
+        self._budget.spend(1 + len(totals) * len(groups) // _PAIRS_PER_ENTRY, kept=False)
+        return [list(bits(group)) for group in groups]
 
     def _needs_of(self, condition: PartialValue) -> dict[Hashable, Number]:
         """A condition as `and` of lower bounds: on sums of copies, or of 1 on other conditions."""
@@ -76,11 +72,17 @@ class Likeness:
                 return needs
         return {condition: 1}
 
-    def _readers_in(self, term: PartialValue | ResidualQuery) -> frozenset[_PileReader]:
+    def _totals_in(self, term: PartialValue | ResidualQuery) -> frozenset[int]:
+        """The masks of the piles whose copies some part of a term adds up."""
         if not isinstance(term, Residual):
             return frozenset()
-        own = [term] if isinstance(term, _PileReader) else []
-        return frozenset(own).union(*map(self._readers, term.parts))
+        if isinstance(term, ResidualSeparate):
+            return frozenset(piles for piles, _ in term.needs)
+        own: dict[Hashable, int] = defaultdict(int)
+        if isinstance(term, ResidualSum):
+            for (pile, view, weight), times in Counter(term.addends).items():
+                own[view, weight, times] |= pile
+        return frozenset(own.values()).union(*map(self._totals, term.parts))
 
 
 def _is_met(what: Hashable, least: Number, needs: Mapping[Hashable, Number]) -> bool:

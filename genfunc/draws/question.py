@@ -293,6 +293,8 @@ class Question:
             from genfunc.draws.grouping import GroupedPolicy
 
             grouped = GroupedPolicy(deck, plan, policy)
+            if self._has_too_many_hands():
+                deck.budget.tighten()
             if plan.kind == "swap":
                 return grouped.swapped()
             branches = grouped.bottomed(timeline, best=not setup.by and setup.given is None)

@@ -249,3 +249,18 @@ def test_a_cut_that_leaves_no_answer_loses_no_other():
 def test_a_deck_without_the_card_that_a_hand_must_have_cannot_exist():
     options = {"size": 60, "game": "pokemon", "parameters": {"n": "0..1"}, "best": 2}
     assert [row.key for row in gf.odds("A", deck="n Basic, 3 A", **options).rows] == [(1,)]
+
+
+def test_a_stated_policy_on_too_many_kinds_of_land_is_refused():
+    colours = [each for count in (1, 2, 3) for each in combinations("WUBRG", count)]
+    deck = ", ".join(f"2 L{''.join(each)} #land #{' #'.join(each)}" for each in colours)
+    options = {"keep": "land in 3..5", "mulligans": 2, "bottom": "not land, land", "turn": 5}
+    with pytest.raises(gf.LimitError, match="tells 26 classes of cards apart"):
+        gf.odds(
+            "separate(W, W, U, B, R, G)",
+            deck=deck,
+            size=99,
+            game="commander",
+            max_work=2 * 10**6,
+            **options,
+        )

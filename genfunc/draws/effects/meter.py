@@ -13,7 +13,7 @@ from genfunc.limits import Limits, machine_memory, show_bytes
 from genfunc.text import first_few
 from genfunc.values import shown
 
-WORK_PER_OUTCOME = 30
+WORK_PER_OUTCOME = 35
 _BYTES_PER_OUTCOME = 70
 _CHECK_EVERY = 20_000
 _MANY_OPENINGS, _SHARE_OF_ONE = 100, 10

@@ -98,6 +98,7 @@ class BestPlay:
                 return 1
             if outcome:
                 open_choices.append((outcome, library))
+        self._meter.spend(len(open_choices))
         best: _Chance = 0
         for outcome, library in open_choices:
             value = self._value(outcome, library)
@@ -122,7 +123,6 @@ class BestPlay:
         return self._dealer.show(library, now.phase.step.cards, now.phase.hidden)
 
     def _choose(self, now: Situation, library: Library) -> _Chance:
-        self._meter.spend(len(now.choices))
         return self._best([(choice, library) for choice in now.choices])
 
     def _draw(self, now: Situation, library: Library) -> _Chance:
@@ -156,7 +156,6 @@ class BestPlay:
 
         def ordering_best(seen: Code, rest: Library) -> _Chance:
             top, unseen, bottom, belief = rest
-            self._meter.spend(len(self._orders[seen]))
             return self._best(
                 (outcome, (back + top, unseen, (*bottom, others), belief))
                 for back, others in self._orders[seen]
