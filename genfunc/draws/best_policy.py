@@ -50,12 +50,11 @@ class _RatedOpenings:
         self,
         deck: ShuffledDeck,
         method: DealCounter,
-        size: int,
+        dealt: Sequence[tuple[Hand, int]],
         bottomed: int,
         held: bool,
         picker: CardPicker,
     ) -> None:
-        dealt = sorted(deck.openings(size, held), key=lambda each: -each[1])
         self.openings: list[Opening] = []
         self.wins: list[Number] = []
         self._tied = False
@@ -64,11 +63,14 @@ class _RatedOpenings:
         for number, (hand, ways) in enumerate(dealt):
             if held or not deck.replacement:
                 library = without(deck.library, hand)
-            options = [gone for gone, _ in picker.bottoms(hand, bottomed)] if bottomed else nothing
-            wins = [method.ways(without(hand, gone), library).get((), 0) for gone in options]
-            self._tied |= len(options) > 1
-            most = max(wins)
-            best = [gone for gone, won in zip(options, wins, strict=True) if won == most]
+            if bottomed:
+                options = [gone for gone, _ in picker.bottoms(hand, bottomed)]
+                wins = [method.ways(without(hand, gone), library).get((), 0) for gone in options]
+                self._tied |= len(options) > 1
+                most = max(wins)
+                best = [gone for gone, won in zip(options, wins, strict=True) if won == most]
+            else:
+                most, best = method.ways(hand, library).get((), 0), nothing
             self.openings.append(Opening(hand, ways, best))
             self.wins.append(most)
             progress.report(number, len(dealt))
@@ -118,14 +120,19 @@ def choose(
     last = plan.taken + (plan.held is not None) if plan.most is None else plan.most
     allow_listing(deck, plan._replace(most=last))
     levels: dict[object, _RatedOpenings] = {}
+    dealt: dict[tuple[int, bool], list[tuple[Hand, int]]] = {}
     chance, decisions = Fraction(0), []
     for taken in range(last, plan.taken - 1, -1):
-        shape = (plan.drawn(taken), plan.bottomed(taken), plan.is_held(taken))
+        size, bottomed, held = shape = plan.drawn(taken), plan.bottomed(taken), plan.is_held(taken)
+        if (size, held) not in dealt:
+            dealt[size, held] = sorted(deck.openings(size, held), key=lambda each: -each[1])
         clauses = policy.clauses_after(taken)
         if (shape, clauses) not in levels:
             with progress.part(last - taken, last + 1 - plan.taken):
                 picker = CardPicker(clauses, deck.evaluator)
-                levels[shape, clauses] = _RatedOpenings(deck, method, *shape, picker)
+                levels[shape, clauses] = _RatedOpenings(
+                    deck, method, dealt[size, held], bottomed, held, picker
+                )
         level = levels[shape, clauses]
         if policy.keeps or taken == plan.most:
             keep = deck.evaluator.of(policy.keep_after(taken, plan.most))

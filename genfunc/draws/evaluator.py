@@ -12,7 +12,7 @@ Here `Land >= 2` reads pile 0 in view 0. One land leaves a residual, and a secon
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from genfunc.draws.budget import HandBudget
 from genfunc.draws.residual import (
@@ -59,23 +59,21 @@ class PartialEvaluator:
             return term
         found = term.known.get(seen, ...)  # None is a result, so it cannot mark a miss.
         if found is ...:
-            if isinstance(term, ResidualMost):
-                found = self._most_after(term, seen)
-            elif isinstance(term, ResidualSeparate):
-                found = self._separate_after(term, seen)
-            else:
-                parts = [
-                    self.observe(t, seen) if isinstance(t, Residual) else t for t in term.parts
-                ]
-                if isinstance(term, ResidualSum):
-                    found = self._sum_after(term, parts, seen)
-                elif isinstance(term, ResidualCall):
-                    found = self._call(term.operation, tuple(parts))
-                else:
-                    found = self._query(tuple(parts))
-            term.known[seen] = found
+            found = term.known[seen] = self._after(term, seen)
             self.budget.spend()
         return found
+
+    def _after(self, term: Residual[Any], seen: Observation) -> Any:
+        if type(term) is ResidualSum:
+            return self._sum_after(term, seen)
+        if type(term) is ResidualMost:
+            return self._most_after(term, seen)
+        if type(term) is ResidualSeparate:
+            return self._separate_after(term, seen)
+        parts = tuple([self.observe(each, seen) for each in term.parts])
+        if type(term) is ResidualCall:
+            return self._call(term.operation, parts)
+        return self._query(parts)
 
     def close(self, term: _Partial, views: int) -> _Partial:
         """What is left once no more cards will come into these views."""
@@ -86,13 +84,17 @@ class PartialEvaluator:
     def holding(self, term: _Partial, hand: Sequence[int], views: int) -> _Partial:
         """What is left once the cards of a hand have come into these views."""
         for pile, copies in enumerate(hand):
-            if copies:
+            if not isinstance(term, Residual):
+                break
+            if copies and term.piles >> pile & 1:
                 term = self.observe(term, (1 << pile, ((views, copies),), 0))
         return term
 
     def holds(self, condition: PartialValue, hand: Sequence[int]) -> bool:
         """Whether a condition holds of a hand alone."""
-        return bool(self.close(self.holding(condition, hand, EVERY), EVERY))
+        if isinstance(condition, Residual):
+            condition = self.close(self.holding(condition, hand, EVERY), EVERY)
+        return bool(condition)
 
     def unshifted(self, query: ResidualQuery) -> tuple[ResidualQuery, Number]:
         """Split the constant off a query whose one quantity is a sum.
@@ -248,9 +250,7 @@ class PartialEvaluator:
         key = frozenset(kept)
         return self._mosts.get(key) or self._mosts.setdefault(key, ResidualMost(key, low, high))
 
-    def _sum_after(
-        self, total: ResidualSum, parts: Sequence[PartialValue], seen: Observation
-    ) -> PartialValue:
+    def _sum_after(self, total: ResidualSum, seen: Observation) -> PartialValue:
         """Move the observed copies into the constant, and drop the addends that are closed."""
         piles, gains, closed = seen
         constant, still_open = total.constant, []
@@ -262,8 +262,9 @@ class PartialEvaluator:
                         constant += weight * copies
             if not (pile & piles and view & closed):
                 still_open.append(addend)
-        if not still_open and not parts:
-            return constant
+        if not total.parts:
+            return self._sum(constant, tuple(still_open), ()) if still_open else constant
+        parts = [self.observe(each, seen) for each in total.parts]
         return self._sum(constant, tuple(still_open), zip(total.factors, parts, strict=True))
 
     def _sum(
@@ -333,7 +334,7 @@ def _bounds(operation: Callee, parts: Sequence[PartialValue]) -> tuple[Number, N
         ends = low // constant, high // constant
         return min(ends), max(ends)
     compare = COMPARISONS[operator]
-    truths = [compare(low, constant), compare(high, constant)]
-    if low < constant < high:
-        truths.append(compare(constant, constant))
-    return int(min(truths)), int(max(truths))
+    truth = compare(low, constant)
+    if truth != compare(high, constant) or low < constant < high:
+        return 0, 1
+    return int(truth), int(truth)

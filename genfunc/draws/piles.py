@@ -145,6 +145,10 @@ def hands(library: Sequence[int], size: int) -> list[tuple[Hand, int]]:
     >>> hands((2, 3), 2)
     [((0, 2), 3), ((1, 1), 6), ((2, 0), 1)]
     """
+    if size == 1:
+        none = (0,) * len(library)
+        singles = [((*none[:i], 1, *none[i + 1 :]), n) for i, n in enumerate(library) if n]
+        return singles[::-1]
     found: list[tuple[Hand, int, int]] = [((), 1, size)]
     later = sum(library)
     for copies in library:
