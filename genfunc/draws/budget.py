@@ -39,7 +39,7 @@ class HandBudget:
         self._work_per_entry = _WORK_PER_ENTRY
 
     def tighten(self) -> None:
-        """Give up sooner, on a question that has too many hands to list and so no bound in sight."""
+        """Give up sooner: with too many hands to list, nothing else bounds the work."""
         self._work_per_entry = _WORK_PER_GROUPED_ENTRY
 
     def allow_hands(self, hands: int, choices: int = 0) -> None:

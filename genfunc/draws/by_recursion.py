@@ -18,7 +18,7 @@ from operator import itemgetter
 
 from genfunc.draws import residual
 from genfunc.draws.evaluator import PartialEvaluator
-from genfunc.draws.piles import Hand, deals, without
+from genfunc.draws.piles import Hand, deals
 from genfunc.draws.residual import EVERY, ByValues, Gains, ResidualQuery
 from genfunc.draws.timeline import Stage
 from genfunc.problem.traversal import bits
@@ -161,8 +161,9 @@ class ByRecursion:
 
         Each way is given as its number of deals, and the room that it leaves in each stage.
         """
-        if (copies, sizes) not in self._splits:
-            found: list[tuple[Hand, int, int]] = [((), 1, copies)]
+        splits = self._splits.get((copies, sizes))
+        if splits is None:
+            found: list[tuple[Hand, Hand, int, int]] = [((), (), 1, copies)]
             for size in sizes:
                 most = size if self._replacement and copies else min(size, copies)
                 if len(found) * most > 16:
@@ -172,20 +173,20 @@ class ByRecursion:
                     for n in range(most):
                         orders.append(orders[-1] * (size - n) * copies // (n + 1))
                     found = [
-                        ((*room, size - n), ways * more, copies)
-                        for room, ways, _ in found
+                        ((*taken, n), (*room, size - n), ways * more, copies)
+                        for taken, room, ways, _ in found
                         for n, more in enumerate(orders)
                     ]
                 else:
                     found = [
-                        ((*room, size - n), ways * comb(left, n), left - n)
-                        for room, ways, left in found
+                        ((*taken, n), (*room, size - n), ways * comb(left, n), left - n)
+                        for taken, room, ways, left in found
                         for n in range(min(most, left) + 1)
                     ]
             splits = self._splits[copies, sizes] = {}
-            for room, ways, _ in found:
-                splits.setdefault(self._gains(without(sizes, room)), []).append((ways, room))
-        return self._splits[copies, sizes]
+            for taken, room, ways, _ in found:
+                splits.setdefault(self._gains(taken), []).append((ways, room))
+        return splits
 
     def _gains(self, taken: Hand) -> Gains:
         """What the views gain from these copies in each stage, less any past the saturation."""

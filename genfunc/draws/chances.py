@@ -154,26 +154,31 @@ class ShuffledDeck:
             recurse = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
         else:
             recurse = self._is_small(stages) or self._suits_recursion(stages, condition, by)
-        if recurse or self.subsets:
-            return self.recursion(timeline, condition, by, hand)
-        return self.engine(timeline, condition, by, hand)
+        method = self.recursion if recurse or self.subsets else self.engine
+        return method(timeline, condition, by, stages)
 
     def recursion(
-        self, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity], hand: int
+        self,
+        timeline: Timeline,
+        condition: p.Condition,
+        by: Sequence[p.Quantity],
+        stages: tuple[Stage, ...],
     ) -> ByRecursion:
         """The recursion for these deals, with all that it has worked out before."""
         self.budget.allow_piles()
-        stages = timeline.stages(zones_read(condition, *by), hand)
         query = self.evaluator.query(condition, by)
         return self.shared.recursion(
             self.evaluator, query, timeline.seeing(0), stages, self.replacement
         )
 
     def engine(
-        self, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity], hand: int
+        self,
+        timeline: Timeline,
+        condition: p.Condition,
+        by: Sequence[p.Quantity],
+        stages: tuple[Stage, ...],
     ) -> ByEngine:
         """The engine for these deals."""
-        stages = timeline.stages(zones_read(condition, *by), hand)
         dealing = (timeline.seeing(0), stages, self.replacement)
         return ByEngine(condition, by, *dealing, self._kinds, self.budget.limits)
 

@@ -227,10 +227,11 @@ class DeckOptions:
                 place = f"{listed.origin}, line {line}" if line else listed.origin
                 errors.append(InputError(f"{place}: {error}"))
                 continue
-            same, before = found.get(normalize(card.name), (card, 0))
-            tags = tuple(dict.fromkeys(same.tags + card.tags))
-            merged = trusted_card(same.name, 1, 0, None, tags, same.attributes, same.origin)
-            found[normalize(card.name)] = merged, before + copies
+            key = normalize(card.name)
+            same, before = found.get(key, (card, 0))
+            if tags := tuple(dict.fromkeys(same.tags + card.tags)):
+                same = trusted_card(same.name, 1, 0, None, tags, same.attributes, same.origin)
+            found[key] = same, before + copies
         raise_together(errors)
         return [card for card, _ in found.values()], [copies for _, copies in found.values()]
 

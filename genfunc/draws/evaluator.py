@@ -103,6 +103,8 @@ class PartialEvaluator:
         """
         if len(query.parts) != 2 or not isinstance(total := query.parts[1], ResidualSum):
             return query, 0
+        if not total.constant:
+            return query, 0
         if query not in self._unshifted:
             rest = self._sum(0, total.addends, zip(total.factors, total.parts, strict=True))
             shifted = self._query((query.parts[0], rest))
@@ -117,6 +119,8 @@ class PartialEvaluator:
     def of(self, tree: Tree) -> PartialValue:
         """A condition or a quantity, before any card is known."""
         match tree:
+            case p.Copies(weights):
+                return self._sum(0, tuple([(1 << pile, 1 << v, w) for pile, v, w in weights]), ())
             case p.AllOf(parts):
                 return self._at_least(len(parts), map(self.of, parts))
             case p.AnyOf(parts):
@@ -131,8 +135,6 @@ class PartialEvaluator:
                 return self._call(("greatest", 0), tuple(map(self.of, quantities)))
             case p.Linear(constant, terms):
                 return self._sum(constant, (), [(factor, self.of(each)) for factor, each in terms])
-            case p.Copies(weights):
-                return self._sum(0, tuple((1 << pile, 1 << v, w) for pile, v, w in weights), ())
             case p.Breaks(tests):
                 return self._breaks((((pile, views),), allowed) for pile, views, allowed in tests)
             case p.GroupBreaks(groups):

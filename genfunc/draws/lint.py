@@ -108,6 +108,8 @@ class CheckedText:
                 if is_selector and self._cannot_pick(node, pool):
                     raise self._source.error(node, self._of_nothing(node))
                 warn(self._source.point(node, self._of_nothing(node)))
+        if not any(card.attributes for card in self._format.cards):
+            return
         narrowed = {part for node in joined for part in walk(node)}
         for node in _bare_words(self.tree):
             if node not in narrowed:

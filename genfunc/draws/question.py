@@ -192,18 +192,19 @@ class Question:
         given = None if self.setup.given is None else self._chance_of_given(timeline)
         times = self._times(horizon, draws) if self.meanings.firsts else {}
         counts = [normalize(text) == MULLIGANS for text in self.setup.by]
+        has_count = any(counts)
         by_taken: dict[int | str, list[Branch]] = defaultdict(list)
         averages = {}
         for branch in self._played(timeline):
-            taken: int | str = branch.taken if any(counts) else 0
-            if branch.further and any(counts):
+            taken: int | str = branch.taken if has_count else 0
+            if branch.further and has_count:
                 taken = f"{branch.taken} or more"
                 averages[taken] = branch.taken + branch.further
             by_taken[taken].append(branch)
         found: dict[Key, Fraction] = {}
         for taken, branches in by_taken.items():
             for key, chance in self._by_quantities(branches, timeline, times).items():
-                if any(counts):
+                if has_count:
                     parts = iter(key)
                     key = tuple(taken if is_count else next(parts) for is_count in counts)
                 found[key] = chance if given is None else chance / given

@@ -73,15 +73,15 @@ class _PointAnswer(NamedTuple):
     cuts: Mapping[str, Chances | GenfuncError]
 
     def rows(self, point: Key) -> list[Row]:
-        def row(key: Key, answer: Chances, *cells: Fraction) -> Row:
-            plain = () if answer.without_effects is None else (answer.without_effects,)
-            return Row(point + key, (*cells, *plain))
+        def plain(answer: Chances) -> tuple[Fraction, ...]:
+            return () if answer.without_effects is None else (answer.without_effects,)
 
         if not self.cuts:
-            return [row(key, self.answer, chance) for key, chance in self.answer.chances.items()]
+            last = plain(self.answer)
+            return [Row(point + key, (each, *last)) for key, each in self.answer.chances.items()]
         before = self.answer.chances[()]
         return [
-            row((card,), cut, cut.chances[()], cut.chances[()] - before)
+            Row((*point, card), (cut.chances[()], cut.chances[()] - before, *plain(cut)))
             if isinstance(cut, Chances)
             else Row((*point, card), error=cut)
             for card, cut in self.cuts.items()

@@ -16,7 +16,7 @@ from genfunc.draws.deck import DrawDeck, Parameters
 from genfunc.draws.effects.reading import BoundEffects
 from genfunc.draws.lint import DEADLINES, CheckedText
 from genfunc.draws.mulligans import StatedPolicy
-from genfunc.draws.options import Setup, words_in
+from genfunc.draws.options import MULLIGANS, Setup, words_in
 from genfunc.draws.picking import PileClause
 from genfunc.draws.piles import counting, profiles
 from genfunc.draws.timeline import END, HAND, MOVING
@@ -196,6 +196,7 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
     )
     nodes = [node for each in texts.checked.values() for node in each.nodes]
     calls = [node.value for node in nodes if node.kind == "call"]
+    words = (node.value for node in nodes if node.kind == "word")
     deadlines = calls.count("turn") + calls.count("after")
     return QuestionTexts(
         meanings,
@@ -204,7 +205,7 @@ def compile_texts(setup: Setup, deck: DrawDeck, parameters: Parameters) -> Quest
         views,
         "most" in calls,
         deadlines > 1 or (deadlines > 0 and "separate" in calls),
-        frozenset(words_in(" ".join(node.value for node in nodes if node.kind == "word"))),
+        frozenset(words_in(" ".join(words)) if parameters else ()),
     )
 
 
@@ -262,6 +263,8 @@ def _settles_at(format: Format, text: str, place: str) -> int | None:
     It is one more than the largest constant that `mulligans` is compared with, and None if the
     text reads `mulligans` in any other way.
     """
+    if not format.define and MULLIGANS not in normalize(text):
+        return 0
     tree = CheckedText(format, text, place).tree
     numbers = {
         normalize(name): n for name, n in format.parameters.items() if not isinstance(n, str)

@@ -112,6 +112,6 @@ class RecountedDeck(ShuffledDeck):
             return ByEnumeration(condition, by, *dealing, self.budget)
         if isinstance(first, ByEngine):
             self.shared.methods.add("recursion")
-            return self.recursion(timeline, condition, by, hand)
+            return self.recursion(timeline, condition, by, stages)
         self.shared.methods.add("engine")
-        return _MeteredEngine(self.engine(timeline, condition, by, hand), self.budget)
+        return _MeteredEngine(self.engine(timeline, condition, by, stages), self.budget)
