@@ -46,7 +46,7 @@ def _read(text: str, option: str) -> list[Clause]:
     head, *conditions = split_at("if", text)
     cards, *limits = split_at("beyond", head)
     if not cards or not all(conditions) or not all(limits):
-        return [Clause(text)]  # A card may be named Beyond.
+        return [Clause(text)]  # The compiler says what is missing.
     found = []
     for limit in limits:
         match = re.fullmatch(r"(?is)([0-9]{1,9})(?:\s+(?:or|and)\s+(.+))?", limit)
@@ -73,8 +73,14 @@ def split_at(separator: str, text: str) -> list[str]:
     found, depth = [""], 0
     for piece in _PIECE.findall(text):
         depth += {"(": 1, ")": -1}.get(piece, 0)
-        if piece.lower() == separator and depth <= 0:
+        if piece.lower() == separator and depth <= 0 and not _is_name(piece, found[-1]):
             found.append("")
         else:
             found[-1] += piece
     return [each.strip() for each in found]
+
+
+def _is_name(piece: str, before: str) -> bool:
+    """Whether a word stands where an operand is due, as a card named Beyond or If does."""
+    is_due = re.search(r"(?i)(?:^|\b(?:and|or|not|has|implies)|[-+*=<>])\s*$", before)
+    return piece.isalpha() and is_due is not None

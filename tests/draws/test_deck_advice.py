@@ -264,3 +264,11 @@ def test_a_stated_policy_on_too_many_kinds_of_land_is_refused():
             max_work=2 * 10**6,
             **options,
         )
+
+
+@pytest.mark.parametrize("kind", ["swap", "london"])
+def test_a_policy_for_cards_named_like_its_own_words_can_be_typed_back(kind):
+    options = {"deck": "6 Beyond, 3 If", "size": 30, "hand": 4, "draws": 2, "mulligan": kind}
+    best = gf.odds("Beyond >= 2 and If", **options)
+    typed = gf.odds("Beyond >= 2 and If", **best.policy.options, **options)
+    assert typed.probability == best.probability
