@@ -55,10 +55,12 @@ def by_presence(condition: p.Condition) -> SignedConditions | None:
                     return None
                 factors.update({pool: sign * factor for pool, factor in union.items()})
     places = {each: at for at, each in enumerate(sets)}
+    slots = sorted(
+        ((index, zone, 1), places[each]) for index, zones, each in marks for zone in bits(zones)
+    )
     terms: SignedConditions = []
     for pool, factor in factors.items():
-        outside = [(index, zones) for index, zones, each in marks if not pool >> places[each] & 1]
-        barred = sorted({(index, zone, 1) for index, zones in outside for zone in bits(zones)})
+        barred = dict.fromkeys([slot for slot, place in slots if not pool >> place & 1])
         if factor:
             terms.append((factor, p.Compare(p.Copies(tuple(barred)), "=", 0) if barred else p.TRUE))
     return terms

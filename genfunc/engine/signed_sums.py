@@ -50,8 +50,12 @@ class _TermPlanner:
 
     def offer(self, term: p.Problem, limits: Limits) -> Offer:
         self.spent += LINEAR_PLANNING * len(term.classes)
-        strategies = [self.general._replace(offer=self._general_offer), self.linear]
+        strategies = [Strategy(self._general_offer, self._general_least_work), self.linear]
         return best_offer(strategies, term, limits, patience=1)
+
+    def _general_least_work(self, term: p.Problem) -> float:
+        """Planning pays only if `linear` needs well over the time that planning itself takes."""
+        return max(self.general.least_work(term), 2 * GENERAL_PLANNING * len(term.classes))
 
     def _general_offer(self, term: p.Problem, limits: Limits) -> Offer | None:
         if self.spent > PLANNING:
