@@ -23,7 +23,13 @@ def test_a_listed_deck_validates_with_its_number(run, tmp_path):
     path = tmp_path / "deck.txt"
     path.write_text(run("list", ORCS, "--start", "10^9", "--limit", 1)[0])
     answer, _ = run("validate", ORCS, path, "--index", "--json")
-    assert answer == {"legal": True, "broken": [], "unchecked": [], "index": "1000000000"}
+    assert answer == {
+        "legal": True,
+        "broken": [],
+        "unchecked": [],
+        "untested": [],
+        "index": "1000000000",
+    }
 
 
 def test_an_illegal_deck_exits_1(run, tmp_path):
