@@ -33,11 +33,16 @@ const sending = new Map();
 function sendUpload(id) {
   const send = async () => {
     const body = await recallFile(id);
-    if (!body) throw new Error("The browser no longer has an uploaded file. Remove it and add it again.");
+    if (!body)
+      throw new Error("The browser no longer has an uploaded file. Remove it and add it again.");
     const response = await fetch(`uploads/${id}`, { method: "PUT", body });
     if (!response.ok) throw new Error(await response.text());
   };
-  if (!sending.has(id)) sending.set(id, send().finally(() => sending.delete(id)));
+  if (!sending.has(id))
+    sending.set(
+      id,
+      send().finally(() => sending.delete(id)),
+    );
   return sending.get(id);
 }
 

@@ -19,19 +19,28 @@ export function setUpCheck(format) {
   };
   new Panel("signs", {
     question: () =>
-      worksheet.text.trim() ? { command: "check", source: { name: WORKSHEET, text: worksheet.text } } : "Paste a derivation.",
+      worksheet.text.trim()
+        ? { command: "check", source: { name: WORKSHEET, text: worksheet.text } }
+        : "Paste a derivation.",
     show: ownHtml,
   });
   new Panel("verdict", {
     question: () => {
-      const question = againstFormat({ command: "check", claim: byId("claim").value.trim(), physical: byId("physical").checked });
+      const question = againstFormat({
+        command: "check",
+        claim: byId("claim").value.trim(),
+        physical: byId("physical").checked,
+      });
       return question.claim ? question : "Type the number that you worked out.";
     },
     show: ownHtml,
   });
   new Panel("legality", {
     question: () => {
-      const question = againstFormat({ command: "validate", decklist: { name: CANDIDATE, text: candidate.text } });
+      const question = againstFormat({
+        command: "validate",
+        decklist: { name: CANDIDATE, text: candidate.text },
+      });
       return candidate.text.trim() ? question : "Paste a decklist.";
     },
     show: ownHtml,

@@ -22,7 +22,12 @@ export function setUpTabs(list) {
       refresh();
     });
     tab.addEventListener("keydown", (event) => {
-      const target = { ArrowLeft: place - 1, ArrowRight: (place + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+      const target = {
+        ArrowLeft: place - 1,
+        ArrowRight: (place + 1) % tabs.length,
+        Home: 0,
+        End: -1,
+      }[event.key];
       if (target === undefined) return;
       event.preventDefault();
       tabs.at(target).focus();
@@ -59,7 +64,13 @@ export class Editor {
   copyLines() {
     const lines = this.text.split("\n");
     const numbered = lines.slice(0, MOST_NUMBERED).map((line) => html("div", {}, line || " "));
-    this.lines.replaceChildren(...numbered, lines.slice(MOST_NUMBERED).map((line) => `${line}\n`).join(""));
+    this.lines.replaceChildren(
+      ...numbered,
+      lines
+        .slice(MOST_NUMBERED)
+        .map((line) => `${line}\n`)
+        .join(""),
+    );
   }
 
   /** Mark the lines of this file that a reply complains of, and repeat the first complaint. */
@@ -71,12 +82,19 @@ export class Editor {
     this.message.hidden = places.length === 0;
     if (places.length === 0) return;
     const [{ line, text }] = places;
-    const goThere = html("button", { class: "quiet", onclick: () => this.goTo(line) }, `Line ${line}`);
+    const goThere = html(
+      "button",
+      { class: "quiet", onclick: () => this.goTo(line) },
+      `Line ${line}`,
+    );
     this.message.replaceChildren(goThere, text);
   }
 
   goTo(line) {
-    const start = this.text.split("\n").slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+    const start = this.text
+      .split("\n")
+      .slice(0, line - 1)
+      .reduce((sum, each) => sum + each.length + 1, 0);
     this.field.setSelectionRange(start, start);
     this.field.focus({ preventScroll: true });
     this.lines.children[line - 1]?.scrollIntoView({ block: "nearest" });
@@ -89,7 +107,11 @@ export class Uploads {
     Object.assign(this, { id, limit, files: recall(id, []) });
     const { upload: label, multiple } = byId(id).dataset;
     this.multiple = multiple !== undefined;
-    const input = html("input", { type: "file", multiple: this.multiple && "", onchange: () => this.add(input) });
+    const input = html("input", {
+      type: "file",
+      multiple: this.multiple && "",
+      onchange: () => this.add(input),
+    });
     this.list = html("ul", { class: "chips" });
     byId(id).append(html("label", { class: "upload" }, `+ ${label}`, input), this.list);
     this.list.append(...this.chips());
@@ -125,7 +147,12 @@ export class Uploads {
   chips() {
     return this.files.map((file) => {
       const onclick = () => this.set(this.files.filter((each) => each !== file));
-      return html("li", {}, file.name, html("button", { "aria-label": `Remove ${file.name}`, onclick }, "×"));
+      return html(
+        "li",
+        {},
+        file.name,
+        html("button", { "aria-label": `Remove ${file.name}`, onclick }, "×"),
+      );
     });
   }
 }

@@ -40,15 +40,21 @@ class FormatFields {
     this.controlsAsked = undefined;
     this.editor.field.value = draft.text ?? this.texts[this.starter] ?? "";
     this.editor.copyLines();
-    [byId("by").value, byId("and-by").value] = draft.by ?? (isWorked ? FIRST_BREAKDOWN : ["distinct(all)", ""]);
+    [byId("by").value, byId("and-by").value] =
+      draft.by ?? (isWorked ? FIRST_BREAKDOWN : ["distinct(all)", ""]);
     byId("caps-fields").hidden = !this.isCaps;
-    for (const id of ["format-fields", "format-uploads", "reset-format", "save-format"]) byId(id).hidden = this.isCaps;
+    for (const id of ["format-fields", "format-uploads", "reset-format", "save-format"])
+      byId(id).hidden = this.isCaps;
     byId("settings").replaceChildren();
   }
 
   keepDraft() {
     const text = this.name === EDITED ? this.editor.text : undefined;
-    keep(`draft ${this.starter}`, { text, settings: this.settings, by: [byId("by").value, byId("and-by").value] });
+    keep(`draft ${this.starter}`, {
+      text,
+      settings: this.settings,
+      by: [byId("by").value, byId("and-by").value],
+    });
   }
 
   /** What the command and the messages call the format. */
@@ -59,7 +65,8 @@ class FormatFields {
 
   /** The fields of a question that describe the format. */
   get fields() {
-    if (this.isCaps) return { caps: byId("caps").value, size: byId("size").value, rules: linesOf(byId("rules")) };
+    if (this.isCaps)
+      return { caps: byId("caps").value, size: byId("size").value, rules: linesOf(byId("rules")) };
     const format = { name: this.name, text: this.editor.text };
     return { format, pool: this.pool.files, owned: this.owned.files[0], parameters: this.settings };
   }
@@ -75,7 +82,9 @@ class FormatFields {
     if (reply.retry) this.controlsAsked = undefined;
     if (signal.aborted || !reply.controls || this.isCaps) return;
     const { settings, quantities } = reply.controls;
-    const kept = Object.entries(this.settings).filter(([name]) => settings.some((each) => each.name === name));
+    const kept = Object.entries(this.settings).filter(([name]) =>
+      settings.some((each) => each.name === name),
+    );
     this.settings = Object.fromEntries(kept);
     byId("settings").replaceChildren(...settings.map((setting) => this.control(setting)));
     byId("quantities").replaceChildren(...quantities.map((value) => html("option", { value })));
@@ -86,11 +95,23 @@ class FormatFields {
   control({ name, value, is_number: isNumber, options }) {
     const oninput = () => {
       const { [name]: _, ...others } = this.settings;
-      this.settings = ["", value].includes(field.value) ? others : { ...others, [name]: field.value };
+      this.settings = ["", value].includes(field.value)
+        ? others
+        : { ...others, [name]: field.value };
     };
     const field = options
-      ? html("select", { oninput }, html("option", { value: "" }, "any"), options.map((each) => html("option", {}, each)))
-      : html("input", { oninput, type: isNumber ? "number" : "text", step: "any", placeholder: value || "any" });
+      ? html(
+          "select",
+          { oninput },
+          html("option", { value: "" }, "any"),
+          options.map((each) => html("option", {}, each)),
+        )
+      : html("input", {
+          oninput,
+          type: isNumber ? "number" : "text",
+          step: "any",
+          placeholder: value || "any",
+        });
     field.value = this.settings[name] ?? value;
     return html("label", { class: isNumber ? "short" : "grow" }, name, field);
   }
@@ -104,7 +125,9 @@ const tableOrHtml = (reply) => {
 /** Set the view up, and return the format, which the Check view uses too. */
 export function setUpCount(bundled) {
   const format = new FormatFields(bundled);
-  const about = (command, more = () => ({})) => () => ({ command, ...format.fields, ...more() });
+  const about =
+    (command, more = () => ({})) =>
+    () => ({ command, ...format.fields, ...more() });
   new Panel("total", {
     question: () => {
       format.makeControls();
@@ -121,18 +144,25 @@ export function setUpCount(bundled) {
   new Panel("breakdown", {
     question: () => {
       const by = [byId("by").value.trim(), byId("and-by").value.trim()].filter(Boolean);
-      return by.length ? about("count", () => ({ by }))() : "Name a quantity to break the count down by.";
+      return by.length
+        ? about("count", () => ({ by }))()
+        : "Name a quantity to break the count down by.";
     },
     show: tableOrHtml,
   });
   new Panel("function", { question: about("explain"), show: ownHtml });
-  new Panel("derivation", { question: about("explain", () => ({ inclusion_exclusion: true })), show: ownHtml });
+  new Panel("derivation", {
+    question: about("explain", () => ({ inclusion_exclusion: true })),
+    show: ownHtml,
+  });
   new Panel("impact", { question: about("impact"), show: tableOrHtml });
   new Panel("usage", { question: about("usage"), show: tableOrHtml });
   new Panel("sample", {
     question: about("sample", () => ({ n: byId("decks").value, seed: byId("seed").value })),
     show: ownHtml,
   });
-  byId("draw-again").addEventListener("click", () => type(byId("seed"), Number(byId("seed").value) + 1));
+  byId("draw-again").addEventListener("click", () =>
+    type(byId("seed"), Number(byId("seed").value) + 1),
+  );
   return format;
 }

@@ -19,7 +19,11 @@ export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** The lines of a field that are not blank. */
-export const linesOf = (field) => field.value.split("\n").map((line) => line.trim()).filter(Boolean);
+export const linesOf = (field) =>
+  field.value
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** Set a field's value as if the user had typed it, so that it is kept and acted on. */
 export function type(field, value) {

@@ -32,13 +32,19 @@ function figure({ short, full }) {
     const exact = button.classList.toggle("digits");
     button.replaceChildren(...(exact ? breakable(full) : typeset(short)).filter(Boolean));
   };
-  return html("button", { class: "figure", title: "Show the exact value", onclick }, typeset(short));
+  return html(
+    "button",
+    { class: "figure", title: "Show the exact value", onclick },
+    typeset(short),
+  );
 }
 
 const scrolling = (table) => html("div", { class: "scroll", tabindex: 0 }, table);
 
 function caption({ caption, rows, total_rows: total }) {
-  const cut = total > rows.length && `The first ${rows.length} of ${total} rows. The downloads have them all.`;
+  const cut =
+    total > rows.length &&
+    `The first ${rows.length} of ${total} rows. The downloads have them all.`;
   return [caption, cut].map((text) => text && html("p", { class: "hint" }, text));
 }
 
@@ -52,7 +58,12 @@ export function bars(table) {
       cells.length
         ? cells.map((cell) => html("td", {}, figure(cell)))
         : html("td", { colspan: table.measures.length }),
-      html("td", { class: "bar" }, size !== null && html("div", { style: `--size: ${size}` }), note),
+      html(
+        "td",
+        { class: "bar" },
+        size !== null && html("div", { style: `--size: ${size}` }),
+        note,
+      ),
     );
   const head = html(
     "tr",
@@ -62,7 +73,10 @@ export function bars(table) {
     html("td"),
   );
   const body = html("tbody", {}, table.rows.map(row));
-  return [scrolling(html("table", { class: "bars" }, html("thead", {}, head), body)), ...caption(table)];
+  return [
+    scrolling(html("table", { class: "bars" }, html("thead", {}, head), body)),
+    ...caption(table),
+  ];
 }
 
 const MOST_GRID_CELLS = 20_000;
@@ -70,8 +84,11 @@ const MOST_GRID_CELLS = 20_000;
 /** A table by two keys as a grid, in which a larger count has a deeper shade. */
 export function grid(table) {
   const order = (a, b) => a - b || a.localeCompare(b);
-  const [downs, acrosses] = [0, 1].map((side) => [...new Set(table.rows.map(({ key }) => key[side]))]);
-  const isWhole = table.total_rows === table.rows.length && table.rows.every(({ cells }) => cells.length);
+  const [downs, acrosses] = [0, 1].map((side) => [
+    ...new Set(table.rows.map(({ key }) => key[side])),
+  ]);
+  const isWhole =
+    table.total_rows === table.rows.length && table.rows.every(({ cells }) => cells.length);
   if (!isWhole || downs.length * acrosses.length > MOST_GRID_CELLS) return bars(table);
   downs.sort(order);
   acrosses.sort(order);
@@ -82,12 +99,30 @@ export function grid(table) {
     // The square root keeps small counts apart from none.
     return html("td", { style: `--size: ${Math.sqrt(row.size)}` }, figure(row.cells[0]));
   };
-  const head = html("tr", {}, html("td"), acrosses.map((across) => html("th", { scope: "col" }, across)));
-  const body = downs.map((down) =>
-    html("tr", {}, html("th", { scope: "row" }, down), acrosses.map((across) => cell(down, across))),
+  const head = html(
+    "tr",
+    {},
+    html("td"),
+    acrosses.map((across) => html("th", { scope: "col" }, across)),
   );
-  const key = html("p", { class: "hint" }, `Down: ${table.columns[0]}. Across: ${table.columns[1]}.`);
-  return [scrolling(html("table", { class: "grid" }, html("thead", {}, head), html("tbody", {}, body))), key, ...caption(table)];
+  const body = downs.map((down) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, down),
+      acrosses.map((across) => cell(down, across)),
+    ),
+  );
+  const key = html(
+    "p",
+    { class: "hint" },
+    `Down: ${table.columns[0]}. Across: ${table.columns[1]}.`,
+  );
+  return [
+    scrolling(html("table", { class: "grid" }, html("thead", {}, head), html("tbody", {}, body))),
+    key,
+    ...caption(table),
+  ];
 }
 
 /** Chances as a curve from 0 to 100%, `width` pixels wide, with the table a click away. */
@@ -101,16 +136,39 @@ export function curve(table, width) {
     svg("line", { x1: left, x2: width, y1: y(percent / 100), y2: y(percent / 100) }),
     svg("text", { x: left - 6, y: y(percent / 100) + 4, "text-anchor": "end" }, `${percent}%`),
   ]);
-  const points = table.rows.map((row, place) => ({ ...row, place })).filter(({ size }) => size !== null);
+  const points = table.rows
+    .map((row, place) => ({ ...row, place }))
+    .filter(({ size }) => size !== null);
   const marks = points.flatMap(({ key, cells, size, place }) => [
-    svg("circle", { cx: x(place), cy: y(size), r: 4 }, svg("title", {}, `${key[0]}: ${cells[0].short}`)),
-    place % labelled === 0 && svg("text", { x: x(place), y: y(size) - 10, class: "value" }, cells[0].short),
+    svg(
+      "circle",
+      { cx: x(place), cy: y(size), r: 4 },
+      svg("title", {}, `${key[0]}: ${cells[0].short}`),
+    ),
+    place % labelled === 0 &&
+      svg("text", { x: x(place), y: y(size) - 10, class: "value" }, cells[0].short),
     place % labelled === 0 && svg("text", { x: x(place), y: y(0) + 18, class: "key" }, key[0]),
   ]);
-  const line = svg("polyline", { points: points.map(({ size, place }) => `${x(place)},${y(size)}`).join(" ") });
-  const axis = svg("text", { x: (left + width) / 2, y: height - 4, class: "key" }, table.columns[0]);
-  const attributes = { class: "curve", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Chance by ${table.columns[0]}` };
+  const line = svg("polyline", {
+    points: points.map(({ size, place }) => `${x(place)},${y(size)}`).join(" "),
+  });
+  const axis = svg(
+    "text",
+    { x: (left + width) / 2, y: height - 4, class: "key" },
+    table.columns[0],
+  );
+  const attributes = {
+    class: "curve",
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": `Chance by ${table.columns[0]}`,
+  };
   const failed = points.length < table.rows.length;
-  const details = html("details", { open: failed && "" }, html("summary", {}, "As a table"), bars(table));
+  const details = html(
+    "details",
+    { open: failed && "" },
+    html("summary", {}, "As a table"),
+    bars(table),
+  );
   return [svg("svg", attributes, rules, line, marks, axis), details];
 }

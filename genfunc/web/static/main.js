@@ -16,7 +16,8 @@ setColours(recall("theme", "light dark"));
 byId("theme").addEventListener("input", ({ target }) => setColours(target.value));
 
 const bundled = await (await fetch("bundled")).json();
-const options = (items, first) => items.map(({ name }) => html("option", { selected: name === first && "" }, name));
+const options = (items, first) =>
+  items.map(({ name }) => html("option", { selected: name === first && "" }, name));
 byId("starter").append(...options(bundled.formats, FIRST_FORMAT));
 byId("game").append(...options(bundled.games, FIRST_GAME));
 

@@ -44,12 +44,27 @@ function addToEvent(joint) {
 function offerPicks(words) {
   const picked = value("pick");
   const group = (label, items) =>
-    html("optgroup", { label }, items.map(({ name, word }) => html("option", { value: word, selected: word === picked && "" }, name)));
+    html(
+      "optgroup",
+      { label },
+      items.map(({ name, word }) =>
+        html("option", { value: word, selected: word === picked && "" }, name),
+      ),
+    );
   byId("pick").replaceChildren(group("Tags", words.tags), group("Cards", words.cards));
 }
 
 const assumptions = (reply) =>
-  html("details", {}, html("summary", {}, "What this assumes"), html("ul", {}, reply.assumptions.map((each) => html("li", {}, each))));
+  html(
+    "details",
+    {},
+    html("summary", {}, "What this assumes"),
+    html(
+      "ul",
+      {},
+      reply.assumptions.map((each) => html("li", {}, each)),
+    ),
+  );
 
 export function setUpOdds(bundled) {
   const editor = new Editor("deck");
@@ -64,15 +79,24 @@ export function setUpOdds(bundled) {
       ? { game: value("game"), second: byId("second").checked, turn: span(value("turn")) }
       : { hand: value("hand"), draws: span(value("draws")) };
     const effect = linesOf(byId("effects"));
-    const what = { event: value("event"), deck: deck(), pool: pool.files, size: value("fill"), effect };
+    const what = {
+      event: value("event"),
+      deck: deck(),
+      pool: pool.files,
+      size: value("fill"),
+      effect,
+    };
     return { command: "odds", ...what, ...deal, ...mulliganFields(bundled.games), ...more };
   };
   const asTyped = (last) => last;
 
   new Panel("as-read", {
     question: () =>
-      editor.text.trim() ? { command: "deck", decklist: deck(), pool: pool.files, game: value("game") } : "Paste a decklist.",
-    show: (reply) => html("details", { open: "" }, html("summary", {}, "As it was read"), ownHtml(reply)),
+      editor.text.trim()
+        ? { command: "deck", decklist: deck(), pool: pool.files, game: value("game") }
+        : "Paste a decklist.",
+    show: (reply) =>
+      html("details", { open: "" }, html("summary", {}, "As it was read"), ownHtml(reply)),
     onReply: (reply) => {
       editor.mark(reply, DECK);
       if (reply.words) offerPicks(reply.words);
@@ -83,15 +107,25 @@ export function setUpOdds(bundled) {
     show: (reply) => {
       if (!reply.number) return bars(reply.table);
       const policy = reply.html && [html("h3", {}, "Best policy"), ownHtml(reply)];
-      const plain = reply.without_effects && html("p", { class: "hint" }, `Without the effects: ${reply.without_effects}`);
-      return [headline(reply.number, "The exact fraction"), plain, assumptions(reply), policy].flat();
+      const plain =
+        reply.without_effects &&
+        html("p", { class: "hint" }, `Without the effects: ${reply.without_effects}`);
+      return [
+        headline(reply.number, "The exact fraction"),
+        plain,
+        assumptions(reply),
+        policy,
+      ].flat();
     },
   });
   new Panel("curve", {
     question: () => question((last) => `0..${last || 0}`),
     show: (reply) => curve(reply.table, Math.max(byId("curve").clientWidth, 280)),
   });
-  new Panel("cuts", { question: () => question(asTyped, { marginal: true }), show: (reply) => bars(reply.table) });
+  new Panel("cuts", {
+    question: () => question(asTyped, { marginal: true }),
+    show: (reply) => bars(reply.table),
+  });
 
   showFields();
   byId("odds").addEventListener("input", showFields);

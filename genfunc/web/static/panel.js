@@ -65,18 +65,23 @@ export class Panel {
     this.running = question;
     this.bar.removeAttribute("value");
     this.element.setAttribute("aria-busy", "true");
-    const reply = await ask(question, signal, (percent) => (this.bar.value = percent)).catch(() => {});
+    const reply = await ask(question, signal, (percent) => (this.bar.value = percent)).catch(
+      () => {},
+    );
     if (signal.aborted) return;
     this.element.removeAttribute("aria-busy");
     this.onReply(reply);
     const parts = reply.error ? this.failure(reply, question) : [this.show(reply)];
-    this.body.replaceChildren(...[parts, remarks(reply), footer(reply, question)].flat(2).filter(Boolean));
+    this.body.replaceChildren(
+      ...[parts, remarks(reply), footer(reply, question)].flat(2).filter(Boolean),
+    );
   }
 
   failure(reply, question) {
     return [
       html("pre", { class: "error" }, reply.error),
-      reply.can_estimate && this.button("Estimate it instead", { seed: "1", ...question, estimate: true }),
+      reply.can_estimate &&
+        this.button("Estimate it instead", { seed: "1", ...question, estimate: true }),
       reply.retry && this.button("Try again", question),
     ];
   }
@@ -94,8 +99,19 @@ function footer(reply, question) {
   if (!reply.command || reply.error) return null;
   const save = (kind) =>
     reply[kind] &&
-    html("button", { class: "quiet", onclick: () => download(`${question.command}.${kind}`, reply[kind]) }, kind.toUpperCase());
-  return html("footer", {}, html("code", {}, reply.command), copyButton(reply.command), save("csv"), save("json"));
+    html(
+      "button",
+      { class: "quiet", onclick: () => download(`${question.command}.${kind}`, reply[kind]) },
+      kind.toUpperCase(),
+    );
+  return html(
+    "footer",
+    {},
+    html("code", {}, reply.command),
+    copyButton(reply.command),
+    save("csv"),
+    save("json"),
+  );
 }
 
 export function copyButton(text) {

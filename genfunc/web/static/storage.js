@@ -17,7 +17,9 @@ export function keep(key, value) {
 
 /** Restore every field that has an id, and keep it from now on. */
 export function keepFields() {
-  for (const field of document.querySelectorAll(":is(input, select, textarea)[id]:not([data-forget])")) {
+  for (const field of document.querySelectorAll(
+    ":is(input, select, textarea)[id]:not([data-forget])",
+  )) {
     const property = field.type === "checkbox" ? "checked" : "value";
     field[property] = recall(field.id, field[property]);
     field.addEventListener("input", () => keep(field.id, field[property]));
