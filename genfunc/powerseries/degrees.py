@@ -75,6 +75,19 @@ def is_uncut(bounds: DegreeBounds, highs: Sequence[int], place: int) -> bool:
     return bound is not None and bound.base + bound.slope * others < highs[place] + 1
 
 
+def powers_lacking(bounds: DegreeBounds, highs: Sequence[int], place: int, most: int) -> int | None:
+    """How many more powers of the others would keep all terms with a marker's power up to `most`.
+
+    None if no number would. A bound with a slope counts on the others, so only one may have one.
+    """
+    others = {at: bound for at, bound in enumerate(bounds) if at != place and bound}
+    level = [bound.base for bound in others.values() if not bound.slope]
+    if len(others) < len(bounds) - 1 or len(level) < len(others) - 1:
+        return None
+    tops = {at: int(each.base + each.slope * (most + sum(level))) for at, each in others.items()}
+    return max([0, *(top - highs[at] for at, top in tops.items())])
+
+
 def of_function(terms: Terms, bounds: DegreeBounds, highs: Sequence[int]) -> DegreeBounds:
     """The bounds on a sum of any powers of the series, such as its reciprocal or exponential."""
     return tuple(_of_powers(terms, bounds, highs, place) for place in range(len(highs)))

@@ -24,7 +24,7 @@ from genfunc.expressions.trees import (
     subtrees,
 )
 from genfunc.powerseries import signed, truncated
-from genfunc.powerseries.degrees import ABSENT
+from genfunc.powerseries.degrees import ABSENT, forgotten
 from genfunc.powerseries.signed import WorkAllowance
 from genfunc.powerseries.truncated import TooFewPowers, Truncated
 from genfunc.values import Number
@@ -88,11 +88,16 @@ class FactoredAlgebra:
         self._asked, self._allowance, self._margin = dict(highs), allowance, margin
         self._highs = [high + margin for high in highs.values()]
         self._one = truncated.number(1, self._highs)
+        self._has_stopped_a_sum = False
 
     def series(self, value: Factored) -> Truncated:
         """The value multiplied out."""
         top, bottom = self._fraction(value)
-        return top if bottom is self._one else truncated.quotient(top, bottom, self._allowance)
+        if bottom is self._one:
+            return top
+        if self._has_stopped_a_sum:  # It only looks like a polynomial, whatever the margin.
+            top = top._replace(bounds=forgotten(top.bounds))
+        return truncated.quotient(top, bottom, self._allowance)
 
     def _fraction(self, value: Factored) -> tuple[Truncated, Truncated]:
         """A numerator, and a denominator that is 1 or has no constant term."""
@@ -155,6 +160,7 @@ class FactoredAlgebra:
 
     def vanishing_power(self, base: Factored) -> int:
         found = self.series(base)
+        self._has_stopped_a_sum = True
         if found.constant:
             raise Unreadable("a sum or product in it has no end")
         lows = zip(found.highs, signed.corner_of(found.terms), strict=False)

@@ -8,6 +8,7 @@ has no power series for its result raises `Unreadable`, with a clause that says 
 from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
+from operator import add
 from typing import NamedTuple
 
 from genfunc.expressions.trees import Unreadable
@@ -38,6 +39,8 @@ class Truncated(NamedTuple):
     terms: Terms
     highs: tuple[int, ...]
     bounds: DegreeBounds
+    factor: Exponents | None = None
+    """A product of markers that is known to divide every term, whether it is kept or cut."""
 
     @property
     def constant(self) -> Big:
@@ -49,7 +52,7 @@ class Truncated(NamedTuple):
         lower = tuple(map(min, self.highs, highs))
         if lower == self.highs:
             return self
-        return Truncated(signed.cut(self.terms, lower), lower, self.bounds)
+        return self._replace(terms=signed.cut(self.terms, lower), highs=lower)
 
     def rearranged(self, places: Sequence[int | None], highs: Sequence[int]) -> "Truncated":
         """The series in the markers that are now at these places, cut to `highs`.
@@ -64,6 +67,7 @@ class Truncated(NamedTuple):
             {pick((*key, 0)): value for key, value in self.terms.items()},
             pick((*self.highs, max(highs, default=0))),
             tuple([ABSENT if place is None else self.bounds[place] for place in places]),
+            self.factor and pick((*self.factor, 0)),
         ).cut(highs)
 
 
@@ -75,7 +79,8 @@ def number(value: Number, highs: Sequence[int]) -> Truncated:
 
 def monomial(key: Exponents, highs: Sequence[int]) -> Truncated:
     """A product of markers."""
-    return Truncated(signed.cut({key: mpz(1)}, highs), tuple(highs), tuple(map(DegreeBound, key)))
+    terms = signed.cut({key: mpz(1)}, highs)
+    return Truncated(terms, tuple(highs), tuple(map(DegreeBound, key)), key)
 
 
 def marker(place: int, highs: Sequence[int]) -> Truncated:
@@ -90,13 +95,19 @@ def negated(a: Truncated) -> Truncated:
 def total(a: Truncated, b: Truncated, allowance: WorkAllowance) -> Truncated:
     a, b = a.cut(b.highs), b.cut(a.highs)
     allowance.spend(len(a.terms) + len(b.terms))
-    return Truncated(signed.total(a.terms, b.terms), a.highs, degrees.of_sum(a.bounds, b.bounds))
+    bounds, factor = degrees.of_sum(a.bounds, b.bounds), tuple(map(min, _factor(a), _factor(b)))
+    return Truncated(signed.total(a.terms, b.terms), a.highs, bounds, factor)
 
 
 def product(a: Truncated, b: Truncated, allowance: WorkAllowance) -> Truncated:
     a, b = a.cut(b.highs), b.cut(a.highs)
     terms = signed.product(a.terms, b.terms, a.highs, allowance)
-    return Truncated(terms, a.highs, degrees.of_product(a.bounds, b.bounds))
+    factor = tuple(map(add, _factor(a), _factor(b)))
+    return Truncated(terms, a.highs, degrees.of_product(a.bounds, b.bounds), factor)
+
+
+def _factor(a: Truncated) -> Exponents:
+    return a.factor or (0,) * len(a.highs)
 
 
 def quotient(a: Truncated, b: Truncated, allowance: WorkAllowance) -> Truncated:
@@ -107,9 +118,34 @@ def quotient(a: Truncated, b: Truncated, allowance: WorkAllowance) -> Truncated:
         return _long_division(a, b, allowance)
     if any(low < own for low, own in zip(signed.corner_of(a.terms), corner, strict=False)):
         raise Unreadable(_NO_QUOTIENT)
+    _require_factor(b, corner, "it divides by")
+    # Cut terms of a that b does not divide would change no coefficient that is kept. So a is not
+    # refused where no number of powers could rule them out, as in (F(x, y) − F(0, y)) / x.
+    if _powers_lacking(a, corner):
+        _require_factor(a, corner, "it divides")
     a, b = _lowered(a, corner), _lowered(b, corner)
     terms = elementary.quotient(a.terms, b.terms, a.highs, allowance)
-    return Truncated(terms, a.highs, degrees.of_product(a.bounds, _function_of(b, terms).bounds))
+    bounds = degrees.of_product(a.bounds, _function_of(b, terms).bounds)
+    return Truncated(terms, a.highs, bounds, a.factor)
+
+
+def _powers_lacking(a: Truncated, corner: Exponents) -> int | None:
+    """How many more powers would show every term that this product of markers does not divide."""
+    lacking = [
+        degrees.powers_lacking(a.bounds, a.highs, place, low - 1)
+        for place, (low, known) in enumerate(zip(corner, _factor(a), strict=True))
+        if low > known
+    ]
+    return None if None in lacking else max(filter(None, lacking), default=0)
+
+
+def _require_factor(a: Truncated, corner: Exponents, use: str) -> None:
+    """Refuse a series such as x + y with no y kept, which only looks like a multiple of x."""
+    more = _powers_lacking(a, corner)
+    if more is None:
+        raise Unreadable(f"{use} a series whose lowest terms are not known, as some are always cut")
+    if more:
+        raise TooFewPowers(f"{use} a series whose lowest terms may have been cut", more)
 
 
 def lowest_powers(a: Truncated, use: str) -> Exponents:
@@ -126,7 +162,8 @@ def _lowered(a: Truncated, by: Exponents) -> Truncated:
     """The series divided by a product of markers that all its terms have."""
     highs = tuple([high - n for high, n in zip(a.highs, by, strict=True)])
     terms = signed.shifted(a.terms, [-n for n in by])
-    return Truncated(terms, highs, degrees.lowered(a.bounds, by))
+    factor = tuple([max(low - n, 0) for low, n in zip(_factor(a), by, strict=True)])
+    return Truncated(terms, highs, degrees.lowered(a.bounds, by), factor)
 
 
 def _function_of(a: Truncated, terms: Terms) -> Truncated:
@@ -191,7 +228,8 @@ def power(base: Truncated, exponent: Number, allowance: WorkAllowance) -> Trunca
     """Any rational power. That of the constant term must be rational too."""
     if exponent.denominator == 1 and exponent >= 0:
         terms = signed.power(base.terms, int(exponent), base.highs, allowance)
-        return Truncated(terms, base.highs, degrees.of_power(base.bounds, int(exponent)))
+        factor = tuple([low * int(exponent) for low in _factor(base)])
+        return Truncated(terms, base.highs, degrees.of_power(base.bounds, int(exponent)), factor)
     if exponent == -1:
         return quotient(number(1, base.highs), base, allowance)
     corner = lowest_powers(base, "it divides by" if exponent < 0 else "it takes a root of")
@@ -201,6 +239,7 @@ def power(base: Truncated, exponent: Number, allowance: WorkAllowance) -> Trunca
         raise Unreadable("it takes a root of a series in which no term divides all the others")
     if any(low % exponent.denominator for low in corner):
         raise Unreadable(_NO_ROOT)
+    _require_factor(base, corner, "it takes a root of")
     unit = _lowered(base, corner)
     origin, highs = (0,) * len(corner), unit.highs
     root = _root(unit.constant, exponent.denominator)
@@ -213,6 +252,7 @@ def power(base: Truncated, exponent: Number, allowance: WorkAllowance) -> Trunca
         signed.shifted(found.terms, lowest),
         tuple([high + low for high, low in zip(highs, lowest, strict=True)]),
         degrees.of_product(found.bounds, tuple(map(DegreeBound, lowest))),
+        lowest,
     ).cut(base.highs)
 
 

@@ -33,6 +33,10 @@ def test_fractions_are_shown_exactly():
         (lambda x, y: (1 / (1 - x * y)).derivative("y"), {"x": 5, "y": 19}),
         (lambda x, y: (x**2 * y / (1 - x)) / (x**2 + x**3), {"x": 3, "y": 20}),
         (lambda x, y: (x**2 + x**3) ** Fraction(1, 2), {"x": 4, "y": 20}),
+        (lambda x, y: x**2 / (x * y.exp() + x**2), {"x": 4, "y": 20}),
+        (lambda x, y: x * (1 + y) ** 99 / x, {"x": 4, "y": 20}),
+        (lambda x, y: x / ((x + x * y).exp() - 1), {"x": 4, "y": 20}),
+        (lambda x, y: (1 / (1 - x - y) - 1 / (1 - y)) / x, {"x": 4, "y": 20}),
         (lambda x, y: (x.exp() - y.exp()) / (x - y), {"x": 2, "y": 2}),
         (lambda x, y: (1 / (1 - x)).substitute(x=y**2), {"y": 11}),
         (lambda x, y: ((1 + x) ** 5).substitute(x=y**2), {"y": 20}),
@@ -64,6 +68,13 @@ def test_the_powers_that_are_kept(make, limits):
         (lambda x, y: x**4 / x**4, "0 as far as it is kept"),
         (lambda x, y: x / y, "negative powers"),
         (lambda x, y: x / (x + y), "negative powers"),
+        (lambda x, y: x / (x + y**4), "lowest terms may have been cut"),
+        (lambda x, y: (x + y**4) / x, "lowest terms may have been cut"),
+        (lambda x, y: x * y / (x * y + x**4 + y**4), "lowest terms may have been cut"),
+        (lambda x, y: (x**2 + y**4) ** Fraction(1, 2), "lowest terms may have been cut"),
+        (lambda x, y: x / (x + y**4 / (1 - y)), "always cut"),
+        (lambda x, y: gf.series("x/(x + y)", x=3, y=0), "negative powers"),
+        (lambda x, y: gf.series("(x + y^40)/x", x=3, y=3), "negative powers"),
         (lambda x, y: x ** Fraction(1, 2), "fractional powers"),
         (lambda x, y: (2 + x) ** Fraction(1, 2), "no rational root"),
         (lambda x, y: (x - 1) ** Fraction(1, 2), "no rational root"),
@@ -109,6 +120,8 @@ def test_an_endless_sum_of_powers_of_a_quotient():
 
 
 def test_known_sequences():
+    narayana = "(1 - x - x y - sqrt((1 - x - x y)^2 - 4 x^2 y))/(2x)"
+    assert gf.series(narayana, x=5, y=2).coefficient(x=5, y=2) == 10
     coins = gf.series("1/((1 - t)(1 - t^5)(1 - t^10))", t=20_000)
     assert (coins[100], coins[1000], coins[20_000]) == (121, 10_201, 2001**2)
     assert gf.series(r"\prod_{k=1}^{200} \frac{1}{1 - x^k}", x=200)[200] == 3_972_999_029_388
