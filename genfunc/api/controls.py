@@ -74,9 +74,22 @@ def names_pools(format: Content) -> bool:
 
 
 def starting_points() -> dict[str, object]:
-    """Each bundled format with its text, each game with its mulligan, and the limit on a file."""
+    """Each bundled format, each game, and the limit on a file."""
     return {
-        "formats": [{"name": name, "text": bundled_text(name)} for name in formats()],
-        "games": [{"name": name, "mulligan": load_game(name).mulligan} for name in bundled_games()],
+        "formats": list(map(_starting_format, formats())),
+        "games": list(map(_starting_game, bundled_games())),
         "upload_limit": {"bytes": MAX_FILE, "text": show_bytes(MAX_FILE)},
     }
+
+
+def _starting_format(name: str) -> dict[str, object]:
+    """A format's text, and the source of its cards if it comes without them."""
+    text = bundled_text(name)
+    return {"name": name, "text": text, "source": read_format(Content(text, name)).database.source}
+
+
+def _starting_game(name: str) -> dict[str, object]:
+    """A game's kind of mulligan, and whether a player may choose to take one."""
+    game = load_game(name)
+    may_mulligan = game.mulligan is not None and not game.compulsory
+    return {"name": name, "mulligan": game.mulligan, "may_mulligan": may_mulligan}

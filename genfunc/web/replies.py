@@ -16,6 +16,7 @@ from genfunc.display import Cell, Measure, Table
 from genfunc.display.layout import show_cell, show_key
 from genfunc.display.numbers import LONG, brief_count, exponent, in_full, percent, scientific
 from genfunc.display.result import Result
+from genfunc.web.questions import PageQuestion
 
 MOST_ROWS = 5000
 """A longer table is cut short on the page. Its downloads are whole."""
@@ -28,7 +29,7 @@ _PLACE = re.compile(r"^([^\n:]+?), lines? (\d+)[^:\n]*: (.*)", re.MULTILINE)
 """Every message about a place in a file starts with the file's name and the line."""
 
 
-def of_result(result: Result) -> dict[str, object]:
+def of_result(result: Result, question: PageQuestion) -> dict[str, object]:
     """What the page needs to show a result and to offer its downloads."""
     if isinstance(result, Controls):
         return {"controls": result.as_json()}
@@ -56,7 +57,7 @@ def of_result(result: Result) -> dict[str, object]:
         if value.without_effects is not None:
             reply["without_effects"] = percent(value.without_effects)
     elif isinstance(value, Table):
-        reply["table"] = _table(value)
+        reply["table"] = _table(value, is_exact="estimate" not in question.fields)
     else:
         reply["html"] = result.to_html()
     return reply
@@ -80,7 +81,7 @@ def of_error(error: Exception) -> dict[str, object]:
     }
 
 
-def _table(table: Table) -> dict[str, object]:
+def _table(table: Table, *, is_exact: bool) -> dict[str, object]:
     firsts = [row.values[0] if row.values else None for row in table.rows]
     numbers = [cell for cell in firsts if isinstance(cell, int | Fraction) and cell > 0]
     largest = 1 if table.measures[0].kind == "chance" else max(numbers, default=1)
@@ -93,10 +94,11 @@ def _table(table: Table) -> dict[str, object]:
             return (exponent(cell) + 1) / (exponent(largest) + 1)
         return float(Fraction(cell) / largest)
 
+    figure = _exact_figure if is_exact else _estimated_figure
     rows = [
         {
             "key": [show_key(part) for part in row.key],
-            "cells": [_figure(*pair) for pair in zip(row.values, table.measures, strict=False)],
+            "cells": [figure(*pair) for pair in zip(row.values, table.measures, strict=False)],
             "size": size(first),
             "note": str(row.error or row.note),
         }
@@ -111,7 +113,13 @@ def _table(table: Table) -> dict[str, object]:
     }
 
 
-def _figure(cell: Cell, measure: Measure) -> dict[str, str]:
+def _estimated_figure(cell: Cell, measure: Measure) -> dict[str, str]:
+    """An estimate has no further digits to show."""
+    text = show_cell(cell, measure)
+    return {"short": text, "full": text}
+
+
+def _exact_figure(cell: Cell, measure: Measure) -> dict[str, str]:
     if measure.kind == "count" and isinstance(cell, int):
         short = brief_count(cell)
     else:

@@ -42,7 +42,7 @@ def reply_to(question: PageQuestion) -> dict[str, object]:
     try:
         with api.listening(listen), api.watching(watch):
             question = question.with_pools_placed()
-            reply = replies.of_result(answer(question))
+            reply = replies.of_result(answer(question), question)
     except Exception as error:
         reply = replies.of_error(error)
     listed = [{"kind": kind, "text": text} for text, kind in remarks.items()]

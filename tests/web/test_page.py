@@ -70,6 +70,44 @@ def test_parameters_and_edits_recount(page, agrees):
     assert agrees("#total", "format.toml --set boxes=1") == {"count": "11500"}
 
 
+def test_a_sweep_is_typed_into_a_control(page, agrees):
+    page.get_by_label("boxes").fill("")
+    page.get_by_label("boxes").press_sequentially("1..3")
+    assert len(agrees("#total", "--set boxes=1..3")["rows"]) == 3
+
+
+def test_each_game_asks_for_its_own_pool(page):
+    page.select_option("#starter", "lorcana/constructed")
+    expect(page.locator("#total .hint")).to_contain_text("Add a pool of cards")
+    upload(page, "#pool", "cards.csv", "name,max,tags\nFox,2,common\n")
+    expect(page.locator("#pool")).to_contain_text("cards.csv")
+    page.select_option("#starter", "summoner-wars/tundra-orcs")
+    expect(page.locator("#total .headline")).to_have_text(ORCS)
+    page.select_option("#starter", "lorcana/constructed")
+    expect(page.locator("#pool")).to_contain_text("cards.csv")
+
+
+def test_no_default_of_the_odds_leads_to_an_error(page, agrees):
+    tab(page, "Odds")
+    page.select_option("#policy", "stated")
+    page.select_option("#game", "lorcana")
+    assert agrees("#chance", "lorcana --turn 4 --keep land")["probability"]
+    for game in ("yugioh", "pokemon"):
+        page.select_option("#game", game)
+        expect(page.locator("#chance footer code")).to_contain_text(game)
+        expect(page.locator("#chance footer code")).not_to_contain_text("--keep")
+    page.select_option("#game", "")
+    page.select_option("#policy", "best")
+    expect(page.locator("#chance")).to_contain_text("Choose a kind of mulligan")
+    page.fill("#deck", "4 Fox\n26 Owl\n\nSideboard\n2 Elk")
+    expect(page.locator("#chance")).to_contain_text("Pick a card")
+    page.select_option("#policy", "none")
+    page.click("#add-and")
+    page.fill("#hand", "1")
+    page.fill("#draws", "0")
+    assert agrees("#chance", "--draws 0")["probability"] == "2/15"
+
+
 def test_an_error_is_marked_at_its_line(page):
     edit(page, "#format", '"common = 18"', '"comon = 18"')
     expect(page.locator("#total .error")).to_contain_text("Did you mean common")
@@ -203,9 +241,9 @@ def test_odds_from_a_list_and_picked_cards(page, agrees):
 def test_odds_with_effects(page, agrees):
     tab(page, "Odds")
     page.fill("#deck", "3 S\n3 V\n2 X")
+    page.fill("#fill", "60")
     page.fill("#event", "S and V")
     page.select_option("#game", "")
-    page.select_option("#policy", "none")
     page.fill("#effects", "X: search S or V, once")
     assert agrees("#chance", "--effect")["probability"] == "76490147/180912585"
     expect(page.locator("#chance")).to_contain_text("Without the effects")

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 
 import pytest
 
@@ -81,6 +82,32 @@ def test_only_the_page_s_own_files_are_served(server):
     assert request(server, "GET", "/main.js").status == 200
     assert request(server, "GET", "/../server.py").status == 404
     assert request(server, "GET", "/%2e%2e/server.py").status == 404
+
+
+def test_an_estimated_table_offers_no_exact_value(server):
+    question = {"command": "usage", "caps": "6,4,4", "size": "7", "estimate": True, "seed": "1"}
+    cells = [cell for row in ask(server, question)["table"]["rows"] for cell in row["cells"]]
+    assert cells
+    assert all(cell["full"] == cell["short"] for cell in cells)
+
+
+def test_a_side_table_or_a_folder_is_only_an_upload(start_server, tmp_path):
+    server, sets = start_server(), "id,era\nA,Hidden\n"
+    (tmp_path / "sets.csv").write_text(sets)
+    with zipfile.ZipFile(tmp_path / "cards.zip", "w") as archive:
+        archive.writestr("cards.json", '[{"name": "Fox", "max": 1, "set": {"id": "A"}}]')
+        archive.writestr("../cards.csv", "name,max\nOwl,1\n")
+    request(server, "PUT", "/uploads/1", (tmp_path / "cards.zip").read_bytes())
+    format = text_file('[database]\ntables = { "set.id" = "sets.csv" }')
+    question = {"command": "count", "format": format, "rules": ["only(set.era = Hidden)"]}
+    for name in ("cards.zip", str(tmp_path / "cards.zip"), str(tmp_path)):
+        pool = [{"name": name, "upload": "1"}]
+        assert "set.era" in ask(server, {**question, "pool": pool})["error"]
+    reply = ask(server, {**question, "pool": [*pool, text_file(sets, "sets.csv")]})
+    assert reply["number"]["full"] == "2"
+    assert "attach" in ask(server, {"command": "count", "format": text_file("pool = '.'")})["error"]
+    assert sorted(os.listdir(tmp_path)) == ["cards.zip", "sets.csv"]
+    assert not (tmp_path.parent / "cards.csv").exists()
 
 
 def test_nothing_that_is_typed_names_a_file(server):

@@ -4,7 +4,7 @@ import { recallFile } from "./storage.js";
 
 const MOST_RESENDS = 64;
 
-/** The reply to a question. A failure of any kind is a reply with an `error`, unless it is aborted. */
+/** The reply to a question. Any failure is a reply with an `error`, unless it is aborted. */
 export async function ask(question, signal, onProgress = () => {}) {
   try {
     const post = () => fetch("ask", { method: "POST", body: JSON.stringify(question), signal });

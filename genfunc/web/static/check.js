@@ -11,11 +11,10 @@ const CANDIDATE = "deck.txt";
 export function setUpCheck(format) {
   const worksheet = new Editor("worksheet");
   const candidate = new Editor("candidate");
-  const againstFormat = (question) => {
+  const nameFormat = () => {
     for (const line of document.querySelectorAll("[data-names-format]")) {
       line.replaceChildren("Against ", html("b", {}, format.name), ", as set under Count.");
     }
-    return { ...format.fields, ...question };
   };
   new Panel("signs", {
     question: () =>
@@ -26,22 +25,18 @@ export function setUpCheck(format) {
   });
   new Panel("verdict", {
     question: () => {
-      const question = againstFormat({
-        command: "check",
-        claim: byId("claim").value.trim(),
-        physical: byId("physical").checked,
-      });
-      return question.claim ? question : "Type the number that you worked out.";
+      nameFormat();
+      const claim = byId("claim").value.trim();
+      if (!claim) return "Type the number that you worked out.";
+      return format.question("check", { claim, physical: byId("physical").checked });
     },
     show: ownHtml,
   });
   new Panel("legality", {
     question: () => {
-      const question = againstFormat({
-        command: "validate",
-        decklist: { name: CANDIDATE, text: candidate.text },
-      });
-      return candidate.text.trim() ? question : "Paste a decklist.";
+      nameFormat();
+      if (!candidate.text.trim()) return "Paste a decklist.";
+      return format.question("validate", { decklist: { name: CANDIDATE, text: candidate.text } });
     },
     show: ownHtml,
     onReply: (reply) => candidate.mark(reply, CANDIDATE),

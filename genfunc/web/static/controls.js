@@ -101,10 +101,10 @@ export class Editor {
   }
 }
 
-/** Files that the user adds. Questions name them, and `asking.js` sends them when they are missed. */
+/** Files that the user adds. Questions name them, and `asking.js` sends those that are missed. */
 export class Uploads {
   constructor(id, limit) {
-    Object.assign(this, { id, limit, files: recall(id, []) });
+    Object.assign(this, { id, limit });
     const { upload: label, multiple } = byId(id).dataset;
     this.multiple = multiple !== undefined;
     const input = html("input", {
@@ -114,7 +114,14 @@ export class Uploads {
     });
     this.list = html("ul", { class: "chips" });
     byId(id).append(html("label", { class: "upload" }, `+ ${label}`, input), this.list);
-    this.list.append(...this.chips());
+    this.open("");
+  }
+
+  /** Show the files that were added under this heading, and keep new ones there. */
+  open(heading) {
+    this.key = `${this.id} ${heading}`;
+    this.files = recall(this.key, []);
+    this.list.replaceChildren(...this.chips());
   }
 
   async add(input) {
@@ -139,7 +146,7 @@ export class Uploads {
 
   set(files) {
     for (const file of this.files) if (!files.includes(file)) forgetFile(file.upload);
-    keep(this.id, (this.files = files));
+    keep(this.key, (this.files = files));
     this.list.replaceChildren(...this.chips());
     refresh();
   }

@@ -15,6 +15,7 @@ const EDITED = "format.toml";
 class FormatFields {
   constructor(bundled) {
     this.texts = Object.fromEntries(bundled.formats.map(({ name, text }) => [name, text]));
+    this.sources = Object.fromEntries(bundled.formats.map(({ name, source }) => [name, source]));
     this.editor = new Editor("format");
     this.pool = new Uploads("pool", bundled.upload_limit);
     this.owned = new Uploads("owned", bundled.upload_limit);
@@ -34,7 +35,12 @@ class FormatFields {
   open() {
     this.starter = byId("starter").value;
     this.isCaps = this.starter === "caps";
-    const isWorked = this.starter.startsWith("summoner-wars/");
+    // The formats of one game share their uploads. Another game's cards would be counted wrongly.
+    const [game] = this.starter.split("/");
+    this.pool.open(game);
+    this.owned.open(game);
+    this.request?.abort();
+    const isWorked = game === "summoner-wars";
     const draft = recall(`draft ${this.starter}`, {});
     this.settings = draft.settings ?? {};
     this.controlsAsked = undefined;
@@ -45,7 +51,7 @@ class FormatFields {
     byId("caps-fields").hidden = !this.isCaps;
     for (const id of ["format-fields", "format-uploads", "reset-format", "save-format"])
       byId(id).hidden = this.isCaps;
-    byId("settings").replaceChildren();
+    for (const id of ["settings", "quantities"]) byId(id).replaceChildren();
   }
 
   keepDraft() {
@@ -71,6 +77,13 @@ class FormatFields {
     return { format, pool: this.pool.files, owned: this.owned.files[0], parameters: this.settings };
   }
 
+  /** A question about the format, or text that asks for its cards if it comes without them. */
+  question(command, more = {}) {
+    const source = this.sources[this.name];
+    if (source && this.pool.files.length === 0) return `Add a pool of cards: ${source}.`;
+    return { command, ...this.fields, ...more };
+  }
+
   /** Ask which parameters, choices and tags the format has, and make the controls for them. */
   async makeControls() {
     const question = { command: "controls", ...this.fields, parameters: undefined };
@@ -80,7 +93,7 @@ class FormatFields {
     const { signal } = (this.request = new AbortController());
     const reply = await ask(question, signal).catch(() => ({}));
     if (reply.retry) this.controlsAsked = undefined;
-    if (signal.aborted || !reply.controls || this.isCaps) return;
+    if (signal.aborted || !reply.controls) return;
     const { settings, quantities } = reply.controls;
     const kept = Object.entries(this.settings).filter(([name]) =>
       settings.some((each) => each.name === name),
@@ -108,9 +121,8 @@ class FormatFields {
         )
       : html("input", {
           oninput,
-          type: isNumber ? "number" : "text",
-          step: "any",
           placeholder: value || "any",
+          title: value ? "A value, or a sweep such as 1..3" : "One pick, or several such as A+B",
         });
     field.value = this.settings[name] ?? value;
     return html("label", { class: isNumber ? "short" : "grow" }, name, field);
@@ -119,19 +131,18 @@ class FormatFields {
 
 const tableOrHtml = (reply) => {
   if (!reply.table) return ownHtml(reply);
-  return reply.table.columns.length === 2 ? grid(reply.table) : bars(reply.table);
+  const { columns, measures } = reply.table;
+  return columns.length === 2 && measures.length === 1 ? grid(reply.table) : bars(reply.table);
 };
 
 /** Set the view up, and return the format, which the Check view uses too. */
 export function setUpCount(bundled) {
   const format = new FormatFields(bundled);
-  const about =
-    (command, more = () => ({})) =>
-    () => ({ command, ...format.fields, ...more() });
+  const about = (command, more) => () => format.question(command, more);
   new Panel("total", {
     question: () => {
       format.makeControls();
-      return about("count")();
+      return format.question("count");
     },
     show: (reply) => {
       if (!reply.number) return tableOrHtml(reply);
@@ -145,20 +156,20 @@ export function setUpCount(bundled) {
     question: () => {
       const by = [byId("by").value.trim(), byId("and-by").value.trim()].filter(Boolean);
       return by.length
-        ? about("count", () => ({ by }))()
+        ? format.question("count", { by })
         : "Name a quantity to break the count down by.";
     },
     show: tableOrHtml,
   });
   new Panel("function", { question: about("explain"), show: ownHtml });
   new Panel("derivation", {
-    question: about("explain", () => ({ inclusion_exclusion: true })),
+    question: about("explain", { inclusion_exclusion: true }),
     show: ownHtml,
   });
   new Panel("impact", { question: about("impact"), show: tableOrHtml });
   new Panel("usage", { question: about("usage"), show: tableOrHtml });
   new Panel("sample", {
-    question: about("sample", () => ({ n: byId("decks").value, seed: byId("seed").value })),
+    question: () => format.question("sample", { n: byId("decks").value, seed: byId("seed").value }),
     show: ownHtml,
   });
   byId("draw-again").addEventListener("click", () =>

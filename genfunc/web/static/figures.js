@@ -25,9 +25,9 @@ export function headline({ short, full }, label) {
   return [number, html("details", {}, html("summary", {}, label), exact)];
 }
 
-/** A number in a table. A click changes between the rounded and the exact value. */
+/** A number in a table. A click changes between the rounded and the exact value, if it has one. */
 function figure({ short, full }) {
-  if (short === full) return short;
+  if (short === full) return typeset(short);
   const onclick = ({ currentTarget: button }) => {
     const exact = button.classList.toggle("digits");
     button.replaceChildren(...(exact ? breakable(full) : typeset(short)).filter(Boolean));

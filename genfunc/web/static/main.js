@@ -1,4 +1,4 @@
-// Starts the page: restores what was typed, sets up the three views, and asks again after each change.
+// Starts the page: restores what was typed, sets up the views, and asks again after each change.
 
 import { setUpCheck } from "./check.js";
 import { setUpTabs } from "./controls.js";

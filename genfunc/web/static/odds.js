@@ -7,27 +7,49 @@ import { Panel } from "./panel.js";
 
 export const FIRST_GAME = "magic";
 const DECK = "deck.txt";
+const EXAMPLE_TAGS = ["land", "creature"];
 const value = (id) => byId(id).value.trim();
 
+/** The kind of mulligan: the one that is chosen, or else the game's if it has one. */
+const kindOfMulligan = (game) => value("mulligan") || game?.mulligan;
+
 /** Show only the fields that go with the chosen game and kind of policy. */
-function showFields() {
+function showFields(game) {
+  const kind = value("policy") === "stated" && kindOfMulligan(game);
   const shown = {
-    "with-game": value("game") !== "",
-    "without-game": value("game") === "",
+    "with-game": game,
+    "without-game": !game,
     "with-policy": value("policy") !== "none",
-    "with-rule": value("policy") === "stated",
+    "with-kept-hands": kind && kind !== "swap",
+    "with-kept-cards": kind === "swap",
+    "with-bottom": kind === "london",
   };
   for (const [name, isShown] of Object.entries(shown)) {
     for (const field of document.querySelectorAll(`[data-${name}]`)) field.hidden = !isShown;
   }
 }
 
-function mulliganFields(games) {
+/** A newly chosen game starts with its own kind of mulligan, and none if a player has no say. */
+function resetMulligan(game) {
+  type(byId("mulligan"), "");
+  type(byId("mulligans"), "");
+  if (!game?.may_mulligan) type(byId("policy"), "none");
+}
+
+function mulliganFields(game) {
   if (value("policy") === "none") return {};
-  const kind = value("mulligan") || games.find(({ name }) => name === value("game"))?.mulligan;
+  const kind = kindOfMulligan(game);
   const fields = { mulligan: value("mulligan"), mulligans: value("mulligans") };
   if (value("policy") === "best") return { ...fields, keep: "best" };
-  return { ...fields, keep: value("keep"), bottom: kind === "london" ? value("bottom") : "" };
+  const keep = value(kind === "swap" ? "kept-cards" : "keep");
+  return { ...fields, keep, bottom: kind === "london" ? value("bottom") : "" };
+}
+
+/** The example's event is about the example's tags, so a list without them starts with none. */
+function dropExampleEvent(words) {
+  const event = byId("event");
+  const hasTag = (tag) => words.tags.some(({ name }) => name === tag);
+  if (event.value === event.defaultValue && !EXAMPLE_TAGS.every(hasTag)) type(event, "");
 }
 
 /** Add the picked card or tag to the event. */
@@ -70,11 +92,15 @@ export function setUpOdds(bundled) {
   const editor = new Editor("deck");
   const pool = new Uploads("deck-pool", bundled.upload_limit);
   const deck = () => ({ name: DECK, text: editor.text });
+  const game = () => bundled.games.find(({ name }) => name === value("game"));
 
   /** The question, with its turn or draws as `span` makes them of the field's number. */
   const question = (span, more = {}) => {
     if (!editor.text.trim()) return "Paste a decklist.";
     if (!value("event")) return "Pick a card or a tag, or type an event.";
+    const mulligan = mulliganFields(game());
+    if (value("policy") !== "none" && !kindOfMulligan(game())) return "Choose a kind of mulligan.";
+    if (mulligan.keep === "") return "Say what to keep.";
     const deal = value("game")
       ? { game: value("game"), second: byId("second").checked, turn: span(value("turn")) }
       : { hand: value("hand"), draws: span(value("draws")) };
@@ -86,7 +112,7 @@ export function setUpOdds(bundled) {
       size: value("fill"),
       effect,
     };
-    return { command: "odds", ...what, ...deal, ...mulliganFields(bundled.games), ...more };
+    return { command: "odds", ...what, ...deal, ...mulligan, ...more };
   };
   const asTyped = (last) => last;
 
@@ -99,7 +125,9 @@ export function setUpOdds(bundled) {
       html("details", { open: "" }, html("summary", {}, "As it was read"), ownHtml(reply)),
     onReply: (reply) => {
       editor.mark(reply, DECK);
-      if (reply.words) offerPicks(reply.words);
+      if (!reply.words) return;
+      offerPicks(reply.words);
+      dropExampleEvent(reply.words);
     },
   });
   new Panel("chance", {
@@ -119,16 +147,21 @@ export function setUpOdds(bundled) {
     },
   });
   new Panel("curve", {
-    question: () => question((last) => `0..${last || 0}`),
-    show: (reply) => curve(reply.table, Math.max(byId("curve").clientWidth, 280)),
+    question: () => question((last) => (/^\d*$/.test(last) ? `0..${last || 0}` : last)),
+    show: ({ table, number }) => {
+      if (!table) return headline(number, "The exact fraction");
+      if (table.columns.length > 1) return bars(table);
+      return curve(table, Math.max(byId("curve").clientWidth, 280));
+    },
   });
   new Panel("cuts", {
     question: () => question(asTyped, { marginal: true }),
     show: (reply) => bars(reply.table),
   });
 
-  showFields();
-  byId("odds").addEventListener("input", showFields);
+  showFields(game());
+  byId("game").addEventListener("input", () => resetMulligan(game()));
+  byId("odds").addEventListener("input", () => showFields(game()));
   byId("add-and").addEventListener("click", () => addToEvent("and"));
   byId("add-or").addEventListener("click", () => addToEvent("or"));
   byId("save-deck").addEventListener("click", () => download(DECK, editor.text));

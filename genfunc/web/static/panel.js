@@ -72,6 +72,10 @@ export class Panel {
     this.element.removeAttribute("aria-busy");
     this.onReply(reply);
     const parts = reply.error ? this.failure(reply, question) : [this.show(reply)];
+    if (reply.can_estimate) {
+      const estimate = { ...question, seed: question.seed || "1", estimate: true };
+      parts.push(this.button("Estimate it instead", estimate));
+    }
     this.body.replaceChildren(
       ...[parts, remarks(reply), footer(reply, question)].flat(2).filter(Boolean),
     );
@@ -80,8 +84,6 @@ export class Panel {
   failure(reply, question) {
     return [
       html("pre", { class: "error" }, reply.error),
-      reply.can_estimate &&
-        this.button("Estimate it instead", { seed: "1", ...question, estimate: true }),
       reply.retry && this.button("Try again", question),
     ];
   }
