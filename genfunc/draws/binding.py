@@ -62,7 +62,9 @@ def bind(
     def over_piles(tree: SomeTree) -> SomeTree:
         return tree if tree is TRUE else texts.views.with_left(piles.rewrite(tree), piles.piles)
 
-    meanings = texts.meanings.changed(over_piles, over_piles, piles.selected)
+    meanings = texts.meanings
+    if has_left or not piles.are_the_classes:
+        meanings = meanings.changed(over_piles, over_piles, piles.selected)
     return BoundQuestion(piles.piles, meanings, texts, monotone)
 
 

@@ -42,6 +42,7 @@ class ByRecursion:
         self._stages, self._replacement = stages, replacement
         self._sizes = tuple(stage.size for stage in stages)
         self._saturation = residual.saturation(query)
+        self._is_one_long_stage = len(stages) == 1 and stages[0].size >= _LONG_RUN
         self._product_cost = 1 + sum(self._sizes) // 16  # Long draws make long numbers.
         self._hand_only = EVERY  # The views that see none of the stages.
         for stage in stages:
@@ -92,7 +93,7 @@ class ByRecursion:
         found = {}
         pile = query.piles & -query.piles  # The lowest bit.
         copies = library[pile.bit_length() - 1]
-        if self._is_long(copies, sizes):
+        if self._is_one_long_stage and self._is_long(copies, sizes[0]):
             found = self._known[key] = self._by_complement(query, pile, library, cards, sizes[0])
             return found
         cards -= copies
@@ -100,7 +101,7 @@ class ByRecursion:
         for gains, splits in self._split(copies, sizes).items():
             rest = evaluator.observe(query, (pile, gains, EVERY))
             if type(rest) is ResidualQuery:
-                rest, shift = evaluator.unshifted(rest)
+                rest, shift = evaluator.unshifted(rest) if len(rest.parts) == 2 else (rest, 0)
                 for ways, left in splits:
                     below = self._ways(rest, library, cards, left)
                     work += len(below)
@@ -118,11 +119,11 @@ class ByRecursion:
         self._known[key] = found
         return found
 
-    def _is_long(self, copies: int, sizes: Hand) -> bool:
-        """Whether one stage can take many more of a pile's copies than the query tells apart."""
-        if len(sizes) != 1 or self._saturation is None:
+    def _is_long(self, copies: int, size: int) -> bool:
+        """Whether the stage can take many more of a pile's copies than the query tells apart."""
+        if self._saturation is None:
             return False
-        most = sizes[0] if self._replacement else min(copies, sizes[0])
+        most = size if self._replacement else min(copies, size)
         return most >= max(_LONG_RUN, 2 * self._saturation)
 
     def _by_complement(
@@ -195,7 +196,7 @@ class ByRecursion:
             for (_, views), copies in zip(self._stages, taken, strict=True):
                 if copies and self._saturation is not None:
                     # An earlier stage whose views include these has given them its copies too.
-                    given = sum([n for wider, n in gains if not views & ~wider])
+                    given = sum([n for wider, n in gains if not views & ~wider]) if gains else 0
                     copies = min(copies, self._saturation - given)
                 if copies > 0:
                     gains.append((views, copies))

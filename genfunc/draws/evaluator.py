@@ -97,13 +97,11 @@ class PartialEvaluator:
         return bool(condition)
 
     def unshifted(self, query: ResidualQuery) -> tuple[ResidualQuery, Number]:
-        """Split the constant off a query whose one quantity is a sum.
+        """Split the constant off a query's one quantity, if that is a sum.
 
         `3 + Land` and `5 + Land` have one distribution but for a shift, so they can share it.
         """
-        if len(query.parts) != 2 or not isinstance(total := query.parts[1], ResidualSum):
-            return query, 0
-        if not total.constant:
+        if not isinstance(total := query.parts[1], ResidualSum) or not total.constant:
             return query, 0
         if query not in self._unshifted:
             rest = self._sum(0, total.addends, zip(total.factors, total.parts, strict=True))

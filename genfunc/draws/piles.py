@@ -79,14 +79,14 @@ class Piles:
                 self._singles.add(len(self.piles))
                 totals = sum(copies[c] for c in cards), sum(held[c] for c in cards)
                 self.piles.append(Pile(1, *totals, cards, each in read))
-        self._is_same = not tested and all(
+        self.are_the_classes = not tested and all(
             piles == [each] for each, piles in enumerate(self._of_class)
         )
         """Whether the piles are just the classes, as they mostly are in a short list."""
 
     def rewrite(self, tree: SomeTree) -> SomeTree:
         """The tree over piles."""
-        return tree if self._is_same else traversal.with_leaves(tree, self._leaf)
+        return traversal.with_leaves(tree, self._leaf)
 
     def selected(self, classes: Iterable[int]) -> frozenset[int]:
         """The piles that these classes are in."""

@@ -56,7 +56,7 @@ class ResidualSum(Residual["PartialValue"]):
         parts: Sequence["ResidualValue"],
         most_copies: dict[int, int],
     ) -> None:
-        super().__init__(tuple(parts))
+        self.parts, self.known, self.piles, self.views = tuple(parts), {}, 0, 0
         self.constant, self.addends, self.factors = constant, addends, factors
         low = high = constant
         for pile, view, weight in addends:
@@ -66,7 +66,10 @@ class ResidualSum(Residual["PartialValue"]):
                 high += weight * most_copies[pile]
             else:
                 low += weight * most_copies[pile]
-        for factor, part in zip(factors, parts, strict=True):
+        for place, part in enumerate(parts):
+            factor = factors[place]
+            self.piles |= part.piles
+            self.views |= part.views
             low += factor * (part.low if factor > 0 else part.high)
             high += factor * (part.high if factor > 0 else part.low)
         self.low: Number = low

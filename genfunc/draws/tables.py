@@ -198,15 +198,19 @@ def _means(point: Key, answer: Chances, by: Sequence[str]) -> Iterator[Mean]:
     """The mean of each quantity. It adds over one denominator, since adding fractions is slow."""
     if not by:
         return
-    whole = lcm(*(chance.denominator for chance in answer.chances.values()))
-    shares = [(key, whole // p.denominator * p.numerator) for key, p in answer.chances.items()]
-    assert sum(n for _, n in shares) == whole, "a distribution must add up to 1"
+    ratios = [chance.as_integer_ratio() for chance in answer.chances.values()]
+    whole = lcm(*[denominator for _, denominator in ratios])
+    shares = [whole // denominator * numerator for numerator, denominator in ratios]
+    assert sum(shares) == whole, "a distribution must add up to 1"
     for place, quantity in enumerate(by):
-        parts = ((key[place], n) for key, n in shares)
-        found = [(answer.averages.get(v) if isinstance(v, str) else v, n) for v, n in parts]
-        terms = [(value, n) for value, n in found if value is not None]
-        if weight := sum(n for _, n in terms):
-            total = sum(value * n for value, n in terms)
+        total: Fraction | int = 0
+        weight = 0
+        for key, share in zip(answer.chances, shares, strict=True):
+            part = key[place]
+            value = answer.averages.get(part) if isinstance(part, str) else part
+            if value is not None:
+                total, weight = total + value * share, weight + share
+        if weight:
             yield Mean(point, quantity, Fraction(total, weight), weight < whole)
 
 
