@@ -6,7 +6,7 @@ ones, with one exact division.
 """
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 
 from gmpy2 import divexact, mpz
@@ -67,8 +67,7 @@ def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Ter
     """P^e up to the exponents `highs`, by Miller's recurrence on the total degree.
 
     P has no negative exponent, and has a constant term, which is ±1 if e is negative. Coefficients
-    may be negative. The terms of each degree, once known, are pushed into the pending sums of
-    higher degrees, so only keys that can be reached are visited. Here is xy in (1 + x + y)³:
+    may be negative. Here is xy in (1 + x + y)³:
 
     >>> int(multivariate_miller({(0, 0): 1, (1, 0): 1, (0, 1): 1}, 3, highs=[1, 1])[1, 1])
     6
@@ -76,32 +75,66 @@ def multivariate_miller(base: Terms, exponent: int, highs: Sequence[int]) -> Ter
     origin = (0,) * len(highs)
     if min(highs, default=0) < 0:
         return {}
-    reach = box_around(base)[1]
+    constant = mpz(base[origin])
+    return layered_recurrence(
+        {origin: constant ** abs(exponent)},
+        base,
+        highs,
+        weight=lambda j, n: exponent * j - n,
+        divisor=lambda n: n * constant if n else 1,
+        divide=divexact,
+    )
+
+
+def layered_recurrence(
+    start: Terms,
+    steps: Terms,
+    highs: Sequence[int],
+    *,
+    weight: Callable[[int, int], int],
+    divisor: Callable[[int], Big],
+    divide: Callable[[Big, Big], Big],
+    on_layer: Callable[[int, Big], None] | None = None,
+) -> Terms:
+    """The F with divisor(m) F[m] = start[m] + Σ weight(j, n) steps[j] F[n], over j + n = m, j > 0.
+
+    F[n] is the *layer* of terms of total degree n. Each layer, once known, is pushed into the
+    pending sums of higher degrees, so only keys that can be reached are visited. Before that,
+    `on_layer` is told its number of terms and a typical coefficient.
+    """
+    origin = (0,) * len(highs)
+    reach = box_around([origin, *steps])[1]
     shape = tuple([high + extent for high, extent in zip(highs, reach, strict=True)])
     packing = MonomialPacking(origin, shape, [(0, high) for high in highs])
-    steps = [
-        (code, sum(key), value)
-        for code, (key, value) in zip(packing.encode(list(base), origin), base.items(), strict=True)
-        if code
-    ]
-    constant, guards = mpz(base[origin]), packing.guards
+
+    def packed(terms: Terms) -> list[tuple[int, int, Big]]:
+        codes = packing.encode(list(terms), origin)
+        return list(zip(codes, map(sum, terms), terms.values(), strict=True))
+
+    pending: dict[int, dict[int, Big]] = {}
+    for code, n, value in packed(start):
+        pending.setdefault(n, {})[code] = value
+    degrees = sorted(pending)
+    moves = [(step, j, value) for step, j, value in packed(steps) if j]
+    guards, top = packing.guards, sum(highs)
     found: dict[int, Big] = {}
-    pending: dict[int, dict[int, Big]] = {0: {0: constant ** abs(exponent)}}
-    degrees = [0]
     while degrees:
         n = heappop(degrees)
-        layer = [
-            (code, divexact(total, n * constant) if n else total)
-            for code, total in pending.pop(n).items()
-            if total
-        ]
+        below = divisor(n)
+        layer = [(c, v if below == 1 else divide(v, below)) for c, v in pending.pop(n).items() if v]
+        if not layer:
+            continue
         found.update(layer)
-        for step, j, value in steps if layer else ():
+        if on_layer:
+            on_layer(len(layer), layer[len(layer) // 2][1])
+        for step, j, value in moves:
+            if n + j > top:
+                continue
             if n + j not in pending:
                 pending[n + j] = {}
                 heappush(degrees, n + j)
-            sums, weight, over = pending[n + j], (exponent * j - n) * value, step + packing.over
+            sums, factor, over = pending[n + j], weight(j, n) * value, step + packing.over
             for code, coefficient in layer:
                 if not (code + over) & guards:
-                    sums[code + step] = sums.get(code + step, 0) + weight * coefficient
+                    sums[code + step] = sums.get(code + step, 0) + factor * coefficient
     return dict(zip(packing.decode(list(found)), found.values(), strict=True))

@@ -13,13 +13,12 @@ obeys the rules of a derivative, and unlike one it loses no power.
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from heapq import heapify, heappop, heappush
 
 from genfunc import progress
 from genfunc.kernels import costs
 from genfunc.kernels.integers import mpz
-from genfunc.kernels.poly import Big, Terms, box_around
-from genfunc.kernels.schoolbook import MonomialPacking
+from genfunc.kernels.poly import Big, Terms
+from genfunc.kernels.recurrence import layered_recurrence
 from genfunc.powerseries import signed
 from genfunc.powerseries.signed import WorkAllowance, negated, product, ratio, total
 
@@ -116,52 +115,18 @@ def _by_recurrence(
     highs: Sequence[int],
     allowance: WorkAllowance,
 ) -> Terms:
-    """The F with divisor(m) F[m] = start[m] + Σ weight(j, n) steps[j] F[n], over j + n = m, j > 0.
+    """`layered_recurrence` over the rationals.
 
-    F[n] is the *layer* of terms of total degree n. How long the coefficients grow cannot be told
-    beforehand, so the work is paid for as it is done. It is refused as soon as the layers to come
-    would be past the limits even if they grew no more.
+    How long the coefficients grow cannot be told beforehand, so the work is paid for as it is done.
+    It is refused as soon as the layers to come would be past the limits even if they grew no more.
     """
-    origin = (0,) * len(highs)
-    steps = {key: value for key, value in steps.items() if key != origin}
+    steps = {key: value for key, value in steps.items() if any(key)}
     if not steps:
         return start
-    layers = _least_layers(steps, highs, allowance)
-    reach = box_around([origin, *steps])[1]
-    shape = tuple([high + extent for high, extent in zip(highs, reach, strict=True)])
-    packing = MonomialPacking(origin, shape, [(0, high) for high in highs])
-
-    def packed(terms: Terms) -> list[tuple[int, int, Big]]:
-        codes = packing.encode(list(terms), origin)
-        return list(zip(codes, map(sum, terms), terms.values(), strict=True))
-
-    pending: dict[int, dict[int, Big]] = {}
-    for code, n, value in packed(start):
-        pending.setdefault(n, {})[code] = value
-    degrees = list(pending)
-    heapify(degrees)
-    moves, guards, top = packed(steps), packing.guards, sum(highs)
-    meter = _Meter(steps, layers, len(highs), allowance)
-    found: dict[int, Big] = {}
-    while degrees:
-        n = heappop(degrees)
-        below = divisor(n)
-        layer = [(c, v if below == 1 else ratio(v, below)) for c, v in pending.pop(n).items() if v]
-        if not layer:
-            continue
-        found.update(layer)
-        meter.count(len(layer), layer[len(layer) // 2][1])
-        for step, j, value in moves:
-            if n + j > top:
-                continue
-            if n + j not in pending:
-                pending[n + j] = {}
-                heappush(degrees, n + j)
-            sums, factor, over = pending[n + j], weight(j, n) * value, step + packing.over
-            for code, coefficient in layer:
-                if not (code + over) & guards:
-                    sums[code + step] = sums.get(code + step, 0) + factor * coefficient
-    return dict(zip(packing.decode(list(found)), found.values(), strict=True))
+    meter = _Meter(steps, _least_layers(steps, highs, allowance), len(highs), allowance)
+    return layered_recurrence(
+        start, steps, highs, weight=weight, divisor=divisor, divide=ratio, on_layer=meter.count
+    )
 
 
 class _Meter:
