@@ -18,6 +18,8 @@ RULES = ["size = 30", "sum(cents) <= 21000", "sum(tix) <= 19000"]
 HARD = gf.Format([gf.Card(**card) for card in CARDS], RULES)
 NEEDLE = ["sum(cents) = 20010", "sum(tix) = 14013"]
 SMALL = {"max_work": 20_000_000}
+CRAMPED = {"max_memory": "250MB"}
+"""Too little for exact sampling by rejection, which otherwise reaches HARD."""
 
 
 @pytest.fixture
@@ -77,10 +79,10 @@ def test_a_sweep_has_a_row_for_each_setting():
 
 def test_samples_are_legal_and_say_what_is_approximate():
     with pytest.warns(gf.GenfuncNote, match="approximate"):
-        decks = gf.sample(HARD, 20, seed=1, estimate=True)
+        decks = gf.sample(HARD, 20, seed=1, estimate=True, **CRAMPED)
     assert len(set(decks)) == 20 and all(gf.validate(HARD, deck) for deck in decks)
     assert "floating point" in decks.as_json()["approximate"]
-    assert decks == gf.sample(HARD, 20, seed=1, estimate=True)
+    assert decks == gf.sample(HARD, 20, seed=1, estimate=True, **CRAMPED)
     assert gf.sample(HARD, 0, estimate=True) == ()
 
 
@@ -97,7 +99,7 @@ def test_usage_has_intervals_and_no_count(run):
 def test_a_refusal_offers_an_estimate_only_where_there_is_one(question):
     def refusal(*rules, **limits):
         with pytest.raises(gf.LimitError) as caught:
-            question(HARD, rules=rules, **SMALL | limits)
+            question(HARD, rules=rules, **SMALL | CRAMPED | limits)
         return caught.value.can_estimate, "--estimate" in str(caught.value)
 
     assert refusal() == (True, True)
