@@ -9,7 +9,6 @@ A plain count needs no table and no recount, so those are imported late.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
@@ -18,7 +17,7 @@ from genfunc import rules, values, workers
 from genfunc.api import sweeping
 from genfunc.api.estimating import EstimateTask, Precision, Seed, offering_estimate, requested
 from genfunc.api.loading import Amount, FixedOptions, Source, load
-from genfunc.deckspace.count import BreakdownCounts, count_format, count_rows
+from genfunc.deckspace.count import BreakdownCounts, count_cases, count_format, count_rows
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
 from genfunc.errors import GenfuncError, InputError, LimitError, note, silenced, warn
@@ -272,8 +271,11 @@ def answer(
             return CountResult(approximate.sweep(swept) if swept else approximate.at(), format.name)
         if swept:
             return CountResult(_sweep(task, swept), format.name)
-        with nullcontext() if by else offering_estimate(format, limits, task.weighting):
+        if by:
             counts = task.counts()
+        else:
+            with offering_estimate(format, limits, task.weighting) as cases:
+                counts = {(): count_cases(cases, limits)}
     verification = task.recount(counts) if verify else None
     if not any(counts.values()):
         from genfunc.deckspace.clash import note_clash

@@ -11,7 +11,7 @@ from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
-from genfunc import values
+from genfunc import rules, values
 from genfunc.api import sweeping
 from genfunc.api.loading import load
 from genfunc.errors import InputError, LimitError
@@ -105,23 +105,25 @@ class EstimateTask(NamedTuple):
 @contextmanager
 def offering_estimate(
     format: Format, limits: Limits, weighting: Weighting = Weighting.DECKS, decks: int = 0
-) -> Iterator[None]:
+) -> Iterator[list[rules.Case]]:
     """Add the offer of `--estimate` to a refusal of exact work, if an estimate would be given.
 
+    It gives the format's cases, so that the exact work and the offer share one compilation.
     `decks` is the size of a sample.
     """
+    cases = rules.cases(format, (), weighting)
     try:
-        yield
+        yield cases
     except LimitError as refusal:
         if (machine_memory() or _ROOM_FOR_NUMPY) < _ROOM_FOR_NUMPY:
             raise
         from genfunc.deckspace.approximate.questions import can_estimate
 
         usual = Limits(*map(max, limits, Limits()))
-        if can_estimate(format, limits, weighting, decks):
+        if can_estimate(cases, limits, decks):
             refusal.can_estimate = True
             refusal.args = (f"{refusal}\nFor an approximate answer, add --estimate.",)
-        elif usual != limits and can_estimate(format, usual, weighting, decks):
+        elif usual != limits and can_estimate(cases, usual, decks):
             offer = "Within the default limits, --estimate gives an approximate answer."
             refusal.args = (f"{refusal}\n{offer}",)
         raise

@@ -37,5 +37,5 @@ def sample(
         from genfunc.deckspace.approximate.questions import estimated_sample
 
         return estimated_sample(loaded, limits, n, seed)
-    with offering_estimate(loaded, limits, decks=n):
-        return sample_decks(loaded, limits, n, seed)
+    with offering_estimate(loaded, limits, decks=n) as cases:
+        return sample_decks(loaded, cases, limits, n, seed)

@@ -32,5 +32,5 @@ def usage(
         from genfunc.deckspace.approximate.questions import estimated_usage
 
         return estimated_usage(loaded, limits, *request)
-    with offering_estimate(loaded, limits):
-        return usage_table(loaded, limits)
+    with offering_estimate(loaded, limits) as cases:
+        return usage_table(loaded, cases, limits)

@@ -29,8 +29,11 @@ from genfunc.text import normalize
 class Catalogue:
     """A format's `count` of legal decks, with `deck` to unrank and `index` to rank."""
 
-    def __init__(self, format: Format, limits: Limits) -> None:
-        self.limits, self.cases = limits, rules.cases(format)
+    def __init__(
+        self, format: Format, limits: Limits, cases: list[rules.Case] | None = None
+    ) -> None:
+        """`cases` are the format's, if it has been compiled already."""
+        self.limits, self.cases = limits, rules.cases(format) if cases is None else cases
         if self.cases:
             check_names(self.cases[0].inventory)
         self._walking: tuple[int, engine.Walk] | None = None
@@ -98,9 +101,11 @@ def named_deck(
 
 def check_names(inventory: Inventory) -> None:
     """Refuse cards that would be printed alike: the entry `Imp 2`, and the second kind of `Imp`."""
+    if max(inventory.entry_kinds, default=0) <= 1:
+        return
     entries = [(inventory.entry_name(at), kinds) for at, kinds in enumerate(inventory.entry_kinds)]
     several = {normalize(name): kinds for name, kinds in entries if kinds > 1}
-    for name, kinds in entries if several else ():
+    for name, kinds in entries:
         numbered = re.fullmatch(r"(.+) ([1-9][0-9]*)", normalize(name))
         if kinds == 1 and numbered and from_text(numbered[2]) <= several.get(numbered[1], 0):
             raise InputError(f"Two cards would both be written {shown(name)}. Rename one of them.")

@@ -24,7 +24,11 @@ def count_format(
     without: Collection[int] = (),
 ) -> int:
     """The number of legal decks, if the rules at the places in `without` did not apply."""
-    cases = rules.cases(format, (), weighting, without=without)
+    return count_cases(rules.cases(format, (), weighting, without=without), limits)
+
+
+def count_cases(cases: Sequence[rules.Case], limits: Limits) -> int:
+    """The number of legal decks of a format that has been compiled."""
     if len(cases) == 1:
         return cases[0].weight * engine.count(cases[0].problem, limits)
     return added_up(cases, _counts(cases, limits)).get((), 0)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from genfunc import engine, progress
+from genfunc import engine, progress, rules
 from genfunc.deckspace.catalogue import Catalogue, named_deck, no_deck
 from genfunc.deckspace.results import Deck, Decks
 from genfunc.engine.strategy import refusal
@@ -26,9 +26,11 @@ _PATIENCE = 4
 """A pilot is a small sample, so the draws give up only at this many times the limit."""
 
 
-def sample_decks(format: Format, limits: Limits, n: int, seed: str) -> Decks:
+def sample_decks(
+    format: Format, cases: list[rules.Case], limits: Limits, n: int, seed: str
+) -> Decks:
     """`n` decks. The same seed and limits give the same decks."""
-    catalogue, random = Catalogue(format, limits), Random(seed.encode(errors="replace"))
+    catalogue, random = Catalogue(format, limits, cases), Random(seed.encode(errors="replace"))
     if len(catalogue.cases) == 1 and (drawn := _by_rejection(catalogue, 0, n, limits, random)):
         # One case needs no count, so this reaches formats that cannot be counted.
         picks = [random.randrange(catalogue.cases[0].weight) for _ in drawn]

@@ -30,9 +30,8 @@ _Figures = tuple[Fraction, Fraction]
 """For one card: its share of the decks, and its mean copies."""
 
 
-def usage_table(format: Format, limits: Limits) -> Table:
+def usage_table(format: Format, cases: Sequence[rules.Case], limits: Limits) -> Table:
     """A row for each card, in the format's order."""
-    cases = rules.cases(format)
     refuse_early(cases, limits, engine.usage_offer)
     answers = solve((case.problem for case in cases), limits, engine.usage_offer)
     count = sum(case.weight * answers[case.problem].count for case in cases)
@@ -61,11 +60,13 @@ def usage_rows(cases: Sequence[rules.Case], answers: Mapping[Problem, "engine.Us
             labels = [pairs.setdefault(at, len(pairs)) for at in zip(labels, places, strict=True)]
             totals = [(totals[a][0] + gains[b][0], totals[a][1] + gains[b][1]) for a, b in pairs]
     figures = [(Fraction(holding, count), Fraction(copies, count)) for holding, copies in totals]
-    return [
-        row
-        for entry in range(len(inventory.entry_kinds))
-        for row in _rows(inventory, entry, labels, figures)
-    ]
+    rows = []
+    for entry, kinds in enumerate(inventory.entry_kinds):
+        if kinds == 1 and entry not in inventory.rows_apart:
+            rows.append(Row((inventory.entry_name(entry),), figures[labels[entry]]))
+        else:
+            rows += _rows(inventory, entry, labels, figures)
+    return rows
 
 
 def _gains(block: Block, per_class: list[_Totals]) -> tuple[list[int], list[_Totals]]:

@@ -20,6 +20,7 @@ from genfunc.rules.table import CardTable, table_of
 from genfunc.text import listed, normalize
 
 if TYPE_CHECKING:
+    from genfunc.rules.quantities import Grouping
     from genfunc.rules.scope import Scope
 
 CardId = tuple[int, int]
@@ -68,6 +69,8 @@ class Inventory:
         """The rows of the kinds that a rule or a pick names, by normalized name: `hireling 2`."""
         self.moot: dict[Hashable, Scope] = {}
         """The parts of rules that some picks made moot, each with the scope that checked it."""
+        self.groups: dict[Hashable, Grouping] = {}
+        """The latest groupings of cards by an attribute, which most picks have in common."""
 
     def entry(self, row: int) -> int:
         """The index in `cards` of a row's entry."""

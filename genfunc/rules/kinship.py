@@ -41,10 +41,7 @@ class _TreeNumbers:
             case ir.RowCopies() | ir.RowBreaks() | ir.RowLargest() | ir.RowCover():
                 fields = [self._of_parts(node.parts)]
             case ir.RowGroupBreaks():
-                fields = [
-                    (group.allowed, *[(zones, *rows) for zones, rows in group.members.items()])
-                    for group in node.groups
-                ]
+                fields = [(group.allowed, self._of_members(group.members)) for group in node.groups]
             case ir.RowLinear():
                 fields = [node.constant, *[(factor, self.of(term)) for factor, term in node.terms]]
             case ir.RowDivided():
@@ -74,6 +71,14 @@ class _TreeNumbers:
             # The parts are kept alive, so that no others get their ids.
             self._leaves[identities] = number, parts
         return self._leaves[identities][0]
+
+    def _of_members(self, members: dict[int, list[int]]) -> int:
+        """Instances share the members of a group too."""
+        if id(members) not in self._leaves:
+            contents = ("members", *[(zones, *rows) for zones, rows in members.items()])
+            number = self._numbers.setdefault(contents, len(self._numbers))
+            self._leaves[id(members)] = number, members
+        return self._leaves[id(members)][0]
 
 
 def families(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance, Family]:

@@ -20,6 +20,7 @@ from genfunc.problem import intervals
 from genfunc.problem.types import Zones
 from genfunc.rules import arithmetic, ir
 from genfunc.rules.copies import CopyTest, cards_by_copies, copies_test, is_copies
+from genfunc.rules.inventory import Inventory
 from genfunc.rules.lint import warn_of_and
 from genfunc.rules.rowsets import Mask, RowSet, mask_of, rows_of
 from genfunc.rules.scope import Scope
@@ -410,17 +411,28 @@ def value_column(scope: Scope, node: Node, selected: Pieces) -> CardColumn:
     return column
 
 
-def grouped(
-    scope: Scope, column: CardColumn, selected: Pieces
-) -> tuple[dict[str, RowsByZones], Counter[tuple[Zones, int]]]:
+Grouping = tuple[dict[str, RowsByZones], Counter[tuple[Zones, int]]]
+_GROUPINGS_KEPT = 16
+
+
+def grouped(scope: Scope, column: CardColumn, selected: Pieces) -> Grouping:
     """Group the selected cards by an attribute, for `values` and `each(..., by = ...)`.
 
     It returns the groups of several cards, by value, and the number of groups that each (zones,
     row) is alone in. A card alone in its group needs no class of its own, so `by = name` costs
-    nothing.
+    nothing. Picks share the result, so it must not be changed.
     """
     scope.groupings.add(column.name)
-    inventory, by_name = scope.inventory, column.name == "name"
+    known, key = scope.inventory.groups, (column.name, *selected)
+    if key not in known:
+        if len(known) == _GROUPINGS_KEPT:
+            known.clear()
+        known[key] = _grouping(scope.inventory, column, selected)
+    return known[key]
+
+
+def _grouping(inventory: Inventory, column: CardColumn, selected: Pieces) -> Grouping:
+    by_name = column.name == "name"
     groups: dict[str, list[tuple[Zones, int]]] = {}
     alone: Counter[tuple[Zones, int]] = Counter()
     values, codes = column.elements, column.codes

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -11,7 +11,7 @@ import genfunc as gf
 from genfunc import errors, rules
 from genfunc.deckspace import bound_sweep, rejection, sample
 from genfunc.engine.reuse import families
-from genfunc.rules import case
+from genfunc.rules import case, quantities
 from tests.engine.problems import legal_decks, random_problem
 
 CARDS = [
@@ -128,6 +128,31 @@ def test_many_hard_picks_are_refused_after_planning_a_few(monkeypatch):
     with pytest.raises(gf.LimitError, match="300 different counts"):
         gf.count(format, max_work=20_000)
     assert len(planned) <= 5
+
+
+@pytest.mark.parametrize("question", [gf.count, gf.sample, gf.usage])
+def test_a_refusal_compiles_the_format_once(question, monkeypatch):
+    compiled, cases = [], rules.cases
+    monkeypatch.setattr(rules, "cases", lambda *a, **k: compiled.append(a) or cases(*a, **k))
+    with pytest.raises(gf.LimitError, match="--estimate"):
+        question(caps="900x4", size=500, max_work=10)
+    assert len(compiled) == 1
+
+
+@pytest.mark.parametrize("selector", ["all", "color = leader.color"])
+def test_picks_share_the_grouping_of_cards_by_value(selector, monkeypatch):
+    made, grouping = [], quantities._grouping
+    monkeypatch.setattr(quantities, "_grouping", lambda *a: made.append(a) or grouping(*a))
+    prices, colors = [1, 1, 2, 2, 3, 3, 1], "rbrbrbr"
+    cards = [gf.Card(f"C{i}", max=1, price=prices[i], color=colors[i]) for i in range(7)]
+    texts = ["size = 3", "only(name != leader.name)", f"values(price, {selector}) <= 1"]
+    expected = sum(
+        len({prices[i] for i in deck if selector == "all" or colors[i] == colors[leader]}) <= 1
+        for leader in range(7)
+        for deck in combinations(set(range(7)) - {leader}, 3)
+    )
+    assert gf.count(gf.Format(cards, texts, choices={"leader": {"from": "all"}})) == expected
+    assert len(made) == (1 if selector == "all" else 2)
 
 
 def is_uniform(drawn, decks):

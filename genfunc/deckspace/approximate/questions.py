@@ -14,7 +14,7 @@ from genfunc.deckspace.approximate.results import ApproximateDecks, Estimate
 from genfunc.deckspace.approximate.sample import require_affordable, sample_by_trials
 from genfunc.deckspace.approximate.usage import exact_shares, usage_by_trials
 from genfunc.deckspace.catalogue import no_deck
-from genfunc.deckspace.count import count_format
+from genfunc.deckspace.count import count_cases
 from genfunc.deckspace.results import Decks
 from genfunc.deckspace.sample import sample_decks
 from genfunc.deckspace.usage import usage_table
@@ -40,7 +40,7 @@ def estimated_count(
 ) -> Estimate:
     """The count, with an interval whose half-width is `precision` times the count."""
     cases = rules.cases(format, (), weighting)
-    count = _if_quick(cases, limits, lambda quick: count_format(format, quick, weighting))
+    count = _if_quick(cases, limits, lambda quick: count_cases(cases, quick))
     if count is None:
         return count_by_trials(Mixture(cases, limits), seed, precision)
     return Estimate.exactly(count, seed)
@@ -49,7 +49,7 @@ def estimated_count(
 def estimated_sample(format: Format, limits: Limits, n: int, seed: str) -> Decks:
     """Independent legal decks, uniform but for the rounding of floating point."""
     cases = rules.cases(format)
-    decks = _if_quick(cases, limits, lambda quick: sample_decks(format, quick, n, seed))
+    decks = _if_quick(cases, limits, lambda quick: sample_decks(format, cases, quick, n, seed))
     if decks is not None:
         note("These decks are exactly uniform: no estimate was needed.")
         return decks
@@ -64,7 +64,7 @@ def estimated_sample(format: Format, limits: Limits, n: int, seed: str) -> Decks
 def estimated_usage(format: Format, limits: Limits, seed: str, precision: float | None) -> Table:
     """Each card's share of the legal decks, with an interval of half-width at most `precision`."""
     cases = rules.cases(format)
-    table = _if_quick(cases, limits, lambda quick: usage_table(format, quick))
+    table = _if_quick(cases, limits, lambda quick: usage_table(format, cases, quick))
     if table is not None:
         return exact_shares(table, seed)
     mixture = Mixture(cases, limits)
@@ -73,14 +73,13 @@ def estimated_usage(format: Format, limits: Limits, seed: str, precision: float 
     return usage_by_trials(mixture, seed, precision)
 
 
-def can_estimate(format: Format, limits: Limits, weighting: Weighting, decks: int) -> bool:
+def can_estimate(cases: Sequence[rules.Case], limits: Limits, decks: int) -> bool:
     """Whether an estimate passes its pilot, and can then draw so many decks within the limits.
 
     A refusal has to come quickly, so of many cases only a few are tried.
     """
     try:
         with silenced(), progress.watching(None):
-            cases = rules.cases(format, (), weighting)
             step = 1 + len(cases) // _PROBED
             mixture = Mixture(cases[::step], limits)
             if len(mixture.proposals) == len(mixture.cases):
