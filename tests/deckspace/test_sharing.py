@@ -155,6 +155,15 @@ def test_picks_share_the_grouping_of_cards_by_value(selector, monkeypatch):
     assert len(made) == (1 if selector == "all" else 2)
 
 
+def test_the_parts_of_a_family_share_the_patience_of_planning(monkeypatch):
+    asked, offer = [], families.count_offer
+    monkeypatch.setattr(families, "count_offer", lambda *a: asked.append(a[2]) or offer(*a))
+    monkeypatch.setattr(families, "METHODS", (families.in_parts,))
+    format = gf.Format([gf.Card("Spell", kinds=40, max=1)], ["size = n"], choices={"n": range(41)})
+    assert gf.count(format) == 2**40
+    assert asked[:2] == [1, 1]
+
+
 def is_uniform(drawn, decks):
     """Whether the chi-square statistic is within 4 deviations of its mean."""
     seen, each = Counter(drawn), len(drawn) / len(decks)
