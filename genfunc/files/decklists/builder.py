@@ -48,6 +48,17 @@ def build_decklist(account: Account) -> Decklist:
     return builder.finish()
 
 
+def build_main_deck(account: Account) -> Decklist:
+    """The same for an inline list, which has no headings or totals to weigh."""
+    account.raise_errors()
+    builder = _DecklistBuilder(account)
+    for section in account.sections:
+        for card in section.cards:
+            builder.add(account.glossary.main, card, "")
+    account.raise_errors()
+    return builder.finish()
+
+
 def _is_barer(reading: CardReading, other: CardReading) -> bool:
     return reading.name != other.name and reading.name in other.name
 
@@ -93,9 +104,11 @@ class _DecklistBuilder:
             self.account.fail(card.line, str(error))
         reading = likeliest(card.readings, self.account.habits)
         # A printing that would split one card in two is taken off, even if it is no habit.
-        doubtful = (each for each in card.readings if each.trust not in ("always", "never"))
-        reading = next((each for each in doubtful if _stem(each.name) in self.twins), reading)
-        return reading._replace(name=reading.name.translate(_STRAIGHT))
+        if self.twins:
+            doubtful = (each for each in card.readings if each.trust not in ("always", "never"))
+            reading = next((each for each in doubtful if _stem(each.name) in self.twins), reading)
+        name = reading.name
+        return reading if name.isascii() else reading._replace(name=name.translate(_STRAIGHT))
 
     def add(self, zone: str, card: ListedCard, heading: str) -> None:
         """Put copies in a zone, tagged with the heading above them."""

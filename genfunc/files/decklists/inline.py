@@ -12,7 +12,7 @@ from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import InputError
 from genfunc.files.decklists.account import NO_LINE, Account, listing
-from genfunc.files.decklists.builder import build_decklist
+from genfunc.files.decklists.builder import build_main_deck
 from genfunc.files.decklists.copies import ParameterValues, computed_copies, parameters_in
 from genfunc.files.decklists.decorations import CardReading, likeliest, readings, split_tags
 from genfunc.files.decklists.detect import is_deck_code, parse_decklist, read_decklist
@@ -29,6 +29,8 @@ _ITEM = re.compile(
     r"(?= *(?:[#,\n]|[x×] ?[0-9]|$))[^,\n]*"
     rf"|\s*(?:(?:{COPIES})(?=[ x×]))?[^,\n]*"
 )
+_PLAIN = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)*")
+"""A name in which there is no quote, tag or number to look for."""
 _SHAPE = 'Write the copies and then the name, as in `24 Land, 2 "Vell, Mayor" #hero`.'
 _FILE_NAME = r"(?i).*\.(?:txt|dek|ydk|csv|tsv|json|xml|dec|deck|dck|cod|o8d|mwdeck)|[./~].*"
 _LONGEST_ARITHMETIC = 20
@@ -47,7 +49,7 @@ def _items(text: str) -> Iterator[str]:
 def _computed(item: str, parameters: ParameterValues, origin: str) -> tuple[int, str] | None:
     """The copies and the rest of `m Maester` or `25 - n Bad`."""
     names, parts = set(map(normalize, parameters)), item.split(" ")
-    if names.isdisjoint([normalize(parts[0]), *re.findall(r"\w+", normalize(item))]):
+    if not names or names.isdisjoint([normalize(parts[0]), *re.findall(r"\w+", normalize(item))]):
         return None
     for end in reversed(range(1, min(len(parts), _LONGEST_ARITHMETIC))):
         text, rest = " ".join(parts[:end]), " ".join(parts[end:])
@@ -59,6 +61,8 @@ def _computed(item: str, parameters: ParameterValues, origin: str) -> tuple[int,
 
 
 def _readings(text: str, *, has_pool: bool) -> list[CardReading]:
+    if _PLAIN.fullmatch(text) and not has_pool:
+        return [CardReading(text)]
     if quoted := re.fullmatch(rf"({_IN_QUOTES})( ?#.*)?", text):
         name = unquoted(quoted[1]) if text[0] == '"' else quoted[1][1:-1]
         return [CardReading(name.strip(), (), split_tags(" " + (quoted[2] or "").strip())[1])]
@@ -71,6 +75,8 @@ def _readings(text: str, *, has_pool: bool) -> list[CardReading]:
 
 def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
     """Why an item is no card, unless a pool says that it is."""
+    if counted and _PLAIN.fullmatch(text):
+        return None
     if re.match(_IN_QUOTES, text) and name not in ("", text):
         return None
     if name.count('"') % 2 or name.count("“") != name.count("”"):
@@ -107,7 +113,7 @@ def parse_inline(
     if is_deck_code(values.text(text, origin).strip()):
         return parse_decklist(text, origin, format)
     account, bare = Account(origin, format), []
-    knows, items = account.glossary.knows, list(_items(text))
+    knows, items, has_pool = account.glossary.knows, list(_items(text)), format is not None
     found = [_computed(item, parameters or {}, origin) or split_copies(item) for item in items]
     if not (is_part or any(found) or any(map(knows, items)) or re.search("[:=]", text)):
         found = copies_by_style(items)
@@ -117,14 +123,15 @@ def parse_inline(
         if counted and knows(item) and not knows(_readings(counted[1], has_pool=False)[-1].name):
             counted = None
         copies, rest = counted or (1, item)
-        options = _readings(rest, has_pool=format is not None)
-        name, is_known = likeliest(options).name, any(knows(each.name) for each in options)
+        line, options = DeckLine(0, item), _readings(rest, has_pool=has_pool)
+        name = likeliest(options).name
+        is_known = has_pool and any(knows(each.name) for each in options)
         if not is_known and (problem := _why_not_a_card(rest, name, counted is not None)):
-            account.refuse(DeckLine(0, item), problem)
+            account.refuse(line, problem)
         if not counted and any(found) and not is_known and name == rest:
             bare.append(name)
-        account.card(DeckLine(0, item), copies, options)
-    deck = build_decklist(account)
+        account.card(line, copies, options)
+    deck = build_main_deck(account)
     if not deck.zones:
         raise InputError(f"{origin} holds no cards. {_SHAPE}")
     if bare:
