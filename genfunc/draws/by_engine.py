@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from math import comb, prod
 from typing import NamedTuple
 
-from genfunc.draws.piles import Hand, deals
+from genfunc.draws.piles import Hand
 from genfunc.draws.residual import ByValues
-from genfunc.draws.timeline import Stage
+from genfunc.draws.timeline import DealQuestion, Stage
 from genfunc.limits import Limits
 from genfunc.problem import types as p
 from genfunc.problem.traversal import remapped, zones_read
@@ -22,24 +22,20 @@ from genfunc.problem.traversal import remapped, zones_read
 class ByEngine(NamedTuple):
     """Counts the deals of these stages. With replacement, the kept hand must be empty."""
 
-    condition: p.Condition
-    by: Sequence[p.Quantity]
-    hand_views: int
-    stages: Sequence[Stage]
-    replacement: bool
+    question: DealQuestion
     kinds: Sequence[int]
     limits: Limits
 
     def total(self, cards: int) -> int:
         """All deals from a library of this many cards."""
-        return deals(cards, [stage.size for stage in self.stages], self.replacement)
+        return self.question.total(cards)
 
     def ways(self, kept: Hand, library: Hand) -> dict[ByValues, int]:
         """The deals from the library that pass the condition, by value, with this hand kept."""
         from genfunc import engine
 
         problem = self._problem(kept, library)
-        if self.by:
+        if self.question.by:
             found = engine.breakdown(problem, self.limits)
         else:
             found = {(): engine.count(problem, self.limits)}
@@ -49,9 +45,10 @@ class ByEngine(NamedTuple):
         return {key: ways // hands for key, ways in found.items() if ways}
 
     def _problem(self, kept: Hand, library: Hand) -> p.Problem:
+        condition, by, hand_views, drawn, replacement = self.question
         held = sum(k * n for k, n in zip(self.kinds, kept, strict=True))
-        stages = [*([Stage(held, self.hand_views)] if held else []), *self.stages]
-        unseen = zones_read(self.condition, *self.by)
+        stages = [*([Stage(held, hand_views)] if held else []), *drawn]
+        unseen = zones_read(condition, *by)
         for stage in stages:
             unseen &= ~stage.views
         if unseen or not stages:
@@ -60,7 +57,7 @@ class ByEngine(NamedTuple):
         def zones_of(views: int) -> p.Zones:
             return sum(1 << zone for zone, stage in enumerate(stages) if stage.views & views)
 
-        rules = [p.Rule("the event", remapped(self.condition, zones=zones_of))]
+        rules = [p.Rule("the event", remapped(condition, zones=zones_of))]
         for zone, stage in enumerate(stages):
             size = p.Copies(tuple((pile, zone, 1) for pile in range(len(kept))))
             is_full = p.Compare(size, "=", stage.size)
@@ -72,10 +69,10 @@ class ByEngine(NamedTuple):
         return p.Problem(
             tuple(f"stage {zone + 1}" for zone in range(len(stages))),
             tuple(
-                p.CardClass(k, 0, seen if self.replacement else min(n + rest, seen), n + rest)
+                p.CardClass(k, 0, seen if replacement else min(n + rest, seen), n + rest)
                 for k, n, rest in zip(self.kinds, kept, library, strict=True)
             ),
             tuple(rules),
-            tuple(p.Breakdown("--by", remapped(each, zones=zones_of)) for each in self.by),
-            p.Weighting.REPLACEMENT if self.replacement else p.Weighting.PHYSICAL,
+            tuple(p.Breakdown("--by", remapped(each, zones=zones_of)) for each in by),
+            p.Weighting.REPLACEMENT if replacement else p.Weighting.PHYSICAL,
         )

@@ -22,7 +22,7 @@ from genfunc.draws.by_recursion import ByRecursion
 from genfunc.draws.piles import Hand, Pile, hand_counts, hands, replaced_hands, without
 from genfunc.draws.residual import ByValues, saturation
 from genfunc.draws.sharing import SharedWork
-from genfunc.draws.timeline import HAND, Stage, Timeline, is_monotone
+from genfunc.draws.timeline import HAND, DealQuestion, Stage, Timeline, is_monotone
 from genfunc.problem import types as p
 from genfunc.problem.traversal import leaves, remapped, zones_read
 from genfunc.values import Number
@@ -143,44 +143,45 @@ class ShuffledDeck:
         *,
         hand_by_hand: bool = True,
     ) -> DealCounter:
-        """The quicker method to count the deals of `hand` cards and all that follows them.
+        """The method to count the deals of `hand` cards and all that follows them."""
+        return self._method(self.question(timeline, condition, by, hand), hand_by_hand)
 
-        To go through many kept hands, it is the recursion, which shares work between them, unless
-        the draws are very long. For one count, it is the engine, unless the question is small.
-        """
+    def question(
+        self, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity], hand: int = 0
+    ) -> DealQuestion:
+        """What is to be counted, if `hand` cards are still to be dealt before the draws."""
         stages = timeline.stages(zones_read(condition, *by), hand)
-        if hand_by_hand:
-            self.budget.allow_piles()
-            recurse = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
-        else:
-            recurse = self._is_small(stages) or self._suits_recursion(stages, condition, by)
-        method = self.recursion if recurse or self.subsets else self.engine
-        return method(timeline, condition, by, stages)
+        return DealQuestion(condition, by, timeline.seeing(0), stages, self.replacement)
 
-    def recursion(
-        self,
-        timeline: Timeline,
-        condition: p.Condition,
-        by: Sequence[p.Quantity],
-        stages: tuple[Stage, ...],
-    ) -> ByRecursion:
+    def recursion(self, question: DealQuestion) -> ByRecursion:
         """The recursion for these deals, with all that it has worked out before."""
         self.budget.allow_piles()
-        query = self.evaluator.query(condition, by)
+        query = self.evaluator.query(question.condition, question.by)
         return self.shared.recursion(
-            self.evaluator, query, timeline.seeing(0), stages, self.replacement
+            self.evaluator, query, question.hand_views, question.stages, question.replacement
         )
 
-    def engine(
-        self,
-        timeline: Timeline,
-        condition: p.Condition,
-        by: Sequence[p.Quantity],
-        stages: tuple[Stage, ...],
-    ) -> ByEngine:
-        """The engine for these deals."""
-        dealing = (timeline.seeing(0), stages, self.replacement)
-        return ByEngine(condition, by, *dealing, self._kinds, self.budget.limits)
+    def _engine(self, question: DealQuestion) -> ByEngine:
+        return ByEngine(question, self._kinds, self.budget.limits)
+
+    def _method(self, question: DealQuestion, hand_by_hand: bool) -> DealCounter:
+        if self._prefers_recursion(question, hand_by_hand):
+            return self.recursion(question)
+        return self._engine(question)
+
+    def _prefers_recursion(self, question: DealQuestion, hand_by_hand: bool) -> bool:
+        """Whether the recursion is quicker than the engine, or is the only one that can count.
+
+        It is for many kept hands, since it shares work between them, unless the draws are very
+        long. For one count, it is only if the question is small.
+        """
+        stages = question.stages
+        if hand_by_hand:
+            self.budget.allow_piles()
+            quicker = self.replacement or prod(sorted(self._splits(stages))[-2:]) <= MANY_SPLITS
+        else:
+            quicker = self._is_small(stages) or self._suits_recursion(question)
+        return quicker or self.subsets
 
     def _ways(
         self, branch: Branch, timeline: Timeline, condition: p.Condition, by: Sequence[p.Quantity]
@@ -221,10 +222,9 @@ class ShuffledDeck:
         read = (pile.copies for pile in self.piles if pile.read)
         return [most if self.replacement else min(comb(n + count, count), most) for n in read]
 
-    def _suits_recursion(
-        self, stages: Sequence[Stage], condition: p.Condition, by: Sequence[p.Quantity]
-    ) -> bool:
+    def _suits_recursion(self, question: DealQuestion) -> bool:
         """Whether a question with many deals is still quicker by recursion."""
+        condition, by, stages = question.condition, question.by, question.stages
         if len(self.piles) > MOST_PILES or any(kinds > 1 for kinds in self._kinds):
             return False
         seen = sum(stage.size for stage in stages)

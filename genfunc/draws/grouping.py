@@ -29,7 +29,6 @@ from genfunc.draws.piles import Hand, counting, profiles, without
 from genfunc.draws.residual import ByValues, PartialQuery, ResidualQuery
 from genfunc.draws.timeline import HAND, Timeline, is_monotone
 from genfunc.problem import types as p
-from genfunc.problem.traversal import zones_read
 from genfunc.values import Number
 
 _BottomOption = tuple[Hand, PartialQuery]
@@ -97,8 +96,8 @@ class GroupedPolicy:
     ) -> BranchWays:
         """The deals that follow the `kept` hands of groups, which have these cards to bottom."""
         deck, size = self._deck, sum(next(iter(kept)))
-        stages = timeline.stages(zones_read(condition, *by))
-        method, cards = deck.recursion(timeline, condition, by, stages), sum(deck.library) - size
+        method = deck.recursion(deck.question(timeline, condition, by))
+        cards = sum(deck.library) - size
         dealing = _Dealing(deck, self._groups, method, best, is_monotone(condition))
         found: dict[ByValues, Number] = defaultdict(int)
         for number, (hand, picks) in enumerate(kept.items()):

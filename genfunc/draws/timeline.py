@@ -11,10 +11,12 @@ With a hand of 7 and 3 draws, `--keep` and the event both see the hand, and only
 (Stage(size=7, views=3), Stage(size=3, views=2))
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
+from genfunc.draws.piles import deals
 from genfunc.problem import types as p
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.traversal import Tree, bits
@@ -34,6 +36,21 @@ class Stage(NamedTuple):
 
     size: int
     views: int
+
+
+class DealQuestion(NamedTuple):
+    """What a method is to count: the deals of some stages that pass a condition, by quantities."""
+
+    condition: p.Condition
+    by: Sequence[p.Quantity]
+    hand_views: int
+    """The views that see the kept hand."""
+    stages: tuple[Stage, ...]
+    replacement: bool
+
+    def total(self, cards: int) -> int:
+        """All deals from a library of this many cards."""
+        return deals(cards, [stage.size for stage in self.stages], self.replacement)
 
 
 class Timeline(NamedTuple):

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from genfunc.draws.budget import HandBudget
 from genfunc.draws.by_engine import ByEngine
 from genfunc.draws.chances import DealCounter, ShuffledDeck
-from genfunc.draws.piles import Hand, deals, hand_counts, hands, replaced_hands, without
+from genfunc.draws.piles import Hand, hand_counts, hands, replaced_hands, without
 from genfunc.draws.residual import ByValues
-from genfunc.draws.timeline import Stage, Timeline
+from genfunc.draws.timeline import DealQuestion, Stage
 from genfunc.problem import evaluation
 from genfunc.problem import types as p
 from genfunc.problem.traversal import zones_read
@@ -29,24 +29,21 @@ _ENTRIES_PER_DEAL, _ENTRIES_PER_PLAN = 100, 3_000
 class ByEnumeration(NamedTuple):
     """Counts the deals of these stages by going through them, as numbers of copies by pile."""
 
-    condition: p.Condition
-    by: Sequence[p.Quantity]
-    hand_views: int
-    stages: Sequence[Stage]
-    replacement: bool
+    question: DealQuestion
     budget: HandBudget
 
     def total(self, cards: int) -> int:
         """All deals from a library of this many cards."""
-        return deals(cards, [stage.size for stage in self.stages], self.replacement)
+        return self.question.total(cards)
 
     def ways(self, kept: Hand, library: Hand) -> dict[ByValues, int]:
         """The deals from the library that pass the condition, by value, with this hand kept."""
+        condition, by, hand_views, stages, _ = self.question
         problem = p.Problem((), (p.CardClass(1),) * len(kept), ())
-        seen_by = [self.hand_views, *(stage.views for stage in self.stages)]
-        views = range(zones_read(self.condition, *self.by).bit_length())
+        seen_by = [hand_views, *(stage.views for stage in stages)]
+        views = range(zones_read(condition, *by).bit_length())
         found: dict[ByValues, int] = defaultdict(int)
-        for parts, ways in self._deals(library, self.stages):
+        for parts, ways in self._deals(library, stages):
             self.budget.spend(_ENTRIES_PER_DEAL, kept=False)
             deck = {
                 (pile, 0): tuple(
@@ -55,16 +52,17 @@ class ByEnumeration(NamedTuple):
                 )
                 for pile, copies in enumerate(zip(kept, *parts, strict=True))
             }
-            if evaluation.holds(self.condition, problem, deck):
-                found[tuple(evaluation.value(each, problem, deck) for each in self.by)] += ways
+            if evaluation.holds(condition, problem, deck):
+                found[tuple(evaluation.value(each, problem, deck) for each in by)] += ways
         return found
 
     def _deals(self, library: Hand, stages: Sequence[Stage]) -> Iterator[tuple[list[Hand], int]]:
         if not stages:
             yield [], 1
             return
-        for part, ways in (replaced_hands if self.replacement else hands)(library, stages[0].size):
-            rest = library if self.replacement else without(library, part)
+        replacement = self.question.replacement
+        for part, ways in (replaced_hands if replacement else hands)(library, stages[0].size):
+            rest = library if replacement else without(library, part)
             for parts, more in self._deals(rest, stages[1:]):
                 yield [part, *parts], ways * more
 
@@ -86,32 +84,20 @@ class _MeteredEngine(NamedTuple):
 class RecountedDeck(ShuffledDeck):
     """A deck whose deals are never counted by the method that `ShuffledDeck` would choose."""
 
-    def choose_method(
-        self,
-        timeline: Timeline,
-        condition: p.Condition,
-        by: Sequence[p.Quantity] = (),
-        hand: int = 0,
-        *,
-        hand_by_hand: bool = True,
-    ) -> DealCounter:
-        stages = timeline.stages(zones_read(condition, *by), hand)
-        first = super().choose_method(timeline, condition, by, hand, hand_by_hand=hand_by_hand)
+    def _method(self, question: DealQuestion, hand_by_hand: bool) -> DealCounter:
+        was_recursion = self._prefers_recursion(question, hand_by_hand)
         count = prod(
             hand_counts([size if self.replacement else n for n in self.library], size)[size]
-            for size, _ in stages
+            for size, _ in question.stages
         )
+        few = FEW_TO_ENUMERATE // 500 if hand_by_hand else FEW_TO_ENUMERATE
         only_recursion = self.subsets or (self.replacement and hand_by_hand)
-        if (
-            count <= (FEW_TO_ENUMERATE // 500 if hand_by_hand else FEW_TO_ENUMERATE)
-            or only_recursion
-        ):
+        if count <= few or only_recursion:
             self.budget.spend(count * _ENTRIES_PER_DEAL, kept=False)  # Refuse before listing them.
             self.shared.methods.add("enumeration")
-            dealing = (timeline.seeing(0), stages, self.replacement)
-            return ByEnumeration(condition, by, *dealing, self.budget)
-        if isinstance(first, ByEngine):
-            self.shared.methods.add("recursion")
-            return self.recursion(timeline, condition, by, stages)
-        self.shared.methods.add("engine")
-        return _MeteredEngine(self.engine(timeline, condition, by, stages), self.budget)
+            return ByEnumeration(question, self.budget)
+        if was_recursion:
+            self.shared.methods.add("engine")
+            return _MeteredEngine(self._engine(question), self.budget)
+        self.shared.methods.add("recursion")
+        return self.recursion(question)
