@@ -19,8 +19,10 @@ from contextlib import suppress
 
 from genfunc.web.questions import PageQuestion
 
-SPARE_WORKERS = 2
-MOST_IDLE = 4
+SPARE_WORKERS = 3
+"""One keystroke asks up to three questions, and each should find a worker that is ready."""
+MOST_IDLE = 2 * SPARE_WORKERS
+"""Room for the spares and for one keystroke's workers. With less, typing starts and ends some."""
 MOST_BUSY = 12
 GRACE_SECONDS = 0.5
 PROGRESS_PREFIX = b'{"progress"'

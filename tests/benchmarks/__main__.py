@@ -12,7 +12,7 @@ from tests.benchmarks.realistic import FORMATS
 from tests.workloads import WORKLOADS
 
 SECTIONS = ("workloads", "start-up", "stress", "refusals", "research", "reading", "odds")
-HEAVY_SECTIONS = ("hand", "usage", "samples", "release", "exact", "estimates")
+HEAVY_SECTIONS = ("hand", "usage", "samples", "release", "exact", "estimates", "web")
 """These take minutes each, and are run only by name."""
 PACKAGES = ("genfunc", "gmpy2", "numpy", "python-flint", "sympy", "icepool")
 
@@ -40,9 +40,9 @@ def main(names, peers, seconds, release):
     """Run the light benchmarks, or the sections and workloads that are named.
 
     The light sections are workloads, start-up, stress, refusals, research, reading and odds. The
-    heavy ones are hand, usage, samples, release, exact and estimates. The name of a realistic
+    heavy ones are hand, usage, samples, release, exact, estimates and web. The name of a realistic
     format runs `exact` on it alone. Times are CPU times, the best of several runs where a run is
-    short. Targets stand in brackets.
+    short; those of web are wall times. Targets stand in brackets.
     """
     if ("release" in names) != bool(release):
         raise click.UsageError("The section `release` and --release FOLDER go together.")
@@ -69,6 +69,7 @@ def main(names, peers, seconds, release):
         "samples": heavy.samples,
         "release": lambda: heavy.against_release(release),
         "estimates": lambda: _section("estimates"),
+        "web": lambda: _section("web"),
     }
     if formats := [name for name in FORMATS if name in names or "exact" in names]:
         met.append(heavy.exact(formats))

@@ -19,6 +19,11 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
+def chromium_path():
+    """The first of the browsers that is on the PATH, or None."""
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
 class Server:
     """`genfunc serve` in a process of its own, run in `folder`."""
 
@@ -71,7 +76,7 @@ def start_server(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = chromium_path()
     if path is None:
         stop = pytest.fail if os.environ.get("GENFUNC_NEEDS_BROWSER") else pytest.skip
         stop("the web page is not tested in a browser, since Chromium is not on the PATH")

@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -164,6 +166,16 @@ def test_an_error_names_its_line(server):
     (place,) = ask(server, {"command": "count", "format": text_file(text)})["places"]
     assert (place["file"], place["line"]) == ("format.toml", 4)
     assert "Fox" in place["text"]
+
+
+def test_typing_ends_no_worker(start_server):
+    server, seen = start_server(), set()
+    with ThreadPoolExecutor() as threads:
+        for _ in range(10):
+            replies = threads.map(partial(ask, server), [ORCS] * 3)
+            assert [reply["number"]["full"] for reply in replies] == ["575"] * 3
+            seen |= server.workers().keys()
+    assert seen == server.workers().keys()
 
 
 def test_a_worker_that_dies_fails_only_its_own_question(start_server):
