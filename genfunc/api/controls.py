@@ -20,6 +20,7 @@ from genfunc.files.reading import MAX_FILE
 from genfunc.limits import show_bytes
 from genfunc.model import ONE_PICK, Format, pick_range
 from genfunc.rules.syntax import spell
+from genfunc.text import counted
 
 __all__ = [
     "MAX_FILE",
@@ -31,6 +32,8 @@ __all__ = [
     "OddsTable",
     "bundled_games",
     "controls",
+    "counted",
+    "game_of_size",
     "names_pools",
     "show_bytes",
     "spell",
@@ -66,6 +69,11 @@ class Controls(Result):
 def controls(format: Source = None, **options: Unpack[FormatOptions]) -> Controls:
     """What can be set in a format. The options are those of `load`."""
     return Controls(load(format, **options))
+
+
+def game_of_size(size: int) -> Content:
+    """A game that says only how large a deck is, so that `deck` reads as `odds --size` does."""
+    return Content(f"size = {size}\nhand = 0\ndraws = 0", "--size")
 
 
 def names_pools(format: Content) -> bool:

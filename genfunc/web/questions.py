@@ -61,7 +61,7 @@ COMMAND_FIELDS = {
     "sample": _OF_FORMAT | {"n", "seed", "estimate"},
     "validate": _OF_FORMAT | {"decklist"},
     "check": _OF_FORMAT | {"source", "claim", "physical"},
-    "deck": {"decklist", "pool", "game"},
+    "deck": {"decklist", "pool", "size", "game"},
     "odds": _OF_DRAWS | {"event", "deck", "pool", "size", "effect", "marginal"},
 }
 
@@ -85,6 +85,8 @@ class PageQuestion(NamedTuple):
 
     def command_line(self) -> str:
         """The command that gives the same result, once the page's texts are saved as files."""
+        if self.command == "deck" and "size" in self.fields:
+            return ""  # There, --size is a rule of a format, and has no bearing on the reading.
         words = ["genfunc", self.command]
         for name, (flag, _) in FIELDS.items():
             if self.fields.get(name) is True:

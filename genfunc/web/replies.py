@@ -8,9 +8,10 @@ page rounds nothing itself: it gets a `size` from 0 to 1 for each bar, shade or 
 
 import re
 from fractions import Fraction
+from functools import cache
 
 from genfunc import api
-from genfunc.api.controls import Controls, DeckReading, Estimate, Odds, OddsTable, spell
+from genfunc.api.controls import Controls, DeckReading, Estimate, Odds, OddsTable, counted, spell
 from genfunc.api.count import CountResult
 from genfunc.display import Cell, Measure, Table
 from genfunc.display.layout import show_cell, show_key
@@ -18,7 +19,7 @@ from genfunc.display.numbers import LONG, brief_count, exponent, in_full, percen
 from genfunc.display.result import Result
 from genfunc.web.questions import PageQuestion
 
-MOST_ROWS = 5000
+MOST_ROWS = 50_000
 """A longer table is cut short on the page. Its downloads are whole."""
 
 _LOG_SPAN = 10**6
@@ -40,6 +41,7 @@ def of_result(result: Result, question: PageQuestion) -> dict[str, object]:
     if isinstance(result, Odds | OddsTable):
         reply["assumptions"] = result.assumptions
     if isinstance(result, DeckReading):
+        reply["summary"] = _summary(result, question.fields.get("size", ""))
         names = {"tags": result.tags, "cards": next(iter(result.deck.values()))}
         reply["words"] = {
             group: [{"name": name, "word": spell(name)} for name in members]
@@ -58,6 +60,7 @@ def of_result(result: Result, question: PageQuestion) -> dict[str, object]:
             reply["without_effects"] = percent(value.without_effects)
     elif isinstance(value, Table):
         reply["table"] = _table(value, is_exact="estimate" not in question.fields)
+        reply["can_estimate"] = _is_refused_sweep(value, question)
     else:
         reply["html"] = result.to_html()
     return reply
@@ -77,8 +80,27 @@ def of_error(error: Exception) -> dict[str, object]:
             {"file": file, "line": int(line), "text": text}
             for file, line, text in _PLACE.findall(str(error))
         ],
+        "is_refusal": isinstance(error, api.LimitError),
         "can_estimate": isinstance(error, api.LimitError) and error.can_estimate,
     }
+
+
+def _is_refused_sweep(table: Table, question: PageQuestion) -> bool:
+    """Whether some rows of a sweep of exact counts were refused. A breakdown has no estimate."""
+    is_sweep = question.command == "count" and question.fields.keys().isdisjoint({"by", "estimate"})
+    return is_sweep and any(isinstance(row.error, api.LimitError) for row in table.rows)
+
+
+def _summary(reading: DeckReading, size: str) -> str:
+    """The sizes of a list's zones, what fills its deck up to `size`, and what was ignored."""
+    main, *others = ((zone, sum(cards.values())) for zone, cards in reading.deck.items())
+    parts = [counted(main[1], "card")]
+    if size.isdecimal() and int(size) > main[1]:
+        parts[0] += f" and {int(size) - main[1]:,} to fill up"
+    parts += [f"{zone} {copies:,}" for zone, copies in others]
+    if reading.ignored:
+        parts.append(f"{counted(len(reading.ignored), 'line')} ignored")
+    return "; ".join(parts)
 
 
 def _table(table: Table, *, is_exact: bool) -> dict[str, object]:
@@ -87,6 +109,8 @@ def _table(table: Table, *, is_exact: bool) -> dict[str, object]:
     largest = 1 if table.measures[0].kind == "chance" else max(numbers, default=1)
     is_log = table.measures[0].kind == "count" and largest > _LOG_SPAN * min(numbers, default=1)
 
+    # The cards of a pool come in a few classes, so most rows repeat their numbers.
+    @cache
     def size(cell: Cell) -> float | None:
         if not isinstance(cell, int | Fraction):
             return None
@@ -94,13 +118,14 @@ def _table(table: Table, *, is_exact: bool) -> dict[str, object]:
             return (exponent(cell) + 1) / (exponent(largest) + 1)
         return float(Fraction(cell) / largest)
 
-    figure = _exact_figure if is_exact else _estimated_figure
+    figure = cache(_exact_figure if is_exact else _estimated_figure)
     rows = [
         {
             "key": [show_key(part) for part in row.key],
             "cells": [figure(*pair) for pair in zip(row.values, table.measures, strict=False)],
             "size": size(first),
-            "note": str(row.error or row.note),
+            "note": row.note,
+            "error": str(row.error or ""),
         }
         for row, first in zip(table.rows[:MOST_ROWS], firsts, strict=False)
     ]

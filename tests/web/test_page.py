@@ -59,6 +59,7 @@ def test_the_first_screen_is_a_worked_example(page, agrees):
     expect(cells).to_have_count(22)
     shown = [cell.replace(",", "") for cell in cells.all_text_contents()]
     assert shown == [row["count"] for row in agrees("#breakdown")["rows"]]
+    assert page.locator("#breakdown .scroll").evaluate("e => e.scrollWidth <= e.clientWidth")
     assert "2,4,1660735440" in agrees("#breakdown", kind="CSV")
 
 
@@ -184,13 +185,49 @@ def test_a_refusal_offers_the_estimate(page, agrees):
         f"a = {100 + i * i % 997}, b = {50 + i**3 % 991}, c = {7 * i % 983} }}"
         for i in range(60)
     )
-    rules = '"size = 60", "sum(a) <= 30000", "sum(b) <= 30000", "sum(c) <= 12000"'
-    page.fill("#by", "")
-    page.fill("#and-by", "")
-    page.fill("#format", f"cards = [{cards}]\nrules = [{rules}]")
-    page.locator("#total").get_by_role("button", name="Estimate it instead").click()
+    rules = '"size = n", "sum(a) <= 30000", "sum(b) <= 30000", "sum(c) <= 12000"'
+    page.fill("#format", f"cards = [{cards}]\nrules = [{rules}]\nparameters = {{ n = 60 }}")
+    expect(page.locator("#total footer code")).to_have_text("genfunc count format.toml")
+    expect(page.locator("#breakdown")).to_contain_text("Name a quantity")
+    estimate = page.locator("#total").get_by_role("button", name="Estimate it instead")
+    estimate.click()
     assert "count" not in agrees("#total", "--estimate")
     expect(page.locator("#total")).to_contain_text("confidence")
+    page.get_by_label("n", exact=True).fill("1,60")
+    expect(page.locator("#total .failed")).to_contain_text("limit")
+    estimate.click()
+    assert len(agrees("#total", "n=1,60 --estimate")["rows"]) == 2
+    expect(page.locator("#total .failed")).to_have_count(0)
+    expect(estimate).to_have_count(0)
+
+
+def test_a_message_is_shown_once(page):
+    page.fill("#format", 'rules = ["size = 2"]')
+    upload(page, "#pool", "cards.csv", "name,max\nFox,2\nFox,2\nOwl,3\n")
+    tab(page, "Card shares")
+    expect(page.locator("#total .headline")).to_have_text("3")
+    expect(page.locator("#usage .remark")).to_contain_text("cards.csv")
+    expect(page.locator("#usage .remark")).to_be_hidden()
+    expect(page.locator("#total .remark")).to_be_visible()
+    edit(page, "#format", "size", "sise")
+    expect(page.locator("#usage .error")).to_contain_text("sise")
+    expect(page.locator("#usage .error")).to_be_hidden()
+    expect(page.locator("#total .error")).to_be_visible()
+
+
+def test_a_long_table_comes_in_parts_and_can_be_searched(page):
+    page.fill("#format", 'rules = ["size = 1"]')
+    cards = "".join(f"Card {number},1\n" for number in range(6000))
+    upload(page, "#pool", "cards.csv", f"name,max\n{cards}")
+    tab(page, "Card shares")
+    rows = page.locator("#usage tbody tr")
+    expect(rows).to_have_count(200)
+    page.get_by_role("button", name="More rows (5,800 left)").click()
+    expect(rows).to_have_count(400)
+    page.get_by_label("Find a row").fill("card 5999")
+    expect(rows.locator("th")).to_have_text(["Card 5999"])
+    page.get_by_role("button", name="Exact or rounded").press("Enter")
+    expect(rows.locator(".figure")).to_have_text(["1/6000", "1/6000"])
 
 
 def test_a_slow_answer_can_be_stopped_and_never_replaces_a_newer_one(page):
@@ -236,6 +273,25 @@ def test_odds_from_a_list_and_picked_cards(page, agrees):
     cuts = agrees("#cuts", "--marginal")["rows"]
     assert {"Fiery Axe", "Shield"} <= {row["key"][0] for row in cuts}
     assert page.locator("#cuts tbody tr").count() == len(cuts)
+
+
+def test_the_list_is_read_as_the_odds_read_it(page, agrees):
+    tab(page, "Odds")
+    page.fill("#deck", "20 Fox\n20 Owl\n\n10 Elk\n5 Yak")
+    reading = page.locator("#as-read summary")
+    expect(reading).to_contain_text("40 cards; side 15")
+    assert agrees("#as-read")["deck"]["side"] == {"Elk": 10, "Yak": 5}
+    reading.click()
+    page.fill("#fill", "44")
+    expect(reading).to_contain_text("40 cards and 4 to fill up; side 15")
+    page.fill("#fill", "55")
+    expect(reading).to_have_text("As it was read: 55 cards")
+    expect(page.locator("#as-read table")).to_be_visible()
+    page.fill("#event", "Yk")
+    expect(page.locator("#event-error")).to_contain_text("Did you mean Yak")
+    page.fill("#event", "Yak")
+    assert agrees("#chance", "Yak --deck deck.txt --size 55")["probability"] != "0"
+    expect(page.locator("#event-error")).to_be_hidden()
 
 
 def test_odds_with_effects(page, agrees):

@@ -61,6 +61,14 @@ export class Editor {
     return this.field.value;
   }
 
+  /** Show another text, from its top. */
+  open(text) {
+    this.field.value = text;
+    this.field.setSelectionRange(0, 0);
+    this.copyLines();
+    this.frame.scrollTop = 0;
+  }
+
   copyLines() {
     const lines = this.text.split("\n");
     const numbered = lines.slice(0, MOST_NUMBERED).map((line) => html("div", {}, line || " "));

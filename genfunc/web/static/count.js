@@ -8,7 +8,8 @@ import { Panel, refresh } from "./panel.js";
 import { keep, recall } from "./storage.js";
 
 export const FIRST_FORMAT = "summoner-wars/tundra-orcs";
-const FIRST_BREAKDOWN = ["count(mercenary and champion)", "count(mercenary and common)"];
+const EXAMPLE_TAG = "mercenary";
+const EXAMPLE_BREAKDOWN = ["count(mercenary and champion)", "count(mercenary and common)"];
 const EDITED = "format.toml";
 
 /** The format as it now stands. Each starting point has a draft of its own, so none is lost. */
@@ -40,18 +41,21 @@ class FormatFields {
     this.pool.open(game);
     this.owned.open(game);
     this.request?.abort();
-    const isWorked = game === "summoner-wars";
     const draft = recall(`draft ${this.starter}`, {});
     this.settings = draft.settings ?? {};
     this.controlsAsked = undefined;
-    this.editor.field.value = draft.text ?? this.texts[this.starter] ?? "";
-    this.editor.copyLines();
-    [byId("by").value, byId("and-by").value] =
-      draft.by ?? (isWorked ? FIRST_BREAKDOWN : ["distinct(all)", ""]);
+    this.editor.open(draft.text ?? this.texts[this.starter] ?? "");
+    [byId("by").value, byId("and-by").value] = draft.by ?? this.firstBreakdown();
     byId("caps-fields").hidden = !this.isCaps;
     for (const id of ["format-fields", "format-uploads", "reset-format", "save-format"])
       byId(id).hidden = this.isCaps;
     for (const id of ["settings", "quantities"]) byId(id).replaceChildren();
+  }
+
+  /** A format that takes a pool starts with none, since over a whole game one may take minutes. */
+  firstBreakdown() {
+    if (this.starter === FIRST_FORMAT) return EXAMPLE_BREAKDOWN;
+    return [this.sources[this.starter] ? "" : "distinct(all)", ""];
   }
 
   keepDraft() {
@@ -101,6 +105,7 @@ class FormatFields {
     this.settings = Object.fromEntries(kept);
     byId("settings").replaceChildren(...settings.map((setting) => this.control(setting)));
     byId("quantities").replaceChildren(...quantities.map((value) => html("option", { value })));
+    if (!quantities.includes(EXAMPLE_TAG)) dropExampleBreakdown();
     refresh();
   }
 
@@ -116,16 +121,23 @@ class FormatFields {
       ? html(
           "select",
           { oninput },
-          html("option", { value: "" }, "any"),
+          html("option", { value: "" }, "not fixed"),
           options.map((each) => html("option", {}, each)),
         )
       : html("input", {
           oninput,
-          placeholder: value || "any",
+          placeholder: value || "not fixed",
           title: value ? "A value, or a sweep such as 1..3" : "One pick, or several such as A+B",
         });
     field.value = this.settings[name] ?? value;
     return html("label", { class: isNumber ? "short" : "grow" }, name, field);
+  }
+}
+
+/** The example's breakdown is by the example's tags, so a format without them starts with none. */
+function dropExampleBreakdown() {
+  for (const field of [byId("by"), byId("and-by")]) {
+    if (EXAMPLE_BREAKDOWN.includes(field.value)) type(field, "");
   }
 }
 
@@ -157,7 +169,7 @@ export function setUpCount(bundled) {
       const by = [byId("by").value.trim(), byId("and-by").value.trim()].filter(Boolean);
       return by.length
         ? format.question("count", { by })
-        : "Name a quantity to break the count down by.";
+        : "Name a quantity to break the count down by: a choice, a tag or `distinct(all)`.";
     },
     show: tableOrHtml,
   });

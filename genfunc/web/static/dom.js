@@ -18,6 +18,10 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Content that is a click away. A panel knows it by its name from one answer to the next. */
+export const fold = (name, summary, ...children) =>
+  html("details", { "data-fold": name }, html("summary", {}, summary), ...children);
+
 /** The lines of a field that are not blank. */
 export const linesOf = (field) =>
   field.value

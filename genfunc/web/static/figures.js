@@ -1,6 +1,6 @@
 // Numbers, tables and charts, from the data of `replies.py`. Nothing is computed here but layout.
 
-import { html, svg } from "./dom.js";
+import { fold, html, svg } from "./dom.js";
 import { copyButton } from "./panel.js";
 
 /** A result's own HTML, in which the library has escaped the user's text. */
@@ -22,7 +22,7 @@ export function headline({ short, full }, label) {
   const number = html("p", { class: "headline" }, typeset(short));
   if (short === full) return number;
   const exact = html("p", { class: "digits" }, breakable(full), " ", copyButton(full));
-  return [number, html("details", {}, html("summary", {}, label), exact)];
+  return [number, fold("exact", label, exact)];
 }
 
 /** A number in a table. A click changes between the rounded and the exact value, if it has one. */
@@ -34,36 +34,77 @@ function figure({ short, full }) {
   };
   return html(
     "button",
-    { class: "figure", title: "Show the exact value", onclick },
+    { class: "figure", title: "Show the exact value", tabindex: -1, onclick },
     typeset(short),
   );
 }
 
-const scrolling = (table) => html("div", { class: "scroll", tabindex: 0 }, table);
+/** A table that scrolls. One button stands for all its rounded numbers, to spare the Tab key. */
+function scrolling(table) {
+  const onclick = () => {
+    const rounded = table.querySelectorAll(".figure:not(.digits)");
+    for (const each of rounded.length ? rounded : table.querySelectorAll(".figure")) each.click();
+  };
+  return [
+    html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Table" }, table),
+    table.querySelector(".figure") &&
+      html("button", { class: "quiet", onclick }, "Exact or rounded"),
+  ];
+}
+
+const withCommas = (number) => number.toLocaleString("en");
 
 function caption({ caption, rows, total_rows: total }) {
   const cut =
     total > rows.length &&
-    `The first ${rows.length} of ${total} rows. The downloads have them all.`;
-  return [caption, cut].map((text) => text && html("p", { class: "hint" }, text));
+    `The page has ${withCommas(rows.length)} rows, and the downloads all ${withCommas(total)}.`;
+  return [caption, cut].map((text) => text && html("p", { class: "hint" }, typeset(text)));
+}
+
+// The browser takes seconds to lay out the thousands of rows of a whole pool.
+const ROWS_AT_ONCE = 200;
+
+/** Put the first rows in a table's body. Gives the controls to find a row, and to show more. */
+function fillInParts(body, rows, makeRow) {
+  let found = rows;
+  const addRows = () => {
+    const start = body.rows.length;
+    body.append(...found.slice(start, start + ROWS_AT_ONCE).map(makeRow));
+    more.hidden = body.rows.length === found.length;
+    more.textContent = `More rows (${withCommas(found.length - body.rows.length)} left)`;
+  };
+  const oninput = () => {
+    const sought = search.value.trim().toLowerCase();
+    found = rows.filter(({ key }) => key.join(" ").toLowerCase().includes(sought));
+    body.replaceChildren();
+    addRows();
+  };
+  const label = "Find a row";
+  const attributes = { type: "search", placeholder: label, "aria-label": label, oninput };
+  const search = html("input", attributes);
+  const more = html("button", { class: "quiet", onclick: addRows });
+  addRows();
+  return rows.length > ROWS_AT_ONCE ? { search, more } : {};
 }
 
 /** A table with a bar beside each row's first result. */
 export function bars(table) {
-  const row = ({ key, cells, size, note }) =>
+  const results = ({ cells, size, note }) => [
+    ...cells.map((cell) => html("td", {}, figure(cell))),
+    !cells.length && html("td", { colspan: table.measures.length }),
+    html("td", { class: "bar" }, size !== null && html("div", { style: `--size: ${size}` }), note),
+  ];
+  const failure = ({ key, error }) => {
+    const [first, ...rest] = error.split("\n");
+    const reason = rest.length ? fold(key, first, html("pre", {}, rest.join("\n"))) : first;
+    return html("td", { class: "failed", colspan: table.measures.length + 1 }, reason);
+  };
+  const row = (each) =>
     html(
       "tr",
       {},
-      table.columns.map((_, column) => html("th", { scope: "row" }, key[column])),
-      cells.length
-        ? cells.map((cell) => html("td", {}, figure(cell)))
-        : html("td", { colspan: table.measures.length }),
-      html(
-        "td",
-        { class: "bar" },
-        size !== null && html("div", { style: `--size: ${size}` }),
-        note,
-      ),
+      table.columns.map((_, column) => html("th", { scope: "row" }, each.key[column])),
+      each.error ? failure(each) : results(each),
     );
   const head = html(
     "tr",
@@ -72,14 +113,17 @@ export function bars(table) {
     table.measures.map((name) => html("th", { scope: "col", class: "measure" }, name)),
     html("td"),
   );
-  const body = html("tbody", {}, table.rows.map(row));
+  const body = html("tbody");
+  const { search, more } = fillInParts(body, table.rows, row);
   return [
-    scrolling(html("table", { class: "bars" }, html("thead", {}, head), body)),
+    search,
+    ...scrolling(html("table", { class: "bars" }, html("thead", {}, head), body)),
+    more,
     ...caption(table),
   ];
 }
 
-const MOST_GRID_CELLS = 20_000;
+const MOST_GRID_CELLS = 5000;
 
 /** A table by two keys as a grid, in which a larger count has a deeper shade. */
 export function grid(table) {
@@ -113,13 +157,14 @@ export function grid(table) {
       acrosses.map((across) => cell(down, across)),
     ),
   );
+  const sections = [html("thead", {}, head), html("tbody", {}, body)];
   const key = html(
     "p",
     { class: "hint" },
     `Down: ${table.columns[0]}. Across: ${table.columns[1]}.`,
   );
   return [
-    scrolling(html("table", { class: "grid" }, html("thead", {}, head), html("tbody", {}, body))),
+    ...scrolling(html("table", { class: "grid" }, sections)),
     key,
     ...caption(table),
   ];
@@ -163,12 +208,7 @@ export function curve(table, width) {
     role: "img",
     "aria-label": `Chance by ${table.columns[0]}`,
   };
-  const failed = points.length < table.rows.length;
-  const details = html(
-    "details",
-    { open: failed && "" },
-    html("summary", {}, "As a table"),
-    bars(table),
-  );
+  const details = fold("table", "As a table", bars(table));
+  details.open = points.length < table.rows.length;
   return [svg("svg", attributes, rules, line, marks, axis), details];
 }

@@ -1,7 +1,7 @@
 // The Odds view: a decklist, an event and a game, and the chance that they give.
 
 import { Editor, Uploads } from "./controls.js";
-import { byId, download, html, linesOf, type } from "./dom.js";
+import { byId, download, fold, html, linesOf, type } from "./dom.js";
 import { bars, curve, headline, ownHtml } from "./figures.js";
 import { Panel } from "./panel.js";
 
@@ -76,17 +76,17 @@ function offerPicks(words) {
   byId("pick").replaceChildren(group("Tags", words.tags), group("Cards", words.cards));
 }
 
-const assumptions = (reply) =>
-  html(
-    "details",
-    {},
-    html("summary", {}, "What this assumes"),
-    html(
-      "ul",
-      {},
-      reply.assumptions.map((each) => html("li", {}, each)),
-    ),
-  );
+const assumptions = (reply) => {
+  const items = reply.assumptions.map((each) => html("li", {}, each));
+  return fold("assumptions", "What this assumes", html("ul", {}, items));
+};
+
+/** Repeat a complaint about the event under its field, which may be far from the result. */
+function markEvent({ error = "" }) {
+  const complaint = error.match(/^the event: (.*)/m)?.[1] ?? "";
+  byId("event").setAttribute("aria-invalid", complaint !== "");
+  Object.assign(byId("event-error"), { textContent: complaint, hidden: !complaint });
+}
 
 export function setUpOdds(bundled) {
   const editor = new Editor("deck");
@@ -116,20 +116,6 @@ export function setUpOdds(bundled) {
   };
   const asTyped = (last) => last;
 
-  new Panel("as-read", {
-    question: () =>
-      editor.text.trim()
-        ? { command: "deck", decklist: deck(), pool: pool.files, game: value("game") }
-        : "Paste a decklist.",
-    show: (reply) =>
-      html("details", { open: "" }, html("summary", {}, "As it was read"), ownHtml(reply)),
-    onReply: (reply) => {
-      editor.mark(reply, DECK);
-      if (!reply.words) return;
-      offerPicks(reply.words);
-      dropExampleEvent(reply.words);
-    },
-  });
   new Panel("chance", {
     question: () => question(asTyped),
     show: (reply) => {
@@ -145,6 +131,7 @@ export function setUpOdds(bundled) {
         policy,
       ].flat();
     },
+    onReply: markEvent,
   });
   new Panel("curve", {
     question: () => question((last) => (/^\d*$/.test(last) ? `0..${last || 0}` : last)),
@@ -157,6 +144,20 @@ export function setUpOdds(bundled) {
   new Panel("cuts", {
     question: () => question(asTyped, { marginal: true }),
     show: (reply) => bars(reply.table),
+  });
+  new Panel("as-read", {
+    question: () => {
+      if (!editor.text.trim()) return "Paste a decklist.";
+      const context = { pool: pool.files, size: value("fill"), game: value("game") };
+      return { command: "deck", decklist: deck(), ...context };
+    },
+    show: (reply) => fold("reading", `As it was read: ${reply.summary}`, ownHtml(reply)),
+    onReply: (reply) => {
+      editor.mark(reply, DECK);
+      if (!reply.words) return;
+      offerPicks(reply.words);
+      dropExampleEvent(reply.words);
+    },
   });
 
   showFields(game());

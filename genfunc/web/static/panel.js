@@ -8,6 +8,7 @@ const panels = [];
 /** Bring every visible panel up to date with the fields. Hidden ones give up their work. */
 export function refresh() {
   for (const panel of panels) panel.refresh();
+  hideRepeats();
 }
 
 export class Panel {
@@ -16,7 +17,7 @@ export class Panel {
    * `show(reply)` gives the elements for a result, and `onReply(reply)` hears of errors too.
    */
   constructor(id, { question, show, onReply = () => {} }) {
-    Object.assign(this, { question, show, onReply, element: byId(id) });
+    Object.assign(this, { question, show, onReply, element: byId(id), isOpen: new Map() });
     this.bar = html("progress", { max: 100, "aria-label": "Progress" });
     const stop = html("button", { onclick: () => this.stop() }, "Stop");
     this.working = html("div", { class: "working" }, this.bar, stop);
@@ -38,7 +39,7 @@ export class Panel {
     if (typeof question === "string") {
       this.abandon();
       this.onReply({});
-      this.body.replaceChildren(html("p", { class: "hint" }, question));
+      this.display(message("hint", question));
     } else {
       this.run(question);
     }
@@ -54,8 +55,8 @@ export class Panel {
 
   stop() {
     this.abandon();
-    const again = this.button("Run again", this.running);
-    this.body.replaceChildren(html("p", { class: "hint" }, "Stopped. "), again);
+    const again = button("Run again", () => this.run(this.running));
+    this.display(html("p", { class: "hint" }, "Stopped."), again);
     again.focus();
   }
 
@@ -71,34 +72,56 @@ export class Panel {
     if (signal.aborted) return;
     this.element.removeAttribute("aria-busy");
     this.onReply(reply);
-    const parts = reply.error ? this.failure(reply, question) : [this.show(reply)];
-    if (reply.can_estimate) {
-      const estimate = { ...question, seed: question.seed || "1", estimate: true };
-      parts.push(this.button("Estimate it instead", estimate));
-    }
-    this.body.replaceChildren(
-      ...[parts, remarks(reply), footer(reply, question)].flat(2).filter(Boolean),
+    // A server that was down may answer the same question later.
+    if (reply.retry) this.asked = undefined;
+    const estimate = { ...question, seed: question.seed || "1", estimate: true };
+    this.display(
+      reply.error ? failure(reply) : this.show(reply),
+      reply.can_estimate && button("Estimate it instead", () => this.run(estimate)),
+      (reply.remarks ?? []).map(({ kind, text }) => message(`remark ${kind}`, text)),
+      footer(reply, question),
     );
   }
 
-  failure(reply, question) {
-    return [
-      html("pre", { class: "error" }, reply.error),
-      reply.retry && this.button("Try again", question),
-    ];
-  }
-
-  button(label, question) {
-    return html("button", { class: "primary", onclick: () => this.run(question) }, label);
+  /** Replace the answer. What the user had unfolded in an earlier one stays unfolded. */
+  display(...parts) {
+    const folds = () => [...this.body.querySelectorAll("details[data-fold]")];
+    for (const { dataset, open } of folds()) this.isOpen.set(dataset.fold, open);
+    this.body.replaceChildren(...parts.flat(2).filter(Boolean));
+    for (const fold of folds()) fold.open ||= this.isOpen.get(fold.dataset.fold);
+    hideRepeats();
   }
 }
 
-const remarks = (reply) =>
-  (reply.remarks ?? []).map(({ kind, text }) => html("pre", { class: `remark ${kind}` }, text));
+/** The panels of a view read the same input, so each message is shown by only the first of them. */
+function hideRepeats() {
+  const seen = new Set();
+  for (const { element, body } of panels) {
+    if (!element.checkVisibility()) continue;
+    for (const each of body.querySelectorAll(":scope > .message")) {
+      each.hidden = seen.has(each.textContent);
+      seen.add(each.textContent);
+    }
+  }
+}
 
-/** The command that gives the same result, and the result's downloads. */
+const button = (label, onclick) => html("button", { class: "primary", onclick }, label);
+
+/** A message of several lines keeps its layout, since it may point at a place with carets. */
+function message(kind, text, ...more) {
+  const attributes = { class: `message ${kind}` };
+  if (text.includes("\n")) return html("pre", attributes, text, more);
+  const parts = text.split(/`([^`]+)`/);
+  const prose = parts.map((part, place) => (place % 2 ? html("code", {}, part) : part));
+  return html("p", attributes, prose, more);
+}
+
+const failure = ({ error, retry }) =>
+  message("error", error, retry && button("Try again", refresh));
+
+/** The command that gives the same result, and the downloads. A refused command can be run too. */
 function footer(reply, question) {
-  if (!reply.command || reply.error) return null;
+  if (reply.error && !reply.is_refusal) return null;
   const save = (kind) =>
     reply[kind] &&
     html(
@@ -106,14 +129,10 @@ function footer(reply, question) {
       { class: "quiet", onclick: () => download(`${question.command}.${kind}`, reply[kind]) },
       kind.toUpperCase(),
     );
-  return html(
-    "footer",
-    {},
-    html("code", {}, reply.command),
-    copyButton(reply.command),
-    save("csv"),
-    save("json"),
-  );
+  // A browser would break a line between the dashes and the name of an option.
+  const words = reply.command.split(" ").flatMap((word) => [" ", html("span", {}, word)]);
+  const command = reply.command && [html("code", {}, words.slice(1)), copyButton(reply.command)];
+  return html("footer", {}, command, save("csv"), save("json"));
 }
 
 export function copyButton(text) {
