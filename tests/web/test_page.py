@@ -102,6 +102,7 @@ def test_no_default_of_the_odds_leads_to_an_error(page, agrees):
     expect(page.locator("#chance")).to_contain_text("Choose a kind of mulligan")
     page.fill("#deck", "4 Fox\n26 Owl\n\nSideboard\n2 Elk")
     expect(page.locator("#chance")).to_contain_text("Pick a card")
+    expect(page.locator("#keep")).to_have_value("")
     page.select_option("#policy", "none")
     page.click("#add-and")
     page.fill("#hand", "1")
@@ -149,6 +150,11 @@ def test_a_long_count_has_its_digits_a_click_away(page, agrees):
     expect(page.locator("#total .digits")).to_be_hidden()
     page.get_by_text(f"All {len(count)} digits").click()
     assert page.locator("#total .digits").inner_text().replace(",", "").startswith(count)
+    tab(page, "Function")
+    figure = page.locator("#function .figure")
+    expect(figure).to_contain_text(f"({len(count)} digits)")
+    figure.click()
+    assert figure.text_content().replace(",", "") == count
 
 
 def test_uploads_and_their_names_stay_text(page, agrees):
@@ -226,7 +232,7 @@ def test_a_long_table_comes_in_parts_and_can_be_searched(page):
     expect(rows).to_have_count(400)
     page.get_by_label("Find a row").fill("card 5999")
     expect(rows.locator("th")).to_have_text(["Card 5999"])
-    page.get_by_role("button", name="Exact or rounded").press("Enter")
+    page.get_by_role("button", name="Long or short numbers").press("Enter")
     expect(rows.locator(".figure")).to_have_text(["1/6000", "1/6000"])
 
 
@@ -290,7 +296,7 @@ def test_the_list_is_read_as_the_odds_read_it(page, agrees):
     page.fill("#event", "Yk")
     expect(page.locator("#event-error")).to_contain_text("Did you mean Yak")
     page.fill("#event", "Yak")
-    assert agrees("#chance", "Yak --deck deck.txt --size 55")["probability"] != "0"
+    assert "55 cards" in str(agrees("#chance", "Yak --deck deck.txt --size 55"))
     expect(page.locator("#event-error")).to_be_hidden()
 
 

@@ -3,7 +3,7 @@
 import { ask } from "./asking.js";
 import { Editor, Uploads } from "./controls.js";
 import { byId, download, html, linesOf, type } from "./dom.js";
-import { bars, grid, headline, ownHtml, typeset } from "./figures.js";
+import { bars, digitsOf, formulas, grid, headline, ownHtml, typeset } from "./figures.js";
 import { Panel, refresh } from "./panel.js";
 import { keep, recall } from "./storage.js";
 
@@ -158,7 +158,7 @@ export function setUpCount(bundled) {
     },
     show: (reply) => {
       if (!reply.number) return tableOrHtml(reply);
-      const digits = reply.number.full.replaceAll(",", "").length;
+      const digits = digitsOf(reply.number.full);
       const caption = reply.caption && html("p", { class: "hint" }, typeset(reply.caption));
       return [headline(reply.number, `All ${digits} digits of the exact count`), caption].flat();
     },
@@ -173,10 +173,10 @@ export function setUpCount(bundled) {
     },
     show: tableOrHtml,
   });
-  new Panel("function", { question: about("explain"), show: ownHtml });
+  new Panel("function", { question: about("explain"), show: formulas });
   new Panel("derivation", {
     question: about("explain", { inclusion_exclusion: true }),
-    show: ownHtml,
+    show: formulas,
   });
   new Panel("impact", { question: about("impact"), show: tableOrHtml });
   new Panel("usage", { question: about("usage"), show: tableOrHtml });

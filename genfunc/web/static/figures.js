@@ -14,6 +14,8 @@ export function ownHtml(reply) {
 export const typeset = (text) =>
   text.split(/(?<=× 10)\^(-?\d+)/).map((part, place) => (place % 2 ? html("sup", {}, part) : part));
 
+export const digitsOf = (number) => number.replaceAll(",", "").length;
+
 /** A number that may break after each comma. */
 const breakable = (text) => text.split(/(?<=,)/).flatMap((group) => [group, html("wbr")]);
 
@@ -39,18 +41,35 @@ function figure({ short, full }) {
   );
 }
 
-/** A table that scrolls. One button stands for all its rounded numbers, to spare the Tab key. */
-function scrolling(table) {
+/** One button that clicks all of an element's figures, so that Tab need not stop at each. */
+function allFigures(element) {
+  if (!element.querySelector(".figure")) return null;
   const onclick = () => {
-    const rounded = table.querySelectorAll(".figure:not(.digits)");
-    for (const each of rounded.length ? rounded : table.querySelectorAll(".figure")) each.click();
+    const short = element.querySelectorAll(".figure:not(.digits)");
+    for (const each of short.length ? short : element.querySelectorAll(".figure")) each.click();
   };
-  return [
-    html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Table" }, table),
-    table.querySelector(".figure") &&
-      html("button", { class: "quiet", onclick }, "Exact or rounded"),
-  ];
+  return html("button", { class: "quiet", onclick }, "Long or short numbers");
 }
+
+const LONG_NUMBER = /(\d{1,3}(?:,\d{3}){8,})/;
+
+/** A result's own HTML, with only the first digits of each long number until it is clicked. */
+export function formulas(reply) {
+  const element = ownHtml(reply);
+  const shortened = (full) =>
+    figure({ short: `${full.split(",", 3)},… (${digitsOf(full)} digits)`, full });
+  const nodes = [...element.querySelectorAll("*")].flatMap((each) => [...each.childNodes]);
+  for (const text of nodes.filter((node) => node instanceof Text)) {
+    const parts = text.data.split(LONG_NUMBER);
+    text.replaceWith(...parts.map((part, place) => (place % 2 ? shortened(part) : part)));
+  }
+  return [element, allFigures(element)];
+}
+
+const scrolling = (table) => [
+  html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Table" }, table),
+  allFigures(table),
+];
 
 const withCommas = (number) => number.toLocaleString("en");
 
@@ -92,7 +111,7 @@ export function bars(table) {
   const results = ({ cells, size, note }) => [
     ...cells.map((cell) => html("td", {}, figure(cell))),
     !cells.length && html("td", { colspan: table.measures.length }),
-    html("td", { class: "bar" }, size !== null && html("div", { style: `--size: ${size}` }), note),
+    html("td", { class: "bar" }, size > 0 && html("div", { style: `--size: ${size}` }), note),
   ];
   const failure = ({ key, error }) => {
     const [first, ...rest] = error.split("\n");

@@ -7,7 +7,13 @@ import { Panel } from "./panel.js";
 
 export const FIRST_GAME = "magic";
 const DECK = "deck.txt";
-const EXAMPLE_TAGS = ["land", "creature"];
+// The fields that start with an example, and the tags that each example is about.
+const EXAMPLE_TAGS = {
+  event: ["land", "creature"],
+  keep: ["land"],
+  "kept-cards": ["land"],
+  bottom: ["land"],
+};
 const value = (id) => byId(id).value.trim();
 
 /** The kind of mulligan: the one that is chosen, or else the game's if it has one. */
@@ -45,11 +51,13 @@ function mulliganFields(game) {
   return { ...fields, keep, bottom: kind === "london" ? value("bottom") : "" };
 }
 
-/** The example's event is about the example's tags, so a list without them starts with none. */
-function dropExampleEvent(words) {
-  const event = byId("event");
+/** Empty the fields whose example is about a tag that the list lacks. */
+function dropExamples(words) {
   const hasTag = (tag) => words.tags.some(({ name }) => name === tag);
-  if (event.value === event.defaultValue && !EXAMPLE_TAGS.every(hasTag)) type(event, "");
+  for (const [id, tags] of Object.entries(EXAMPLE_TAGS)) {
+    const field = byId(id);
+    if (field.value === field.defaultValue && !tags.every(hasTag)) type(field, "");
+  }
 }
 
 /** Add the picked card or tag to the event. */
@@ -156,7 +164,7 @@ export function setUpOdds(bundled) {
       editor.mark(reply, DECK);
       if (!reply.words) return;
       offerPicks(reply.words);
-      dropExampleEvent(reply.words);
+      dropExamples(reply.words);
     },
   });
 
