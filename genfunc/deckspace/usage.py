@@ -23,11 +23,12 @@ from genfunc.rules.picks import Block
 MAX_KINDS_LISTED = 50_000
 """An entry with more kinds gets one row for all that fare alike."""
 MEASURES = (Measure("share", "chance", "share of decks"), Measure("mean", "number", "mean copies"))
+_MARKS = {Fraction(0): "never played", Fraction(1): "forced"}
 
 _Totals = tuple[int, int]
 """For one card: the decks that hold it, and its copies in all decks."""
-_Figures = tuple[Fraction, Fraction]
-"""For one card: its share of the decks, and its mean copies."""
+_Figures = tuple[tuple[Fraction, Fraction], str]
+"""For one card: its share of the decks and its mean copies, and its row's note."""
 
 
 def usage_table(format: Format, cases: Sequence[rules.Case], limits: Limits) -> Table:
@@ -37,15 +38,22 @@ def usage_table(format: Format, cases: Sequence[rules.Case], limits: Limits) -> 
     count = sum(case.weight * answers[case.problem].count for case in cases)
     if not count:
         raise no_deck(format, limits, "to take shares of")
-    rows = tuple(map(_marked, usage_rows(cases, answers)))
+    rows = tuple(usage_rows(cases, answers, _MARKS))
     caption = (
         f"Over all {brief_count(count)} legal decks." if count > 1 else "Over the 1 legal deck."
     )
     return Table(("card",), rows, MEASURES, summary={"count": count}, caption=caption)
 
 
-def usage_rows(cases: Sequence[rules.Case], answers: Mapping[Problem, "engine.Usage"]) -> list[Row]:
-    """Each card's share and mean, from the totals of all legal decks or of a sample of them."""
+def usage_rows(
+    cases: Sequence[rules.Case],
+    answers: Mapping[Problem, "engine.Usage"],
+    marks: Mapping[Fraction, str],
+) -> list[Row]:
+    """Each card's share and mean, from the totals of all legal decks or of a sample of them.
+
+    `marks` has the notes for some shares.
+    """
     count = sum(case.weight * answers[case.problem].count for case in cases)
     inventory = cases[0].inventory
     check_names(inventory)
@@ -56,14 +64,19 @@ def usage_rows(cases: Sequence[rules.Case], answers: Mapping[Problem, "engine.Us
         answer = answers[case.problem]
         for block in case.blocks if answer.count else ():
             places, gains = _gains(block, list(zip(answer.holding, answer.copies, strict=True)))
-            pairs: dict[tuple[int, int], int] = {}
-            labels = [pairs.setdefault(at, len(pairs)) for at in zip(labels, places, strict=True)]
+            # A pair is one number, since a tuple for each card keeps the garbage collector busy.
+            width = len(gains)
+            codes = [label * width + place for label, place in zip(labels, places, strict=True)]
+            renamed = {code: label for label, code in enumerate(set(codes))}
+            labels = [renamed[code] for code in codes]
+            pairs = [divmod(code, width) for code in renamed]
             totals = [(totals[a][0] + gains[b][0], totals[a][1] + gains[b][1]) for a, b in pairs]
-    figures = [(Fraction(holding, count), Fraction(copies, count)) for holding, copies in totals]
+    values = [(Fraction(holding, count), Fraction(copies, count)) for holding, copies in totals]
+    figures = [(each, marks.get(each[0], "")) for each in values]
     rows = []
     for entry, kinds in enumerate(inventory.entry_kinds):
         if kinds == 1 and entry not in inventory.rows_apart:
-            rows.append(Row((inventory.entry_name(entry),), figures[labels[entry]]))
+            rows.append(Row((inventory.entry_name(entry),), *figures[labels[entry]]))
         else:
             rows += _rows(inventory, entry, labels, figures)
     return rows
@@ -96,20 +109,13 @@ def _rows(
     kinds, apart = inventory.entry_kinds[entry], inventory.rows_apart.get(entry, {})
     if kinds <= MAX_KINDS_LISTED:
         for kind in range(kinds):
-            yield Row((inventory.name((entry, kind)),), figures[labels[apart.get(kind, entry)]])
+            yield Row((inventory.name((entry, kind)),), *figures[labels[apart.get(kind, entry)]])
         return
     usual = figures[labels[entry]] if inventory.kinds[entry] else None
     unusual = {kind: own for kind, row in apart.items() if (own := figures[labels[row]]) != usual}
     if usual is not None:
         noun = "other kinds" if unusual else "kinds"
         others = f"each of {with_separators(kinds - len(unusual))} {noun}"
-        yield Row((inventory.entry_name(entry),), usual, others)
-    yield from (Row((inventory.name((entry, kind)),), own) for kind, own in unusual.items())
-
-
-def _marked(row: Row) -> Row:
-    share = row.values[0]
-    if not isinstance(share, Fraction) or share.denominator != 1:
-        return row
-    mark = "forced" if share else "never played"
-    return Row(row.key, row.values, f"{mark}; {row.note}" if row.note else mark)
+        values, mark = usual
+        yield Row((inventory.entry_name(entry),), values, f"{mark}; {others}" if mark else others)
+    yield from (Row((inventory.name((entry, kind)),), *own) for kind, own in unusual.items())

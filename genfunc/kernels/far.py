@@ -153,6 +153,35 @@ def sums_between(factors: Mapping[Geometric, int], edges: Sequence[int], bits: f
     return list(map(int, values if single else [b - a for a, b in pairwise(values)]))
 
 
+def factor_use(
+    factors: Mapping[Geometric, int], factor: Geometric, edges: Sequence[int], bits: float
+) -> tuple[list[int], list[int]]:
+    """`sums_between`, with one factor's term for j copies weighted by min(j, 1), and then by j.
+
+    With t for one copy and c terms, the second is the product times t/(1 − t) − c t^c/(1 − t^c).
+
+    >>> factor_use({Geometric(1, 3): 2}, Geometric(1, 3), [0, 1, 2, 3], bits=8)
+    ([0, 1, 2], [0, 1, 3])
+    """
+    step, terms = factor
+    if terms == 1:
+        return [0] * (len(edges) - 1), [0] * (len(edges) - 1)
+
+    def shifted(changed: Mapping[Geometric, int], by: int) -> list[int]:
+        moved = sorted({max(edge - by, 0) for edge in edges})
+        return [0] * (len(edges) - len(moved)) + sums_between(changed, moved, bits)
+
+    def multiples(of: int) -> list[int]:
+        return shifted(Counter(factors) + Counter([Geometric(of, edges[-1] // of + 1)]), of)
+
+    others = Counter(factors) - Counter([factor])
+    holding = shifted(others + Counter([Geometric(step, terms - 1)]), step)
+    if terms == 2:
+        return holding, holding
+    pairs = zip(multiples(step), multiples(step * terms), strict=True)
+    return holding, [every - terms * past_cap for every, past_cap in pairs]
+
+
 def _by_recurrence(dense: list[Big], exponents: dict[int, int], targets: list[int]) -> list[Big]:
     """Only the coefficients within reach of some target are kept."""
     series = euler_product(exponents, targets[-1])

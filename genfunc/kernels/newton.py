@@ -102,22 +102,27 @@ def power_sums(terms: Terms, highs: Exponents, degree: int) -> Terms:
     >>> power_sums({(1,): 1, (2,): 1}, highs=(4,), degree=4)
     {(1,): 1, (2,): 1, (3,): -2, (4,): 1}
     """
+    return divided({key: sum(key) * value for key, value in terms.items()}, terms, highs, degree)
+
+
+def divided(numerator: Terms, terms: Terms, highs: Exponents, degree: int) -> Terms:
+    """The series `numerator` / (1 + `terms`), up to the exponents `highs` and a total degree."""
     steps = sorted((sum(key), key, value) for key, value in terms.items())
     pending: list[Terms] = [{} for _ in range(degree + 1)]
-    for size, key, value in steps:
-        if size <= degree and all(map(le, key, highs)):
-            pending[size][key] = size * value
+    for key, value in numerator.items():
+        if sum(key) <= degree and all(map(le, key, highs)):
+            pending[sum(key)][key] = value
     found: Terms = {}
     for n, layer in enumerate(pending):
-        for start, power in layer.items():
-            if not power:
+        for start, coefficient in layer.items():
+            if not coefficient:
                 continue
-            found[start] = power
+            found[start] = coefficient
             for size, step, value in steps:
                 if n + size > degree:
                     break
                 key = tuple(map(add, start, step))
                 if all(map(le, key, highs)):
                     later = pending[n + size]
-                    later[key] = later.get(key, 0) - power * value
+                    later[key] = later.get(key, 0) - coefficient * value
     return found

@@ -12,6 +12,10 @@ from random import Random
 
 import pytest
 
+import genfunc
+from genfunc.engine.linear.planner import planners
+from genfunc.engine.linear.reading import linear_reading
+from genfunc.engine.linear.usage import reversed_plan
 from genfunc.engine.reuse import families, usage
 from genfunc.engine.reuse.division import divisible
 from genfunc.limits import Limits
@@ -19,6 +23,7 @@ from genfunc.problem import types as p
 from genfunc.problem.evaluation import value
 from genfunc.problem.family import ANY_VALUE, Family, Sibling
 from tests.engine.problems import Maker, legal_decks, options, random_problem, rows
+from tests.engine.test_linear import linear_problem
 
 TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 
@@ -120,6 +125,10 @@ def uses_of(problem, most):
     return [(len(decks), holding[group], copies[group]) for group in range(len(problem.classes))]
 
 
+def uses_in(found):
+    return [(found.count, *each) for each in zip(found.holding, found.copies, strict=True)]
+
+
 def check_usage_by_division(seed):
     rng = Random(seed)
     problem, price, unit = priced_problem(rng)
@@ -136,9 +145,21 @@ def check_usage_by_division(seed):
 def check_usage_by_class(seed):
     problem, most = random_problem(Random(seed), most_decks=300, weighted=False)
     problem = replace(problem, by=())
-    found = usage.class_by_class(problem, Limits()).run()
-    uses = [(found.count, *each) for each in zip(found.holding, found.copies, strict=True)]
-    assert uses == uses_of(problem, most)
+    assert uses_in(usage.class_by_class(problem, Limits()).run()) == uses_of(problem, most)
+    return True
+
+
+def check_usage_by_buckets(seed):
+    """Every plan with no line, complemented or not; then with the classes that it leaves out."""
+    problem, most = linear_problem(Random(seed))
+    problem = replace(problem, by=(), weighting=p.Weighting.DECKS)
+    if (offer := usage.by_buckets(problem, Limits())) is None:
+        return False
+    expected, reading = uses_of(problem, most), linear_reading(problem)
+    for planner in planners(reading, None):
+        each = reversed_plan(reading, planner.plan())
+        assert each.run() == [expected[group] for group in each.groups], seed
+    assert uses_in(offer.run()) == expected, seed
     return True
 
 
@@ -148,12 +169,19 @@ CHECKS = {
     "division": check_division,
     "usage by division": check_usage_by_division,
     "usage by class": check_usage_by_class,
+    "usage by buckets": check_usage_by_buckets,
 }
 
 
 @pytest.mark.parametrize("name", CHECKS)
 def test_a_method_agrees_with_brute_force(name):
     assert sum(map(CHECKS[name], range(40))) >= 15
+
+
+def test_usage_needs_no_long_row():
+    n = 10**9
+    shares = genfunc.usage(caps="3xany", size=n)
+    assert {row.values for row in shares.rows} == {(Fraction(n, n + 2), Fraction(n, 3))}
 
 
 if __name__ == "__main__":

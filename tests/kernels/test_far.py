@@ -35,3 +35,23 @@ def test_every_method_and_split_agrees_with_the_whole_product():
             assert found == [sum(row[a:b]) for a, b in pairwise(edges)], (seed, plan)
     assert len(methods) == 4
     assert min(methods.values()) > 20
+
+
+def test_the_use_of_a_factor_agrees_with_each_number_of_its_copies():
+    for seed in range(100):
+        rng = Random(seed)
+        factors = Counter(
+            far.Geometric(rng.choice([1, 1, 2, 5]), rng.choice([1, 2, 3, 5, 99])) for _ in range(5)
+        )
+        factor, edges = next(iter(factors)), sorted(rng.sample(range(40), rng.randint(2, 5)))
+        rest = plain_product(factors - Counter([factor]), edges[-1])
+        runs = [
+            [
+                sum(rest[n - j * factor.step] for n in range(max(a, j * factor.step), b))
+                for j in range(factor.terms)
+            ]
+            for a, b in pairwise(edges)
+        ]
+        holding, copies = far.factor_use(factors, factor, edges, bits=99)
+        assert holding == [sum(run[1:]) for run in runs], seed
+        assert copies == [sum(j * ways for j, ways in enumerate(run)) for run in runs], seed

@@ -98,7 +98,7 @@ def _sampled_rows(mixture: Mixture, wanted: int, seed: str) -> tuple[int, list[R
     for case, cards in mixture.uniform_decks(wanted, generator(seed)):
         seen[case].add(cards)
     answers = {problem: tally.usage() for problem, tally in tallies.items()}
-    return sum(tally.decks for tally in tallies.values()), usage_rows(list(seen), answers)
+    return sum(tally.decks for tally in tallies.values()), usage_rows(list(seen), answers, marks={})
 
 
 def _rounded(figures: tuple[Cell, ...], low: float, high: float) -> tuple[Cell, ...]:

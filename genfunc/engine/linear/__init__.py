@@ -9,6 +9,7 @@ price, may be the *line*: then each row of a table is a polynomial in it, held m
 - `planner` chooses the buckets and the complements, as the `steps` of a tree.
 - `pricing` estimates each step, and `run` carries the tree out on an arithmetic from `kernels`.
 - `offers` has the strategy's offer, and the table of counts by price that other questions reuse.
+- `usage` goes back through a plan with no line, and finds how much each card is used.
 """
 
 from genfunc.engine.linear.offers import BudgetTable, budget_offer, budget_table, offer

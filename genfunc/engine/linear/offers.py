@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from genfunc import workers
 from genfunc.engine.linear.planner import PricedPlan, best_plan
-from genfunc.engine.linear.reading import LinearReading, linear_reading
+from genfunc.engine.linear.reading import LinearReading, LinearTally, linear_reading
 from genfunc.engine.linear.run import BucketRun, TallyCodes
 from genfunc.engine.linear.steps import BucketNode, Fork, LinearPlan, steps_of
 from genfunc.engine.strategy import (
@@ -51,20 +51,32 @@ def offer(problem: Problem, limits: Limits) -> Offer | None:
     return None
 
 
-def _best_offer(reading: LinearReading, below: float) -> Offer | None:
+def possible_line(reading: LinearReading) -> LinearTally | None:
+    """The longest tally, if it is worth trying as the line."""
     bounded = [t for t in reading.tallies if t.top < inf or t.kept]
     line = max(bounded, key=lambda tally: tally.most, default=None)
-    if line is None or not SHORTEST_LINE <= line.most <= LONGEST_LINE:
-        line = None
-    best = None
-    if line is None or len(set(line.weights.values())) <= FEW_PRICES:
-        best = best_plan(reading, None, below)
+    return line if line is not None and SHORTEST_LINE <= line.most <= LONGEST_LINE else None
+
+
+def plan_without(
+    line: LinearTally | None, reading: LinearReading, below: float
+) -> PricedPlan | None:
+    """The best plan in which that tally is like any other, unless it has too many prices."""
+    if line is not None and len(set(line.weights.values())) > FEW_PRICES:
+        return None
+    return best_plan(reading, None, below)
+
+
+def _best_offer(reading: LinearReading, below: float) -> Offer | None:
+    line = possible_line(reading)
+    best = plan_without(line, reading, below)
     if line is not None and (best is None or best.work > costs.NUMPY_IMPORT):
         best = best_plan(reading, line, best.work - costs.NUMPY_IMPORT if best else below) or best
-    return best and _priced(reading, best)
+    return best and offer_of(reading, best)
 
 
-def _priced(reading: LinearReading, priced: PricedPlan) -> Offer:
+def offer_of(reading: LinearReading, priced: PricedPlan) -> Offer:
+    """The offer to count by this plan."""
     base: float = OWN_BYTES + CLASS_BYTES * len(reading.options) + STEP_BYTES * len(priced.costs)
     base += priced.shared + (costs.NUMPY_BYTES if priced.line else 0)
     largest = max(priced.costs, key=lambda cost: cost.size.bits).size
@@ -173,7 +185,8 @@ def _totals(plan: LinearPlan, root: BucketNode) -> dict[int, int]:
     """The counts of a tree, by the code of the kept tallies."""
     arithmetic: Arithmetic[Any] = _modular_rows(plan.line) if plan.line else IntegerRows()
     counts: dict[int, int] = {}
-    for sign, a, b, sums, bits in BucketRun(plan._replace(root=root), arithmetic).last_products():
+    run = BucketRun(plan._replace(root=root), arithmetic)
+    for sign, a, b, sums, bits, _ in run.last_products():
         for code, total in zip(sums, arithmetic.totals(a, b, [*sums.values()], bits), strict=True):
             counts[code] = counts.get(code, 0) + sign * total
         del a, b
@@ -255,7 +268,7 @@ def budget_offer(problem: Problem, limits: Limits) -> Offer | None:
         found = _budget_plan(problem)
     except NoDeck:
         return NO_DECKS
-    return found and _priced(*found)
+    return found and offer_of(*found)
 
 
 def budget_table(problem: Problem, limits: Limits) -> BudgetTable | None:
@@ -266,5 +279,5 @@ def budget_table(problem: Problem, limits: Limits) -> BudgetTable | None:
         return BudgetTable(None, None)
     if found is None:
         return None
-    admitted(_priced(*found), limits)
+    admitted(offer_of(*found), limits)
     return BudgetTable(*found)

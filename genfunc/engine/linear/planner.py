@@ -140,7 +140,8 @@ def _shapes(
         multiples = tuple([each // price if price else 0 for each in paid])
         key = (options, weights, multiples)
         if key not in found:
-            found[key] = CardShape(*key, {})
+            found[key] = CardShape(*key, {}, [])
+        found[key].classes.append(index)
         kinds = found[key].kinds_by_price
         kinds[price] = kinds.get(price, 0) + reading.problem.classes[index].kinds
     return list(found.values())

@@ -58,7 +58,7 @@ def series_of(
         return None
     place = bucket.spans[0][0]
     found: dict[far.Geometric, int] = {}
-    for options, weights, _, kinds_by_price in map(shapes.__getitem__, bucket.shapes):
+    for options, weights, _, kinds_by_price, _ in map(shapes.__getitem__, bucket.shapes):
         step, *others = [w[place] for w, cap in zip(weights, options.caps, strict=True) if cap]
         if others or not step or options.limits or len(options.totals) > 1:
             return None

@@ -66,6 +66,8 @@ class LinearReading(NamedTuple):
     tallies: list[LinearTally]
     options: dict[int, CopyOptions]
     """For each class that can have a copy, one card's options."""
+    forced: dict[int, int]
+    """For each class with a minimum, the copies of one card that were taken out."""
     copies: int
     """An upper bound on a deck's copies."""
     outputs: list[tuple[Number, Number, LinearTally]]
@@ -92,8 +94,10 @@ def linear_reading(problem: Problem) -> LinearReading | None:
     tallies = [tally for tally in known.values() if not _limits_one_card(tally, problem, limits)]
     if len(tallies) > MOST_TALLIES:
         return None
-    options = _options(problem, limits, tallies)
-    if options is None or not _made_rising(tallies, options):
+    if (cards := _options(problem, limits, tallies)) is None:
+        return None
+    options, forced = cards
+    if not _made_rising(tallies, options):
         return None
     room = {
         (index, zone): cap if cap == inf else cap * problem.classes[index].kinds
@@ -119,6 +123,7 @@ def linear_reading(problem: Problem) -> LinearReading | None:
         problem,
         tallies,
         {index: capped[each] for index, each in options.items()},
+        forced,
         int(copies),
         [(constant + scale * t.offset, scale * t.scale, t) for constant, scale, t in outputs],
     )
@@ -182,14 +187,15 @@ def _limits_one_card(
 
 def _options(
     problem: Problem, limits: list[dict[Zones, IntSet]], tallies: list[LinearTally]
-) -> dict[int, CopyOptions] | None:
-    """Each class's options, whose caps may be infinite, with the forced copies taken out.
+) -> tuple[dict[int, CopyOptions], dict[int, int]] | None:
+    """Each class's options, whose caps may be infinite; and the forced copies that are taken out.
 
     None if forced copies could be placed, or told apart, in several ways.
     """
     zones = range(len(problem.zones))
     physical = problem.weighting is Weighting.PHYSICAL
     found: dict[int, CopyOptions] = {}
+    taken: dict[int, int] = {}
     known: dict[object, tuple[CopyOptions, int] | None] = {}
     for index, (cards, tests) in enumerate(zip(problem.classes, limits, strict=True)):
         offered = (cards.offered or 0) if physical else None
@@ -200,11 +206,12 @@ def _options(
             return None
         options, forced = each
         if forced:
+            taken[index] = forced
             for tally in tallies:
                 tally.shift(forced * cards.kinds * tally.weights.get((index, 0), 0))
         if any(options.caps):
             found[index] = options
-    return found
+    return found, taken
 
 
 def _card_options(

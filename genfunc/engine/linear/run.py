@@ -5,7 +5,8 @@ of its tallies packed into one integer, and works out which rows multiply and ad
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from operator import mul
 from typing import Generic, NamedTuple
@@ -16,6 +17,7 @@ from genfunc.engine.linear.steps import (
     Bucket,
     BucketNode,
     BucketStep,
+    CardShape,
     Fork,
     LinearPlan,
     Span,
@@ -23,14 +25,26 @@ from genfunc.engine.linear.steps import (
 )
 from genfunc.engine.plan.cards import CopyOptions
 from genfunc.kernels import far
-from genfunc.kernels.newton import Arithmetic, PowerTerm, RowPairs, Stored, power_sums
-from genfunc.kernels.poly import Exponents
+from genfunc.kernels.newton import (
+    Arithmetic,
+    NewtonRows,
+    PowerSums,
+    PowerTerm,
+    RowGroups,
+    RowPairs,
+    Stored,
+    power_sums,
+)
+from genfunc.kernels.poly import Exponents, Terms
 from genfunc.problem import intervals
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Weighting
 
-_Coded = list[tuple[int, int]]
+CodedRows = list[tuple[int, int]]
 """Some rows of a table, as (code, row)."""
+
+CardSeries = Callable[[Terms, Exponents, int], Terms]
+"""Makes a series from a card's terms, up to some exponents and a degree, as `power_sums` does."""
 
 
 class CodedTable(NamedTuple, Generic[Stored]):
@@ -48,6 +62,19 @@ class LastProduct(NamedTuple, Generic[Stored]):
     b: Stored
     sums: dict[int, RowPairs]
     bits: float
+    groups: RowGroups
+    """For each row of `a`, the rows of the running product that add up to it."""
+
+
+class NewtonLayout(NamedTuple):
+    """The rows of Newton's identities for one bucket."""
+
+    power_sums: PowerSums
+    recurrence: NewtonRows
+    levels: list[CodedRows]
+    """The rows for each number of copies."""
+    wanted: dict[int, list[int]]
+    """By code, the rows that add up to each row of the bucket's table."""
 
 
 class TallyCodes:
@@ -66,7 +93,7 @@ class TallyCodes:
         return code >> place * (self.width + 1) & (1 << self.width) - 1
 
 
-class _Collector:
+class PairCollector:
     """Gathers pairs of rows by the code of their product, saturated and cut to some spans."""
 
     def __init__(self, codes: TallyCodes, spans: Mapping[int, Span]) -> None:
@@ -79,7 +106,7 @@ class _Collector:
         self.bias = codes.mask(spans) - self.highs
         """Added to a code, this sets the guard bit of each tally that is above its span."""
 
-    def collect(self, a: _Coded, b: _Coded, sums: dict[int, RowPairs]) -> None:
+    def collect(self, a: CodedRows, b: CodedRows, sums: dict[int, RowPairs]) -> None:
         """Add each pair of rows to the sum that their product belongs in."""
         bias, guards, fatal, highs, width = (
             self.bias,
@@ -103,13 +130,13 @@ class _Collector:
 
 
 @lru_cache(maxsize=256)
-def _card_power_sums(
-    options: CopyOptions, weighting: Weighting, highs: Exponents, copies: int
+def _card_series(
+    series: CardSeries, options: CopyOptions, weighting: Weighting, highs: Exponents, copies: int
 ) -> list[tuple[Exponents, int, int]]:
-    """The power sums of one card, as (copies in each zone, copies in all, coefficient)."""
+    """The terms of a series of one card, as (copies in each zone, copies in all, coefficient)."""
     fitting = options._replace(caps=tuple(map(min, options.caps, highs)))
     terms = {each: options.weight(each, weighting, 1) for each in fitting() if any(each)}
-    return [(key, sum(key), value) for key, value in power_sums(terms, highs, copies).items()]
+    return [(key, sum(key), value) for key, value in series(terms, highs, copies).items()]
 
 
 class BucketRun(Generic[Stored]):
@@ -118,14 +145,14 @@ class BucketRun(Generic[Stored]):
     def __init__(self, plan: LinearPlan, arithmetic: Arithmetic[Stored]) -> None:
         self.plan, self.arithmetic, self.codes = plan, arithmetic, TallyCodes(plan.tops)
         steps = list(steps_of(plan.root))
-        self._uses = Counter(step.bucket for step in steps)
+        self.uses = Counter(step.bucket for step in steps)
         self._shared: dict[Bucket, CodedTable[Stored]] = {}
         self._done, self._total = 0, sum([int(step.work) + 1 for step in steps])
-        self._one = CodedTable([0], arithmetic.integers([1]))
+        self.one = CodedTable([0], arithmetic.integers([1]))
 
     def last_products(self) -> Iterator[LastProduct[Stored]]:
         """The last product of each path that has one."""
-        return self._paths(self.plan.root, self._one, 1)
+        return self._paths(self.plan.root, self.one, 1)
 
     def _paths(
         self, node: BucketNode | None, product: CodedTable[Stored], sign: int
@@ -135,10 +162,9 @@ class BucketRun(Generic[Stored]):
                 yield from self._paths(node.ignored, product, sign)
                 node, sign = node.short, -sign
                 continue
-            with progress.part(self._done, self._total, int(node.work) + 1):
-                self._done += int(node.work) + 1
-                bucket = self._series(node, product) if node.series else self._bucket(node.bucket)
-                last = self._paired(node, product, bucket, sign)
+            with self.reporting(node):
+                bucket = self.series(node, product) if node.series else self._bucket(node.bucket)
+                last = self.paired(node, product, bucket, sign)
                 if not last.sums:
                     return
                 if node.then is not None:
@@ -148,10 +174,16 @@ class BucketRun(Generic[Stored]):
             node = node.then
             del bucket, last
 
+    def reporting(self, step: BucketStep) -> AbstractContextManager[None]:
+        """A block whose progress is that of the next step."""
+        work = int(step.work) + 1
+        self._done += work
+        return progress.part(self._done - work, self._total, work)
+
     def multiplied(self, last: LastProduct[Stored]) -> CodedTable[Stored]:
         """The product as a table."""
         sums = list(last.sums.values())
-        if last.a is self._one.rows:
+        if last.a is self.one.rows:
             rows = self.arithmetic.summed(last.b, [pairs[1] for pairs in sums])
         else:
             rows = self.arithmetic.products(last.a, last.b, sums, last.bits)
@@ -160,20 +192,25 @@ class BucketRun(Generic[Stored]):
     def _bucket(self, bucket: Bucket) -> CodedTable[Stored]:
         """The bucket's table. One that several paths use is kept until the last of them."""
         table = self._shared.pop(bucket, None) or self._newton(bucket)
-        self._uses[bucket] -= 1
-        if self._uses[bucket]:
+        self.uses[bucket] -= 1
+        if self.uses[bucket]:
             self._shared[bucket] = table
         return table
 
     def _newton(self, bucket: Bucket) -> CodedTable[Stored]:
+        sums, recurrence, _, wanted = self.layout(bucket)
+        rows = self.arithmetic.newton(sums, recurrence, list(wanted.values()), bucket.bits)
+        return CodedTable(list(wanted), rows)
+
+    def layout(self, bucket: Bucket) -> NewtonLayout:
         """Newton's identities by the number of copies. They hold for saturating tallies too."""
         spans = dict(bucket.spans)
-        collector = _Collector(self.codes, spans)
+        collector = PairCollector(self.codes, spans)
         power_terms = self._power_sums(bucket)
-        powers: dict[int, _Coded] = {}
+        powers: dict[int, CodedRows] = {}
         for row, (copies, code) in enumerate(power_terms):
             powers.setdefault(copies, []).append((code, row))
-        levels: list[_Coded] = [[(0, 0)]]
+        levels: list[CodedRows] = [[(0, 0)]]
         recurrence: list[tuple[int, RowPairs]] = []
         for n in range(1, bucket.copies + 1):
             sums: dict[int, RowPairs] = {}
@@ -188,60 +225,67 @@ class BucketRun(Generic[Stored]):
             for code, row in level:
                 if not lows or all(self.codes.value(code, place) >= low for place, low in lows):
                     wanted.setdefault(code, []).append(row)
-        sums_by_row, groups = list(power_terms.values()), list(wanted.values())
-        rows = self.arithmetic.newton(sums_by_row, recurrence, groups, bucket.bits)
-        return CodedTable(list(wanted), rows)
+        return NewtonLayout(list(power_terms.values()), recurrence, levels, wanted)
 
     def _power_sums(self, bucket: Bucket) -> dict[tuple[int, int], list[PowerTerm]]:
         """The terms of the bucket's power sums, by their copies and code."""
         found: dict[tuple[int, int], list[PowerTerm]] = {}
         for index in bucket.shapes:
-            options, weights, multiples, kinds_by_price = self.plan.shapes[index]
-            fields = [
-                (column, span.high, span.saturates, self.codes.units[place])
-                for place, span in bucket.spans
-                if any(column := [zone[place] for zone in weights])
-            ]
-            exact = [(column, high) for column, high, saturates, _ in fields if not saturates]
-            highs = tuple(
-                min([bucket.copies, *[high // column[z] for column, high in exact if column[z]]])
-                for z in range(len(weights))
-            )
-            card = _card_power_sums(options, self.plan.weighting, highs, bucket.copies)
-            for copies, size, coefficient in card:
-                code = 0
-                for column, high, saturates, unit in fields:
-                    value = sum(map(mul, column, copies))
-                    if value > high and not saturates:
-                        break
-                    code += min(value, high) * unit
-                else:
-                    term = PowerTerm(coefficient, sum(map(mul, multiples, copies)), kinds_by_price)
-                    found.setdefault((size, code), []).append(term)
+            shape = self.plan.shapes[index]
+            for copies, size, code, coefficient in self.card_terms(shape, bucket, power_sums):
+                multiple = sum(map(mul, shape.multiples, copies))
+                term = PowerTerm(coefficient, multiple, shape.kinds_by_price)
+                found.setdefault((size, code), []).append(term)
         return found
 
-    def _series(self, step: BucketStep, product: CodedTable[Stored]) -> CodedTable[Stored]:
+    def card_terms(
+        self, shape: CardShape, bucket: Bucket, series: CardSeries
+    ) -> Iterator[tuple[Exponents, int, int, int]]:
+        """The terms of a card's series that fit: (copies by zone, in all, code, coefficient)."""
+        fields = [
+            (column, span.high, span.saturates, self.codes.units[place])
+            for place, span in bucket.spans
+            if any(column := [zone[place] for zone in shape.weights])
+        ]
+        exact = [(column, high) for column, high, saturates, _ in fields if not saturates]
+        highs = tuple(
+            min([bucket.copies, *[high // column[z] for column, high in exact if column[z]]])
+            for z in range(len(shape.weights))
+        )
+        card = _card_series(series, shape.options, self.plan.weighting, highs, bucket.copies)
+        for copies, size, coefficient in card:
+            code = 0
+            for column, high, saturates, unit in fields:
+                value = sum(map(mul, column, copies))
+                if value > high and not saturates:
+                    break
+                code += min(value, high) * unit
+            else:
+                yield copies, size, code, coefficient
+
+    def series(self, step: BucketStep, product: CodedTable[Stored]) -> CodedTable[Stored]:
         """A bucket in one tally, summed over each run of values that the rules treat alike.
 
         Each run is a row, under the code of its first value. So no long row is ever made.
         """
-        place, span = step.bucket.spans[0]
-        if place in step.finished:
-            taken = {self.codes.value(code, place) for code in product.codes}
-            ends = [int(end) for low, high in step.finished[place] for end in (low, high + 1)]
-            edges = {
-                min(max(end - used, span.low), span.high + 1) for end in ends for used in taken
-            }
-        else:
-            edges = set(range(span.low, span.high + 2))
         factors = series_of(self.plan.shapes, step.bucket, self.plan.weighting)
         assert factors is not None
-        starts = sorted(edges)
-        sums = far.sums_between(factors, starts, step.bucket.bits)
-        codes = [start * self.codes.units[place] for start in starts[:-1]]
-        return CodedTable(codes, self.arithmetic.integers(sums))
+        edges, unit = self.edges(step, product), self.codes.units[step.bucket.spans[0][0]]
+        sums = far.sums_between(factors, edges, step.bucket.bits)
+        return CodedTable([start * unit for start in edges[:-1]], self.arithmetic.integers(sums))
 
-    def _paired(
+    def edges(self, step: BucketStep, product: CodedTable[Stored]) -> list[int]:
+        """The first value of each run of a series, and then the value after the last run."""
+        place, span = step.bucket.spans[0]
+        if place not in step.finished:
+            return list(range(span.low, span.high + 2))
+        taken = {self.codes.value(code, place) for code in product.codes}
+        ends = [int(end) for low, high in step.finished[place] for end in (low, high + 1)]
+        return sorted(
+            {min(max(end - used, span.low), span.high + 1) for end in ends for used in taken}
+        )
+
+    def paired(
         self, step: BucketStep, product: CodedTable[Stored], bucket: CodedTable[Stored], sign: int
     ) -> LastProduct[Stored]:
         """The pairs of rows of a step's product.
@@ -251,7 +295,7 @@ class BucketRun(Generic[Stored]):
         """
         finished, staying = self.codes.mask(step.finished), self.codes.mask(step.spans)
         ours, theirs = (_split(table.codes, finished, staying) for table in (product, bucket))
-        collector = _Collector(self.codes, step.spans)
+        collector = PairCollector(self.codes, step.spans)
         groups: dict[tuple[int, ...], int] = {}
         sums: dict[int, RowPairs] = {}
         for added, partners in theirs.items():
@@ -263,18 +307,18 @@ class BucketRun(Generic[Stored]):
             summed = [(c, groups.setdefault(tuple(g), len(groups))) for c, g in fitting.items()]
             collector.collect(summed, partners, sums)
         rows_a = product.rows
-        if product is not self._one:
+        if product is not self.one:
             rows_a = self.arithmetic.summed(rows_a, list(groups))
-        return LastProduct(sign, rows_a, bucket.rows, sums, step.bits)
+        return LastProduct(sign, rows_a, bucket.rows, sums, step.bits, list(groups))
 
     def _passes(self, code: int, tests: dict[int, IntSet]) -> bool:
         value = self.codes.value
         return all(intervals.contains(ok, value(code, place)) for place, ok in tests.items())
 
 
-def _split(codes: list[int], finished: int, staying: int) -> dict[int, _Coded]:
+def _split(codes: list[int], finished: int, staying: int) -> dict[int, CodedRows]:
     """Rows by their finished tallies, each with the code of the tallies that stay open."""
-    found: dict[int, _Coded] = {}
+    found: dict[int, CodedRows] = {}
     for row, code in enumerate(codes):
         found.setdefault(code & finished, []).append((code & staying, row))
     return found

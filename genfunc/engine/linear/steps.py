@@ -23,6 +23,8 @@ class CardShape(NamedTuple):
     multiples: tuple[int, ...]
     """For each zone, how many times its price a copy there adds to the line."""
     kinds_by_price: dict[int, int]
+    classes: list[int]
+    """The classes that its cards come from."""
 
 
 class Span(NamedTuple):

@@ -1,30 +1,29 @@
 """Find how much each card is used, by whichever method costs least.
 
-- Reverse mode (`run.usage`) gives every class at once, but keeps all the polynomials of a count by
-  variable elimination.
+- Reverse mode gives every class at once, in a few times the work of a count. It goes back through
+  variable elimination (`run.usage`), or through bucket elimination with no line (`linear.usage`).
 - Otherwise the classes are taken in sets. A set whose cards differ only in price is divided out of
   one table (`division`). Any class can be counted again with one of its cards set apart. So this
   method takes whatever can be counted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 
 from genfunc import progress, workers
 from genfunc.engine import elimination, solve
 from genfunc.engine.reuse.families import LIGHT_WORK
 from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, repeated
-from genfunc.engine.run.usage import Usage, reverse_mode
+from genfunc.engine.run.usage import PASSES, CardUse, Usage, reverse_mode
 from genfunc.engine.strategy import Offer, admitted, refusal
 from genfunc.errors import LimitError
 from genfunc.limits import Limits
 from genfunc.problem import types as p
 from genfunc.problem.family import set_apart
 
-_CardUse = tuple[int, int, int]
-"""All legal decks, those that hold one card, and its copies in them all."""
 _FEW_CLASSES = 3
 """So few are counted again, since a table for division costs more than a count."""
 
@@ -37,24 +36,39 @@ def usage(problem: p.Problem, limits: Limits = solve.DEFAULT_LIMITS) -> Usage:
 
 
 def usage_offer(problem: p.Problem, limits: Limits) -> Costed[Usage]:
-    """The cheapest way to find it. Reverse mode is slow to plan where there are many classes."""
+    """The cheapest way to find it. A method is not planned if it cannot beat one that fits."""
     problem = replace(problem, by=(), weighting=p.Weighting.DECKS)
-    least, offers = elimination.least_work(problem), []
-
-    def plan_reverse_mode() -> None:
-        with suppress(LimitError):
-            offers.append(Costed(*reverse_mode(problem, limits)))
-
-    def is_settled(below: float) -> bool:
-        return any(cost.work < below and not refusal(cost, limits) for cost, _ in offers)
-
-    if least < LIGHT_WORK:
-        plan_reverse_mode()
-    if not is_settled(LIGHT_WORK):
-        offers.append(class_by_class(problem, limits))
-    if least >= LIGHT_WORK and not is_settled(3 * least):
-        plan_reverse_mode()
+    methods: list[tuple[float, Callable[[p.Problem, Limits], Costed[Usage] | None]]] = [
+        (PASSES * elimination.least_work(problem), by_variables),
+        (solve.LINEAR.least_work(problem), by_buckets),
+        (LIGHT_WORK, class_by_class),
+    ]
+    offers: list[Costed[Usage]] = []
+    for least, method in sorted(methods, key=itemgetter(0)):
+        if any(cost.work < least and not refusal(cost, limits) for cost, _ in offers):
+            break
+        if offer := method(problem, limits):
+            offers.append(offer)
     return cheapest(offers, limits)
+
+
+def by_variables(problem: p.Problem, limits: Limits) -> Costed[Usage] | None:
+    """Reverse mode through variable elimination."""
+    with suppress(LimitError):
+        return Costed(*reverse_mode(problem, limits))
+    return None
+
+
+def by_buckets(problem: p.Problem, limits: Limits) -> Costed[Usage] | None:
+    """Reverse mode through bucket elimination. The classes that it leaves are counted again."""
+    from genfunc.engine.linear.usage import reverse_offer
+
+    if (offer := reverse_offer(problem, limits)) is None:
+        return None
+    sets = [(offer.groups, Costed(offer.cost, offer.run))]
+    if left := sorted(set(range(len(problem.classes))) - set(offer.groups)):
+        sets.append((left, _recounts(problem, left, offer.recount, limits)))
+    return _gathered(problem, sets)
 
 
 def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
@@ -63,6 +77,9 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
 
     count, counts = count_offer(problem, limits)
     playable = [group for group, cards in enumerate(problem.classes) if cards.max != 0]
+    if not playable:
+        none = (0,) * len(problem.classes)
+        return Costed(count, lambda: Usage(sum(counts().values()), none, none))
     pool = divisible(problem)
     sets, recounted, planned = [], set(playable), count.work
     for groups in pool.alike(playable) if pool else ():
@@ -75,16 +92,23 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
             sets.append((groups, best))
             recounted -= set(groups)
     sets.append((sorted(recounted), _recounts(problem, sorted(recounted), count, limits)))
+    return _gathered(problem, sets)
+
+
+def _gathered(
+    problem: p.Problem, sets: Sequence[tuple[list[int], Costed[list[CardUse]]]]
+) -> Costed[Usage]:
+    """The usage from that of some sets of classes. A class that is in none is never played."""
     cost = in_all([offer.cost for _, offer in sets])
 
     def run() -> Usage:
-        found: dict[int, _CardUse] = {}
+        found: dict[int, CardUse] = {}
         done = 0
         for groups, offer in sets:
             with progress.part(done, cost.work, offer.cost.work):
                 found.update(zip(groups, offer.run(), strict=True))
             done += offer.cost.work
-        decks = found[playable[0]][0] if playable else sum(counts().values())
+        decks, _, _ = next(iter(found.values()))
         uses = [found.get(group, (decks, 0, 0)) for group in range(len(problem.classes))]
         return Usage(decks, tuple([use[1] for use in uses]), tuple([use[2] for use in uses]))
 
@@ -93,12 +117,12 @@ def class_by_class(problem: p.Problem, limits: Limits) -> Costed[Usage]:
 
 def _recounts(
     problem: p.Problem, groups: Sequence[int], count: Offer, limits: Limits
-) -> Costed[list[_CardUse]]:
+) -> Costed[list[CardUse]]:
     run = partial(workers.spread, partial(_recount, problem, limits), groups)
     return Costed(repeated([count], len(groups), problem), run)
 
 
-def _recount(problem: p.Problem, limits: Limits, group: int) -> _CardUse:
+def _recount(problem: p.Problem, limits: Limits, group: int) -> CardUse:
     """Break the count down by the copies of one card."""
     problem, card = set_apart(problem, group)
     copies = p.Copies(tuple([(card, zone, 1) for zone in range(len(problem.zones))]))

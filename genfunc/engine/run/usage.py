@@ -38,6 +38,9 @@ PASSES = 3
 SPARSER = 8
 """If a factor has this many times fewer terms than its product, its adjoint is found key by key."""
 
+CardUse = tuple[int, int, int]
+"""All legal decks, those that hold one card, and its copies in them all."""
+
 
 @dataclass(frozen=True, repr=False)
 class Usage:
