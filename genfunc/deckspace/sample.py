@@ -105,6 +105,6 @@ def _can_be_numbered(problem: Problem, limits: Limits) -> bool:
     from genfunc.engine.run.usage import reverse_mode
 
     try:
-        return refusal(reverse_mode(problem, limits)[0], limits) is None
+        return refusal(reverse_mode(problem, limits, whole_classes=False)[0], limits) is None
     except LimitError:
         return False

@@ -5,7 +5,7 @@ a tally are multiplied in, its rule is tested and its variable is summed out, wh
 polynomials small. This module joins the three phases: it builds and bounds the tallies (`tally/`),
 plans the products (`plan/`), and reads the counts from the evaluated plan (`run/`).
 
-Unranking and usage go backwards through this strategy's steps, so they always use `kept_run`.
+Unranking and usage go backwards through this strategy's steps, so their plans keep every step.
 """
 
 from collections.abc import Iterator
@@ -78,7 +78,7 @@ def _counts(plan: EliminationPlan) -> CountsByKey:
 
 
 def kept_run(problem: Problem, limits: Limits) -> PlanRun | None:
-    """An evaluation that keeps every polynomial, for unranking and usage; None if no deck fits."""
+    """An evaluation that keeps every polynomial, for unranking; None if no deck fits."""
     patient = limits._replace(work=PATIENCE * limits.work)
     plan = planned(replace(problem, by=(), weighting=Weighting.DECKS), keep=True, limits=patient)
     if plan is None:
@@ -103,12 +103,12 @@ def copy_bounds(problem: Problem) -> tuple[int, ...]:
 
 
 def planned(
-    problem: Problem, keep: bool = False, limits: Limits | None = None
+    problem: Problem, keep: bool = False, limits: Limits | None = None, whole_classes: bool = False
 ) -> EliminationPlan | None:
     """The plan, or None if there is plainly no legal deck.
 
     With `keep`, the plan keeps every polynomial, so that it can be gone through backwards. No
-    product is planned that alone passes the `limits` on work.
+    product is planned that alone passes the `limits` on work. `plan_of` explains `whole_classes`.
     """
     if problem.weighting in _SEQUENCES:
         zones, classes = range(len(problem.zones)), range(len(problem.classes))
@@ -119,11 +119,11 @@ def planned(
             bounds = _bounds(problem)
             lengths = _lengths(bounds) if problem.weighting in _SEQUENCES else ()
             most_work = inf if limits is None else limits.work
-            plan = plan_of(bounds, lengths, keep, most_work)
+            plan = plan_of(bounds, lengths, keep, most_work, inf, whole_classes)
             if keep and any(node.unsettled for node in in_order(plan.root)):
                 # A variable that never saturates is longer, but it allows shift-and-add.
                 with suppress(PlanTooLarge):
-                    plain = plan_of(bounds, lengths, keep, most_work, latest=SHORT)
+                    plain = plan_of(bounds, lengths, keep, most_work, SHORT, whole_classes)
                     return min(plan, plain, key=lambda each: priced(each, _counts).memory)
             return plan
     except NoDeck:

@@ -15,13 +15,15 @@ import pytest
 from genfunc import engine
 from genfunc.engine.elimination import planned
 from genfunc.engine.plan import estimates, orders, steps, variables
-from genfunc.engine.plan.nodes import PlanNode, ProductNode, in_order
+from genfunc.engine.plan.nodes import PlanNode, ProductNode, SeriesNode, in_order
 from genfunc.engine.run import usage as reverse_mode
 from genfunc.engine.run.evaluate import PlanRun
 from genfunc.errors import InputError
 from genfunc.kernels import costs, layouts
 from genfunc.kernels import shift_add as packed_rows
+from genfunc.limits import Limits
 from tests.engine.problems import legal_decks, random_problem, rows
+from tests.engine.test_reuse import uses_in, uses_of
 
 
 @contextmanager
@@ -111,6 +113,21 @@ CHECKS = [check_counts, check_walks, check_estimates]
 def test_random_problems(check, batch):
     for seed in range(50 * batch, 50 * batch + 50):
         check(seed)
+
+
+def check_usage_of_whole_classes(seed):
+    """Whether a class was made by recurrence. Its usage must be that of enumeration."""
+    problem, most = random_problem(Random(seed), most_decks=250, weighted=False)
+    problem = replace(problem, by=())
+    with whimsical(seed):
+        plan = planned(problem, keep=True, whole_classes=True)
+        found = reverse_mode.reverse_mode(problem, Limits())[1]()
+    assert uses_in(found) == uses_of(problem, most), seed
+    return plan is not None and any(isinstance(node, SeriesNode) for node in in_order(plan.root))
+
+
+def test_usage_divides_a_card_out_of_a_whole_class():
+    assert sum(map(check_usage_of_whole_classes, range(150))) > 25
 
 
 @pytest.mark.parametrize("keep", [False, True])

@@ -139,6 +139,8 @@ class SeriesNode(PlanNode):
     """The numbers of steps that are kept."""
     exponents: dict[int, int] | None
     """The series over x^least as ∏ (1 − x^d)^e, if it has that form; else it has one type."""
+    twins: list[CardType]
+    """In a plan that is kept, it has one type, and these are as for a `CardNode`."""
 
 
 class PowerNode(PlanNode):

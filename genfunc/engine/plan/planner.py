@@ -53,19 +53,22 @@ def plan_of(
     keep: bool = False,
     most_work: float = inf,
     latest: float = inf,
+    whole_classes: bool = False,
 ) -> EliminationPlan:
     """Plan the count for cards that all have a cap.
 
     Raises NoDeck if some step is seen to be empty. It may raise PlanTooLarge if a part is past
-    `most_work`. No variable saturates at a value above `latest`.
+    `most_work`. No variable saturates at a value above `latest`. With `keep`, a class is made
+    from single cards, as unranking needs, unless `whole_classes` allows a recurrence for it.
     """
     variables, weighting = variables_of(bounds, latest), bounds.network.problem.weighting
     twins, types = twins_among(card_types(bounds, variables))
     scale_bits = _factorial_bits(lengths) if weighting in SCALED else 0.0
     most_copies = bounds.most([(copy, 1) for copy in bounds.caps])
+    settings = keep, whole_classes, weighting, most_work
     if len(types) >= ALIKE and most_work < inf:
-        _Planner(Estimator(most_copies, scale_bits), keep, weighting, most_work).probe(types)
-    planner = _Planner(Estimator(most_copies, scale_bits), keep, weighting, most_work)
+        _Planner(Estimator(most_copies, scale_bits), *settings).probe(types)
+    planner = _Planner(Estimator(most_copies, scale_bits), *settings)
     nodes = planner.classes([[cards] for cards in types])
     for each in twins:
         nodes += planner.equal_groups(each)
@@ -76,9 +79,15 @@ def plan_of(
 
 class _Planner:
     def __init__(
-        self, estimator: Estimator, keep: bool, weighting: Weighting, most_work: float
+        self,
+        estimator: Estimator,
+        keep: bool,
+        whole_classes: bool,
+        weighting: Weighting,
+        most_work: float,
     ) -> None:
         self.steps, self.weighting = NodeBuilder(estimator, keep, most_work), weighting
+        self.whole_classes = whole_classes
         self._widths: dict[Variable, float] = {}
 
     def probe(self, types: list[CardType]) -> None:
@@ -96,9 +105,11 @@ class _Planner:
         lines: dict[object, tuple[leaves.SeriesLine, dict[CardType, int]]] = {}
         for twins in types:
             cards = twins[0]
-            line = None if self.steps.keep else cards.line()
+            line = cards.line()
             if line is None or not cards.terms:
                 nodes.append(self._power(twins))
+            elif self.steps.keep:
+                nodes.append(self._kept_class(twins, line))
             elif leaves.euler_exponents(cards, self.weighting) is None:
                 nodes.append(self._series_node({cards: 1}, line))
             else:
@@ -107,6 +118,17 @@ class _Planner:
                 key = (tuple(line[0].items()), tuple(line[1].items()))
                 lines.setdefault(key, (line, {}))[1][cards] = steps
         return nodes + [self._parallel(alike, line) for line, alike in lines.values()]
+
+    def _kept_class(self, twins: list[CardType], line: leaves.SeriesLine) -> PlanNode:
+        """A series of its own for one type, where usage can divide a card out of that."""
+        cards = twins[0]
+        if self.whole_classes and cards.kinds > 1 and leaves.euler_exponents(cards, self.weighting):
+            series = leaves.series({cards: 1}, line, self.weighting, self.steps.estimator)
+            series.twins = twins
+            if series.spent < costs.WORTH_PLANNING:
+                return self.steps.eliminate(series)
+            return self._cheaper(self.steps.eliminate(series), [self._power(twins)])
+        return self._power(twins)
 
     def _parallel(self, types: dict[CardType, int], line: leaves.SeriesLine) -> PlanNode:
         """Classes along one line, as coins are: one recurrence, or one for each value."""

@@ -8,7 +8,7 @@ A key is the tuple of one term's exponents. The functions on single keys say whi
 copies, a product or an elimination leads to, and `unrank` and `usage` retrace the run with them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice, product
 from math import prod
 from operator import add
@@ -30,6 +30,12 @@ from genfunc.problem import intervals
 def card_key(node: nodes.CardNode, copies: CardCopies) -> Exponents:
     """The exponents of one option of a card, before they settle."""
     return tuple([node.cards.terms[variable].at(copies, variable) for variable in node.variables])
+
+
+def series_key(node: nodes.SeriesNode) -> Callable[[int], Exponents]:
+    """The exponents of so many steps along a series, before they settle."""
+    steps = [((node.direction or {}).get(v, 0), node.marks.get(v, 0)) for v in node.variables]
+    return lambda n: tuple([n * weight + (mark if n else 0) for weight, mark in steps])
 
 
 class PlanRun:
@@ -101,13 +107,9 @@ class PlanRun:
         if direction == [1] and node.exponents is not None and node.axes[0].plain:
             cells = [value for _, value in self._series(node)]
             return Poly(1, Grid((node.first,), (len(cells),), cells))
-        steps = list(zip(direction, [node.marks.get(v, 0) for v in node.variables], strict=True))
-        terms = poly.collected(
-            (tuple([n * weight + (mark if n else 0) for weight, mark in steps]), value)
-            for n, value in self._series(node)
-            if value
-        )
-        return Poly(len(steps), poly.settled(terms, node.axes))
+        key = series_key(node)
+        terms = poly.collected((key(n), value) for n, value in self._series(node) if value)
+        return Poly(len(direction), poly.settled(terms, node.axes))
 
     def _series(self, node: nodes.SeriesNode) -> Iterable[tuple[int, Big]]:
         """(steps, ways) for each number of steps that the node keeps."""

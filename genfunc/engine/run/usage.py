@@ -30,6 +30,7 @@ from genfunc.kernels.integers import divexact
 from genfunc.kernels.kronecker import Implied, multiply
 from genfunc.kernels.layouts import measured_layout
 from genfunc.kernels.poly import Axis, Big, Exponents, Poly, Terms, grouped, picker, widener
+from genfunc.kernels.recurrence import euler_product
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
@@ -51,9 +52,14 @@ class Usage:
     copies: tuple[int, ...]
 
 
-def reverse_mode(problem: Problem, limits: Limits) -> tuple[Offer, Callable[[], Usage]]:
-    """The cost of finding each card's usage, and the function that finds it."""
-    plan = planned(problem, keep=True, limits=limits)
+def reverse_mode(
+    problem: Problem, limits: Limits, whole_classes: bool = True
+) -> tuple[Offer, Callable[[], Usage]]:
+    """The cost of finding each card's usage, and the function that finds it.
+
+    Without `whole_classes`, the plan is the one that unranking uses.
+    """
+    plan = planned(problem, keep=True, limits=limits, whole_classes=whole_classes)
     forwards = NO_DECKS if plan is None else priced(plan, lambda _: {})
     return forwards._replace(work=PASSES * forwards.work), partial(_usage, problem, plan)
 
@@ -71,8 +77,12 @@ def _usage(problem: Problem, plan: EliminationPlan | None) -> Usage:
             total = adjoints.setdefault(child, {})
             for key, value in part.items():
                 total[key] = total.get(key, 0) + value
-        if isinstance(node, nodes.CardNode):
-            decks, played = _card_use(node, adjoint)
+        if isinstance(node, nodes.CardNode | nodes.SeriesNode):
+            decks, played = (
+                _card_use(node, adjoint)
+                if isinstance(node, nodes.CardNode)
+                else _class_use(node, adjoint)
+            )
             for member in [member for cards in node.twins for member in cards.members]:
                 holding[member], copies[member] = decks, played
         progress.report(done, len(order))
@@ -88,6 +98,21 @@ def _card_use(node: nodes.CardNode, adjoint: Terms) -> tuple[int, int]:
             decks, played = decks + adjoint[key], played + adjoint[key] * sum(copies)
     cards = node.cards.kinds * len(node.twins)
     return int(decks // cards), int(played // cards)
+
+
+def _class_use(node: nodes.SeriesNode, adjoint: Terms) -> tuple[int, int]:
+    """The same from the series of a whole class, and from that of the class less one card."""
+    (cards,) = node.types
+    exponents, degree, key = node.exponents or {}, node.last - node.least, evaluate.series_key(node)
+    fewer = {d: e - e // cards.kinds for d, e in exponents.items()}
+    rows = zip(euler_product(exponents, degree), euler_product(fewer, degree), strict=True)
+    decks = played = 0
+    for n, (every, without) in enumerate(rows, node.least):
+        settled = evaluate.settled_key(key(n), node.axes)
+        if n >= node.first and settled in adjoint:
+            decks += adjoint[settled] * (every if node.least else every - without)
+            played += adjoint[settled] * every * n
+    return int(decks // len(node.twins)), int(played // (cards.kinds * len(node.twins)))
 
 
 def _passed_down(node: nodes.PlanNode, adjoint: Terms, run: PlanRun) -> list[Terms]:
