@@ -184,6 +184,15 @@ def test_usage_needs_no_long_row():
     assert {row.values for row in shares.rows} == {(Fraction(n, n + 2), Fraction(n, 3))}
 
 
+def test_a_recount_is_priced_by_the_copies_that_its_card_may_have():
+    size = p.Rule("size", p.Compare(p.Copies(((0, 0, 1), (1, 0, 1))), "=", 10_000))
+    problem = p.Problem(("deck",), (p.CardClass(30_000, max=4), p.CardClass(12)), (size,))
+    recounts, buckets = (m(problem, Limits()) for m in (usage.class_by_class, usage.by_buckets))
+    assert recounts.cost.work > 10 * buckets.cost.work
+    found = usage.usage(problem)
+    assert 30_000 * found.copies[0] + 12 * found.copies[1] == 10_000 * found.count
+
+
 if __name__ == "__main__":
     for name, check in CHECKS.items():
         print(name, sum(map(check, range(int(sys.argv[1]), int(sys.argv[2])))), "agree")

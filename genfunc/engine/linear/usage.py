@@ -8,7 +8,7 @@ against the adjoint once, for all the cards of the bucket and all the paths that
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from operator import add, mul
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from genfunc.engine.linear.offers import offer_of, plan_without, possible_line
 from genfunc.engine.linear.planner import PricedPlan
-from genfunc.engine.linear.pricing import series_of
+from genfunc.engine.linear.pricing import StepCost, series_of
 from genfunc.engine.linear.reading import LinearReading, linear_reading
 from genfunc.engine.linear.run import BucketRun, CodedRows, CodedTable, PairCollector
 from genfunc.engine.linear.steps import Bucket, BucketNode, BucketStep, Fork, LinearPlan, steps_of
@@ -67,16 +67,28 @@ def reversed_plan(reading: LinearReading, priced: PricedPlan) -> ReverseOffer:
     plan, count = priced.plan, offer_of(reading, priced)
     parts = Counter(group for shape in plan.shapes for group in shape.classes)
     groups = [group for group in range(len(reading.problem.classes)) if parts[group] < 2]
-    work, held = PASSES * float(count.work), dict[Bucket, float]()
+    work, rows = PASSES * float(count.work), dict[Bucket, float]()
     for step, cost in zip(steps_of(plan.root), priced.costs, strict=True):
+        rows[step.bucket] = cost.rows
         if step.series:  # Each different factor takes up to three more series.
             factors = series_of(plan.shapes, step.bucket, plan.weighting) or {}
             work += 3 * len(factors) * step.work
-        held[step.bucket] = max(held.get(step.bucket, 0), cost.memory)
-    # A path holds its steps' tables and pairs until it comes back, and a bucket until its last use.
-    memory = count.memory + sum(held.values())
+    # A bucket that several paths use keeps all its rows, with their codes.
+    shared = [
+        rows[bucket] * (2 * costs.ROW_BYTES + bucket.bits / 8)
+        for bucket, uses in Counter(step.bucket for step in steps_of(plan.root)).items()
+        if uses > 1
+    ]
+    memory = count.memory + sum(shared) + _path_memory(plan.root, iter(priced.costs))
     total = count._replace(work=int(costs.clamp(work)), memory=int(costs.clamp(memory)))
     return ReverseOffer(groups, total, partial(_uses, reading, plan, groups), count)
+
+
+def _path_memory(node: BucketNode | None, step_costs: Iterator[StepCost]) -> float:
+    """The most that one path holds, since its steps keep their tables until it comes back."""
+    if isinstance(node, Fork):
+        return max(_path_memory(node.ignored, step_costs), _path_memory(node.short, step_costs))
+    return 0 if node is None else next(step_costs).memory + _path_memory(node.then, step_costs)
 
 
 def _uses(reading: LinearReading, plan: LinearPlan, groups: list[int]) -> list[CardUse]:

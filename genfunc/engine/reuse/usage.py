@@ -26,6 +26,7 @@ from genfunc.problem.family import set_apart
 
 _FEW_CLASSES = 3
 """So few are counted again, since a table for division costs more than a count."""
+_FEW_COPIES = 8
 
 
 def usage(problem: p.Problem, limits: Limits = solve.DEFAULT_LIMITS) -> Usage:
@@ -118,15 +119,27 @@ def _gathered(
 def _recounts(
     problem: p.Problem, groups: Sequence[int], count: Offer, limits: Limits
 ) -> Costed[list[CardUse]]:
-    run = partial(workers.spread, partial(_recount, problem, limits), groups)
-    return Costed(repeated([count], len(groups), problem), run)
+    """Each costs about a count, but far more if the breakdown has a row for each of many copies."""
+    many = [g for g in groups if (cap := problem.classes[g].max) is None or cap > _FEW_COPIES]
+    costs = [repeated([count], len(groups) - len(many), problem)]
+    if many:
+        if len(groups) * count.work <= limits.work:  # Otherwise it is refused without a plan.
+            with suppress(LimitError):  # That recount is then refused when its turn comes.
+                count = count_offer(_by_copies(problem, many[0]), limits).cost
+        costs.append(repeated([count], len(many), problem))
+    return Costed(
+        in_all(costs), partial(workers.spread, partial(_recount, problem, limits), groups)
+    )
+
+
+def _by_copies(problem: p.Problem, group: int) -> p.Problem:
+    """The problem broken down by the copies of one card."""
+    problem, card = set_apart(problem, group)
+    copies = p.Copies(tuple([(card, zone, 1) for zone in range(len(problem.zones))]))
+    return replace(problem, by=(p.Breakdown("one card's copies", copies),))
 
 
 def _recount(problem: p.Problem, limits: Limits, group: int) -> CardUse:
-    """Break the count down by the copies of one card."""
-    problem, card = set_apart(problem, group)
-    copies = p.Copies(tuple([(card, zone, 1) for zone in range(len(problem.zones))]))
-    by = (p.Breakdown("one card's copies", copies),)
-    rows = solve.breakdown(replace(problem, by=by), limits)
+    rows = solve.breakdown(_by_copies(problem, group), limits)
     decks = sum(rows.values())
     return decks, decks - rows.get((0,), 0), sum([int(n) * count for (n,), count in rows.items()])
