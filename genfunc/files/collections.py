@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from genfunc import values
 from genfunc.content import InputFile
-from genfunc.errors import GenfuncError, InputError, note, raise_together
+from genfunc.errors import GenfuncError, InputError, note, raise_together, warn
 from genfunc.files.names import names_of
 from genfunc.files.pools import sheets
 from genfunc.files.pools.cells import Spreadsheet
@@ -35,15 +35,16 @@ _PRINTING = (
     ("card_number", "collector_number", "number"),
 )
 _YES, _NO = ("true", "yes", "y", "x"), ("false", "no", "n")
-_WISH_LIST = r"(?:.* )?(?:wish|want|buy|shopping)[ _-]?list\b.*|wish(?:es)?|want(?:s|ed)?|to buy"
+_WISH_LIST = "(?:wish|want|buy|shopping)[ _-]?list|wunschliste"
+"""A cell that marks its row as a wish, in any column but the name."""
+_WISH = rf"(?:.* )?(?:{_WISH_LIST})\b.*|wish(?:es)?|(?:want|need)(?:s|ed)?|to buy|missing|ordered"
+_WISHED, _OWNED = ("wishlist", "wish_list", "wish", "want", "wanted"), ("owned", "own", "have")
 _WISHES = {
-    "binder_type": f"list|{_WISH_LIST}",
-    **dict.fromkeys(("binder", "binder_name", "folder", "folder_name", "location"), _WISH_LIST),
-    **dict.fromkeys(
-        ("list", "list_name", "list_type", "section", "category", "status"), _WISH_LIST
-    ),
-    **dict.fromkeys(("wishlist", "wish_list", "wish", "want", "wanted"), "|".join(_YES)),
-    "owned": "|".join(_NO),
+    "binder_type": f"list|{_WISH}",
+    **dict.fromkeys(("binder", "binder_name", "folder", "folder_name", "location"), _WISH),
+    **dict.fromkeys(("list", "list_name", "list_type", "section", "category", "status"), _WISH),
+    **dict.fromkeys(_WISHED, "|".join(_YES)),
+    **dict.fromkeys(_OWNED, "|".join(_NO)),
 }
 """By column, the cells that mark a row as a wish. ManaBox calls a wish list just a `list`."""
 
@@ -112,7 +113,7 @@ def _added_up(
             f"{columns.label}: both `{quantity}` and `{other}` could be the copies owned. "
             "Rename or remove one of the columns."
         )
-    wished = _wished_rows(columns)
+    wished = _wished_rows(columns, name_columns)
     spelling: dict[str, str] = {}
     copies: Counter[str] = Counter()
     errors: list[GenfuncError] = []
@@ -138,18 +139,26 @@ def _is_yes_or_no(cells: Texts | None) -> bool:
     return cells is not None and {normalize(cell or "") for cell in set(cells)} <= {*_YES, *_NO, ""}
 
 
-def _wished_rows(columns: Columns) -> set[int]:
+def _wished_rows(columns: Columns, name_columns: tuple[str, ...]) -> set[int]:
     """The rows that list cards which the player wants, and does not have."""
     wished: set[int] = set()
-    for name, pattern in _WISHES.items():
-        cells = columns.texts(name) or ()
-        marks = {cell for cell in set(cells) if cell and re.fullmatch(pattern, normalize(cell))}
+    for name in columns.names():
+        cells = [cell or "" for cell in columns.texts(name) or () if name not in name_columns]
+        pattern = re.compile(_WISHES.get(name, _WISH_LIST), re.IGNORECASE)
+        marks = set(filter(pattern.fullmatch, set(cells)))
+        if name in _OWNED and any(cells) and _is_yes_or_no(cells) and not marks:
+            marks = {""}  # Only the cards that are owned are ticked.
         if rows := {row for row, cell in enumerate(cells) if cell in marks} - wished:
             note(
                 f"{columns.label}: left out {counted(len(rows), 'row')} of cards that are not "
                 f"owned, whose `{name}` is {shown_few(sorted(marks), 3)}."
             )
             wished |= rows
+        if name in _WISHED and "1" in cells:
+            warn(
+                f"{columns.place(cells.index('1'))}: took the copies as owned, and the 1 under "
+                f"`{name}` as one more that is wanted. If they are not owned, write yes there."
+            )
     return wished
 
 

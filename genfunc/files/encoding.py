@@ -10,7 +10,8 @@ words lie outside ASCII.
 import codecs
 import re
 
-from genfunc.errors import InputError, note
+from genfunc.errors import InputError, note, warn
+from genfunc.values import shown
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -35,7 +36,7 @@ _NOT_TEXT = (
 
 
 def decode(data: bytes, label: str) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32, or else from a legacy code page, which a note names.
+    """Text from UTF-8, UTF-16 or UTF-32, or else from a legacy code page, which is named.
 
     >>> decode("2 Élan".encode("utf-16-be"), "deck.txt")
     '2 Élan'
@@ -78,13 +79,17 @@ def _holds_utf8(data: bytes) -> bool:
 
 
 def _legacy(data: bytes, label: str) -> str:
-    """Windows-1252, unless whole words lie outside ASCII, as they do in other scripts."""
-    encoding = "windows-1252"
-    if re.search(rb"[\xa1-\xb6\xb8-\xff]{4}", data):
+    """Windows-1252, unless whole words lie outside ASCII, as they do in other scripts.
+
+    The guess at another code page is often wrong for a short file, so it is a warning. Either
+    remark quotes a line as it was read, since only the user can tell whether it is garbled.
+    """
+    encoding, say = "windows-1252", note
+    if re.search(rb"[\xa1-\xb6\xb8-\xff]{3}", data):
         from charset_normalizer import from_bytes
 
         guess = from_bytes(data).best()
-        encoding = guess.encoding if guess else encoding
+        encoding, say = guess.encoding if guess else encoding, warn
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -93,5 +98,10 @@ def _legacy(data: bytes, label: str) -> str:
             f"{label}, line {line}: the encoding is neither UTF-8, UTF-16 nor Windows-1252. "
             "Save the file as UTF-8."
         ) from None
-    note(f"{label} is not UTF-8, so it was read as {encoding}.")
+    rows = enumerate(text.split("\n"), 1)
+    line, sample = next(((at, row) for at, row in rows if not row.isascii()), (1, text))
+    say(
+        f"{label} is not UTF-8, so it was read as {encoding}. Line {line} then reads "
+        f"{shown(sample.strip())}. If that is garbled, save the file as UTF-8."
+    )
     return text

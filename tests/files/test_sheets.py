@@ -67,6 +67,12 @@ def test_a_collections_total_is_no_card():
         (["W, U", "W", "U"], ("W", "U")),
         (["B,G", "W,U", "W"], ("B", "G")),
         (["W/U", "W", "U"], ("W", "U")),
+        (["W U", "W", "U"], ("W", "U")),
+        (["B G R", "W U", "W", "U"], ("B", "G", "R")),
+        (["W + U", "W", "U"], ("W", "U")),
+        (["Red & Blue", "Red", "Blue"], ("Red", "Blue")),
+        (["R&D", "HQ"], "R&D"),
+        (["+1/+1", "W", "U"], "+1/+1"),
         (["First strike, Flying", "Flying;Haste"], ("First strike", "Flying")),
         (["Vell, Mayor", "Vell, Smith"], "Vell, Mayor"),
         (
@@ -79,6 +85,21 @@ def test_a_collections_total_is_no_card():
 def test_a_cell_is_a_list_if_its_column_shows_it(cells, first):
     text = "name,x\n" + "".join(f'C{i},"{cell}"\n' for i, cell in enumerate(cells))
     assert read_pool(gf.Content(text))[0].attributes["x"] == first
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_warned"),
+    [
+        (["WU", "W", "U"], True),
+        (["Fire Water", "Fire", "Water"], True),
+        (["Super Rare", "Rare"], False),
+        (["UR", "SR", "PR", "U", "R"], False),
+    ],
+)
+def test_values_that_are_run_together_stay_one_with_a_warning(cells, is_warned, warned):
+    text = "name,x\n" + "".join(f"C{i},{cell}\n" for i, cell in enumerate(cells))
+    assert read_pool(gf.Content(text))[0].attributes["x"] == cells[0]
+    assert ["row 2, column 'x'" in str(each) for each in warned] == [True] * is_warned
 
 
 @pytest.mark.parametrize("cells", [("1", "0", "0"), ("Yes", "no", "No"), ("TRUE", "0", "false")])
@@ -103,8 +124,16 @@ def test_ones_and_zeros_stay_numbers_too():
         ("Status", "have", "Wanted"),
         ("Wishlist", "FALSE", "TRUE"),
         ("Owned", "yes", "no"),
+        ("Own", "x", ""),
+        ("Status", "owned", "ordered"),
+        ("Notes", "came off my wishlist", "Wish list"),
     ],
 )
 def test_wishes_are_not_owned(column, owned, wished):
     text = f"Name,Quantity,{column}\nFox,2,{owned}\nFox,1,{wished}\nOwl,,{wished}"
     assert read_collection(gf.Content(text)) == {"Fox": 2}
+
+
+def test_a_wish_of_one_copy_is_pointed_out(warned):
+    assert read_collection(gf.Content("Name,Count,Want\nFox,2,0\nOwl,1,1")) == {"Fox": 2, "Owl": 1}
+    assert "row 3" in str(warned[0])

@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+from genfunc.errors import warn
 from genfunc.files.pools.columns import Columns, PoolColumn, Texts
 from genfunc.numerals import split_grouped
 from genfunc.values import Doubt, Number, Value, exact, number_text, shown
@@ -20,6 +21,13 @@ _TRUTHS = {
     **{"1": True, "0": False},
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), False),
 }
+_LOOSE_SEPARATORS = (
+    (",", any),
+    ("/", all),
+    (r"(?<=\w) ?[+&] ?(?=\w)", all),
+    (r"(?<=\b[A-Z]) (?=[A-Z]\b)", all),
+)
+"""What may divide a list, and whether any or all of one cell's parts must also stand alone."""
 _ELEMENT_WORDS = 3
 _SHORT = 18
 """Plain digits shorter than this go straight to `int`, the common and quick case."""
@@ -113,7 +121,14 @@ class Spreadsheet(Columns):
             numbers |= {text: text for text in padded}
         plain = {text: text for text in rows if text not in numbers and text not in lists}
         alone = {*rows, *(element for each in lists.values() for element in each)}
-        return {**plain, **_loose_lists(plain, alone), **numbers, **lists}
+        lists |= _loose_lists(plain, alone)
+        if joined := _run_together((text for text in plain if text not in lists), alone):
+            text, parts = joined
+            warn(
+                f"{self.cell_place(rows[text], name)}: took {shown(text)} as one value, though the "
+                f"column also has its parts alone. For a list, write {shown(';'.join(parts))}."
+            )
+        return {**plain, **numbers, **lists}
 
     def _numbers(self, name: str, rows: dict[str, int]) -> dict[str, Value]:
         """The value of each cell that looks like a number, or a `Doubt` if it is ambiguous."""
@@ -178,12 +193,30 @@ def _loose_lists(texts: Iterable[str], alone: set[str]) -> dict[str, tuple[str, 
     {'W, U': ('W', 'U'), 'U/W': ('U', 'W')}
     """
     lists: dict[str, tuple[str, ...]] = {}
-    for separator, enough in ((",", any), ("/", all)):
-        split = {text: split_list(text, separator) for text in texts if separator in text}
-        split = {text: parts for text, parts in split.items() if all(map(_is_element, parts))}
+    for separator, enough in _LOOSE_SEPARATORS:
+        split = {text: split_list(text, separator) for text in texts if re.search(separator, text)}
+        split = {
+            text: parts
+            for text, parts in split.items()
+            if parts and all(map(_is_element, parts)) and text.lower() != "n/a"
+        }
         if any(enough(part in alone for part in parts) for parts in split.values()):
-            lists |= {text: parts for text, parts in split.items() if text.lower() != "n/a"}
+            lists |= split
     return lists
+
+
+def _run_together(texts: Iterable[str], alone: set[str]) -> tuple[str, Sequence[str]] | None:
+    """A cell such as `WU` or `Fire Water` and its parts, if most such are made of other cells.
+
+    It stays one value, since `UR` and `Artifact Creature` look just the same.
+    """
+    split = {
+        text: text.split() if " " in text else list(text)
+        for text in texts
+        if " " in text or (text.isupper() and len(set(text)) == len(text) > 1)
+    }
+    made = [(text, parts) for text, parts in split.items() if alone.issuperset(parts)]
+    return made[0] if made and 2 * len(made) >= len(split) else None
 
 
 def _is_element(text: str) -> bool:
