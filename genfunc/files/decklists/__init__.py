@@ -4,8 +4,8 @@ Every line is a card, a heading or known decoration, on evidence. Doubt is an er
 that names the line. A list takes three steps:
 
 1. `detect` picks the reader of its family, which says what each line is in an `account`.
-2. `placing` decides which zone each section is in. `boundary` weighs the sizes for it, and `totals`
-   holds the result to the numbers that the list states.
+2. `placing` decides which zone each section is in. `boundary` weighs the sizes for it. `checks`
+   holds the result to the numbers that the list states, and looks for lines that are no cards.
 3. `builder` spells each card one way and adds up the copies.
 
 | Reader | Family |

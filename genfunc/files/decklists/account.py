@@ -58,20 +58,14 @@ class Account:
         self.totals: list[tuple[DeckLine, int]] = []
         self.ignored: list[DeckLine] = []
         self.doubts: list[tuple[DeckLine, str]] = []
-        """Warnings that are given only if the main deck turns out to have an unusual size."""
         self.habits: set[str] = set()
         """The doubtful printings that this list's cards are known to have."""
         self._errors: list[GenfuncError] = []
         self._after_gap = True
 
-    def heading(self, heading: Heading, line: DeckLine) -> None:
+    def heading(self, heading: Heading, line: DeckLine, *, is_nested: bool = True) -> None:
         """Start a section."""
-        self.sections.append(ListSection(heading, line))
-        self._after_gap = False
-
-    def pile(self, heading: Heading, line: DeckLine) -> None:
-        """Start a section that the file's structure shows to be inside no other."""
-        self.sections.append(ListSection(heading, line, is_nested=False))
+        self.sections.append(ListSection(heading, line, is_nested=is_nested))
         self._after_gap = False
 
     def gap(self) -> None:
@@ -103,6 +97,10 @@ class Account:
         """Say how a doubtful line was read."""
         warn(f"{self.place(line)}: {message}")
 
+    def doubt(self, line: DeckLine, message: str) -> None:
+        """Warn only if the main deck turns out to have an unusual size."""
+        self.doubts.append((line, message))
+
     def fail(self, line: DeckLine, message: str) -> None:
         """Record an error, to be raised with the others."""
         self._errors.append(InputError(f"{self.place(line)}: {message}"))
@@ -127,6 +125,6 @@ def listing_lines(lines: Sequence[DeckLine]) -> str:
     """The first few lines, for a message that starts with the place of the first."""
     later = [
         shown(text) if number == lines[0].number else f"{shown(text)} (line {number})"
-        for number, text, _ in lines[1:]
+        for number, text, *_ in lines[1:]
     ]
     return first_few([shown(lines[0].text), *later], 8)

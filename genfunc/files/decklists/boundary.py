@@ -13,7 +13,7 @@ from genfunc.text import counted
 
 MOST_PICKED = 2
 """How many cards may stand apart from a deck as its commanders."""
-_LIMITED, _CONSTRUCTED = 40, 60
+LIMITED, _CONSTRUCTED = 40, 60
 """The smallest decks that MTGO exports."""
 
 
@@ -90,13 +90,11 @@ def _second_block(first: ListSection, second: ListSection, account: Account) -> 
     if any(card.readings[-1].name in names for card in second.cards):
         return True, is_small
     if is_small:
-        is_sure = first.copies >= _CONSTRUCTED or (
-            is_usual(first.copies) and not _has_lands(second)
-        )
-        return second.copies <= first.copies, is_sure
+        is_deck = is_usual(first.copies) and not _has_lands(second)
+        return second.copies <= first.copies, is_deck or first.copies >= _CONSTRUCTED
     # The sideboard of a limited deck is all the cards that are left over, and may hold lands too.
     is_deck = is_usual(first.copies) and _has_lands(first)
-    return first.copies >= _LIMITED and (is_deck or not _has_lands(second)), False
+    return first.copies >= LIMITED and (is_deck or not _has_lands(second)), False
 
 
 def _has_lands(block: ListSection) -> bool:

@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from genfunc.errors import InputError, note
-from genfunc.files.decklists.account import Account, ListedCard, listing, listing_lines
+from genfunc.errors import InputError
+from genfunc.files.decklists.account import NO_LINE, Account, ListedCard, listing, listing_lines
 from genfunc.files.decklists.boundary import MOST_PICKED
+from genfunc.files.decklists.checks import check_list
 from genfunc.files.decklists.decorations import CardReading, likeliest
 from genfunc.files.decklists.lines import DeckLine
 from genfunc.files.decklists.placing import Placement
-from genfunc.files.decklists.totals import check_totals
 from genfunc.files.decklists.words import is_word, meaning
 from genfunc.files.names import loose
 from genfunc.model import Decklist
@@ -30,7 +30,7 @@ def build_decklist(account: Account) -> Decklist:
         builder.pick(choice, card)
     left_out = []
     placement = Placement(account)
-    check_totals(placement)
+    check_list(placement)
     for card, home, tag in placement.cards():
         if home.role == "pick":
             builder.pick(home.name, card)
@@ -41,7 +41,7 @@ def build_decklist(account: Account) -> Decklist:
             builder.add(home.name, card, tag)
     account.raise_errors()
     if left_out:
-        note(f"{account.origin}: left out as not in the deck: {listing(left_out)}.")
+        account.note(NO_LINE, f"left out as not in the deck: {listing(left_out)}.")
     for section in account.sections:
         if section.heading and section.heading.role == "pile" and section.cards:
             account.note(section.line, f"took {shown(section.line.text)} as a pile of its own.")
@@ -56,15 +56,13 @@ def build_main_deck(account: Account) -> Decklist:
         for card in section.cards:
             builder.add(account.glossary.main, card, "")
     account.raise_errors()
+    for line, message in account.doubts:
+        account.warn(line, message)
     return builder.finish()
 
 
-def _is_barer(reading: CardReading, other: CardReading) -> bool:
-    return reading.name != other.name and reading.name in other.name
-
-
 def _stem(name: str) -> str:
-    return loose(_TRAILER.sub("", name))
+    return loose(_TRAILER.sub("", name)).removeprefix("foil ")
 
 
 def _twins(account: Account) -> dict[str, list[ListedCard]]:
@@ -76,7 +74,8 @@ def _twins(account: Account) -> dict[str, list[ListedCard]]:
                 continue
             likely = likeliest(card.readings, account.habits)
             later = card.readings[card.readings.index(likely) :]
-            bare = next((each for each in later[1:] if _is_barer(each, likely)), likely)
+            barer = (r for r in later if r.name != likely.name and r.name in likely.name)
+            bare = next(barer, likely)
             is_variant = bare is not likely and any(is_word(p, "variants") for p in bare.printing)
             if not is_variant and not any(account.glossary.knows(r.name) for r in card.readings):
                 alike[_stem(bare.name)].setdefault(loose(likely.name), card)
@@ -180,10 +179,8 @@ class _DecklistBuilder:
         cards = self.zones[side]
         if choice not in self.picks and 0 < len(cards) == cards.total() <= MOST_PICKED:
             names = self.picks[choice] = [self.spellings[key] for key in self.zones.pop(side)]
-            note(
-                f"{self.account.origin}: took {listing(names)}, alone in the sideboard, "
-                f"as the {choice}."
-            )
+            message = f"took {listing(names)}, alone in the sideboard, as the {choice}."
+            self.account.note(NO_LINE, message)
 
     def _pick_from_main(self) -> None:
         """Some clients list a card that `--set` picks with the rest, though it is kept apart."""
@@ -200,10 +197,8 @@ class _DecklistBuilder:
             for name in map(names.spelling, matches):
                 if main.get(name) == 1:
                     del main[name]
-                    note(
-                        f"{self.account.origin}: took the list's {shown(name)} "
-                        f"as the {choice} itself."
-                    )
+                    message = f"took the list's {shown(name)} as the {choice} itself."
+                    self.account.note(NO_LINE, message)
 
 
 def _by_number(lines: Iterable[DeckLine]) -> dict[int, str]:

@@ -14,12 +14,13 @@ from genfunc.files.decklists.boundary import is_usual
 from genfunc.files.decklists.decorations import readings
 from genfunc.files.decklists.glossary import Glossary
 from genfunc.files.decklists.headings import FRAME, Heading, heading_named, role_of, split_heading
-from genfunc.files.decklists.lines import DeckLine
+from genfunc.files.decklists.lines import SIDE_PREFIX, DeckLine
 from genfunc.files.decklists.words import words
 from genfunc.values import shown
 
 _LONGEST_SECTION = 100
 _SOME_SIGNS, _MANY_SIGNS = 3, 4
+_PLAIN = "[0-9]+ (?![-–—|] )"
 _COUNT = re.compile(r"([0-9]{1,9})(x?) (?:cards? )?([^\s\"].*)")
 
 
@@ -28,34 +29,24 @@ class _CountedLine:
     """A line that starts with a count, and the signs that it is a heading."""
 
     line: DeckLine
+    count: int
     heading: Heading
     is_known: bool
     """Its words are a heading even with no count."""
-    is_over_card: bool
+    is_named: bool
+    """Its words could sort a deck."""
+    is_large: bool
+    """Its count is more than the copies that most cards may have."""
     is_marked: bool
     """It has a colon, is written unlike the card below it, or is a comment of known words."""
     is_plural: bool
     """Its words are a plural, and unless they are known, the card below it is none."""
+    is_over_set: bool
     is_first: bool
     """It starts a block, or follows the cards of another such heading."""
     last: int | None = None
     """The index of the card at which those below add up to its count, if they do."""
     is_over_several: bool = False
-
-    @property
-    def is_named(self) -> bool:
-        """Whether its words could sort a deck."""
-        return self.heading.role != "unknown"
-
-    @property
-    def is_large(self) -> bool:
-        """Whether its count is more than the copies that most cards may have."""
-        return bool(self.heading.stated and self.heading.stated > words()["playset"])
-
-    @property
-    def is_over_block(self) -> bool:
-        """Whether its count is large, and it is the first line over several cards that add up."""
-        return self.is_large and self.is_first and self.is_over_several
 
     @property
     def signs(self) -> int:
@@ -69,6 +60,8 @@ def counted_headings(
     lines: Sequence[DeckLine], others: Collection[int], account: Account
 ) -> dict[int, Heading]:
     """Such headings by their index. `others` are the indexes of the headings known so far."""
+    # A card of the sideboard ends a section, as its heading would.
+    lines = [DeckLine(0, "Sideboard") if SIDE_PREFIX.match(each.text) else each for each in lines]
     found = {
         at: each
         for at in range(len(lines))
@@ -77,12 +70,10 @@ def counted_headings(
     for at in reversed(found):
         _add_up(at, found, lines, others)
     _drop_inner(found)
-    likely = [at for at, each in found.items() if each.signs >= _MANY_SIGNS]
-    has_parts = bool(others) or any(line.is_gap for line in lines[1:-1])
+    has_parts = any(line.is_gap for line in lines[1:-1]) or bool(others)
     sure = {at for at, each in found.items() if _stands_alone(each, has_parts=has_parts)}
-    large = [at for at, each in found.items() if each.is_over_block]
-    if len({*likely, *large}) > 1:
-        sure.update(likely)
+    if sum(each.signs + each.is_large >= _MANY_SIGNS for each in found.values()) > 1:
+        sure.update(at for at, each in found.items() if each.signs >= _MANY_SIGNS)
     # The list is sorted by such headings, in comments or else in plain lines.
     styles = {lines[at].is_comment for at in sure if found[at].heading.is_tag}
     headings = {}
@@ -90,7 +81,7 @@ def counted_headings(
         if at in sure or (each.line.is_comment in styles and _follows_suit(each)):
             headings[at] = each.heading
         elif not each.line.is_comment:
-            _point_out(each, account)
+            _point_out(each, account, is_sketch=len(lines) <= words()["sketch"])
     return headings
 
 
@@ -106,25 +97,32 @@ def _counted_line(
     word = split_heading(match[3])[0]
     card = readings(below.counted[1])[-1].name if below.counted else ""
     is_known = role_of(word, glossary) is not None
-    has_set = any(each.printing and each.trust == "always" for each in readings(match[3]))
-    if (match[2] or has_set) and not is_known:
+    if (match[2] or _has_set(line)) and not is_known:
         return None
     heading = heading_named(word, glossary, int(match[1]))
     marks = [
         line.text.endswith(":"),
         word.isupper() and sum(map(str.isalpha, word)) > 2 and not card.isupper(),
         line.is_comment and heading.role != "unknown",
-        bool(re.match("[0-9]+ ", line.text)) and not re.match("[0-9]+ ", below.text),
+        bool(re.match(_PLAIN, line.text)) and not re.match(_PLAIN, below.text),
     ]
     return _CountedLine(
         line,
+        int(match[1]),
         heading,
         is_known,
-        is_over_card=bool(card),
+        is_named=heading.role != "unknown",
+        is_large=int(match[1]) > words()["playset"],
         is_marked=bool(card) and any(marks),
         is_plural=word.casefold().endswith("s") and (is_known or not card.endswith("s")),
+        is_over_set=_has_set(below),
         is_first=at == 0 or (at - 1 not in others and lines[at - 1].counted is None),
     )
+
+
+def _has_set(line: DeckLine) -> bool:
+    text = line.counted[1] if line.counted else line.text.strip(FRAME)
+    return any(each.printing and each.trust == "always" for each in readings(text))
 
 
 def _add_up(
@@ -139,18 +137,17 @@ def _add_up(
         return below is not None and (below.is_known or below.signs >= _MANY_SIGNS)
 
     each, total = found[at], 0
-    if not each.is_over_card:
-        return
-    first = at + 2 if lines[at + 1].is_gap and (each.is_named or each.is_marked) else at + 1
+    may_skip = at + 1 < len(lines) and lines[at + 1].is_gap and (each.is_named or each.is_marked)
+    first = at + 2 if may_skip else at + 1
     for index in range(first, first + _LONGEST_SECTION):
         if ends_section(index) or not (counted := lines[index].counted):
             return
         total += counted[0]
-        if total >= (each.heading.stated or 0):
+        if total >= each.count:
             break
     after = found.get(index + 1)
     is_before_another = after and (after.last is not None or after.is_named or after.is_marked)
-    if total == each.heading.stated and (ends_section(index + 1) or is_before_another):
+    if total == each.count and (ends_section(index + 1) or is_before_another):
         each.last, each.is_over_several = index, index > first
 
 
@@ -179,23 +176,22 @@ def _stands_alone(each: _CountedLine, *, has_parts: bool) -> bool:
 
 
 def _follows_suit(each: _CountedLine) -> bool:
-    """Whether a line is a heading where others are. `totals` points out a count that is wrong."""
+    """Whether a line is a heading where others are. `checks` points out a count that is wrong."""
     if each.last is not None:
         return each.is_first or each.signs >= _SOME_SIGNS
-    is_plain = each.is_known and each.is_over_card and not each.line.is_comment
-    return is_plain and (each.is_marked or each.is_plural)
+    return each.is_known and not each.line.is_comment and (each.is_marked or each.is_plural)
 
 
-def _point_out(each: _CountedLine, account: Account) -> None:
+def _point_out(each: _CountedLine, account: Account, *, is_sketch: bool) -> None:
     """Warn of a line that stays a card. With few signs, a deck of the usual size clears it."""
-    message = (
-        f"took {shown(each.line.text)} as cards, not as a heading over those below. "
-        f"A heading is written `{each.heading.name} ({each.heading.stated})`."
-    )
-    is_over_deck = each.is_over_several and is_usual(each.heading.stated or 0)
-    has_colon = each.line.text.endswith(":")
-    is_marked = each.is_marked and (each.is_known or has_colon or each.last is not None)
-    if each.signs >= _MANY_SIGNS or is_marked or is_over_deck:
+    advice = f"A heading is written `{each.heading.name} ({each.count})`."
+    message = f"took {shown(each.line.text)} as cards, not as a heading over those below. {advice}"
+    adds_up, is_over_deck = each.last is not None, each.is_over_several and is_usual(each.count)
+    is_marked = each.is_marked and (each.is_known or each.line.text[-1] == ":" or adds_up)
+    # Over a single card, as in `3 Sites` and `3 Fen`, the sum shows little, so other signs must.
+    is_noun = adds_up and each.is_plural and " " not in each.heading.name
+    is_likely = is_noun or (each.is_over_set and adds_up) or (each.is_known and not is_sketch)
+    if each.signs >= _MANY_SIGNS or is_marked or is_over_deck or (is_noun and each.is_first):
         account.warn(each.line, message)
-    elif each.signs >= _SOME_SIGNS:
-        account.doubts.append((each.line, message))
+    elif each.signs >= _SOME_SIGNS or (is_likely and each.count > 1):
+        account.doubt(each.line, message)

@@ -7,7 +7,7 @@ every way to read the text. The pool chooses among them, or else the habits of t
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from genfunc.files.decklists.lines import QUOTED, unquoted
@@ -16,7 +16,7 @@ from genfunc.files.decklists.words import is_word, shapes, words
 _TAGS = re.compile(r" #(?![0-9]+[a-z]?(?:[ )\]]|$))")
 _COMMANDER = re.compile(r" (?:# ?!Commander\b|\*CMDR\*)", re.IGNORECASE)
 _CATEGORIES = re.compile(r" \[(?!\w+[:#]\S+\])([^][]*)\]$")
-_MARKUP = re.compile(r"\[\[([^][]+)\]\]|\[([^][]+)\]\(http\S+\)|\*\*([^*]+)\*\*|`([^`]+)`")
+_MARKUP = re.compile(r"\[\[([^][]+)\]\]|\[([^][]+)\]\(http\S+\)|\*\*([^*]+)\*\*|`([^`]+)`|《(.+)》")
 
 
 class CardReading(NamedTuple):
@@ -84,14 +84,9 @@ def readings(text: str) -> Readings:
     return (*found, *_energies(found[-1]))
 
 
-@cache
-def _marks() -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(shapes()['marks']['ends'])})$")
-
-
 def _without_mark(reading: CardReading) -> CardReading | None:
     """The reading without its last mark, or without the markup around it."""
-    if mark := _marks().search(reading.name):
+    if mark := re.search(f"(?:{'|'.join(shapes()['marks']['ends'])})$", reading.name):
         categories = reading.categories + (("Commander",) if _COMMANDER.search(mark[0]) else ())
         return reading._replace(name=reading.name[: mark.start()], categories=categories)
     if marked := _MARKUP.fullmatch(reading.name):

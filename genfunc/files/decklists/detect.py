@@ -33,7 +33,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 # JSON under a comment or a fence counts, so that the JSON reader can point at that line.
 _JSON = re.compile(
-    r'(?:\s*+(?://|```).*+)?\s*(?:\{\s*["}]|\[\s*(?:\{|"(?:[^"\\]|\\.)*"\s*,|[0-9]+\s*,))'
+    r'(?:\s*+(?://|```).*+)?\s*(?:\{\s*["}]|\[\s*(?:\{|\[\s*"|"(?:[^"\\]|\\.)*"\s*,|[0-9]+\s*,))'
 )
 _FORMAT_FILE = re.compile(r"^(?:rules|cards) *= *\[", re.MULTILINE)
 

@@ -23,14 +23,7 @@ class _OwnedCard(NamedTuple):
     line: DeckLine
     name: str
     copies: int
-    owner: int | None = None
-
-
-class _DeckCode(NamedTuple):
-    """The cards of a deck code by their dbfId, and its hero's dbfId."""
-
-    cards: list[ListedCard]
-    heroes: list[int]
+    owner: int = 0
 
 
 def is_hearthstone(lines: Sequence[DeckLine]) -> bool:
@@ -48,10 +41,8 @@ def read_hearthstone(lines: Sequence[DeckLine], account: Account) -> None:
     owner = NO_LINE
     for line in lines:
         if card := _LISTED.fullmatch(line.text):
-            is_inner = bool(listed) and line.indent > owner.indent
-            listed.append(
-                _OwnedCard(line, card[2], int(card[1]), owner.number if is_inner else None)
-            )
+            is_inner = bool(listed) and _indent(line) > _indent(owner)
+            listed.append(_OwnedCard(line, card[2], int(card[1]), owner.number if is_inner else 0))
             owner = owner if is_inner else line
         elif re.match(r"# ?[0-9]+[xX] ", line.text):
             account.refuse(line, "A card is `# 2x (cost) Name`.")
@@ -63,16 +54,20 @@ def read_hearthstone(lines: Sequence[DeckLine], account: Account) -> None:
     if len(codes) > 1:
         account.fail(codes[1], "a second deck code. Keep one deck in a file.")
     named = _placed(listed, account)
-    code = _decoded(codes[0], account) if codes else None
-    if not code and not named:
+    coded, heroes = _decoded(codes[0], account) if codes else ([], [])
+    if not (coded or heroes or named):
         raise InputError(
             f"{account.place(codes[0])}: a bare deck code needs the extra `hearthstone`. "
             "In genfunc's checkout, run: pip install '.[hearthstone]'"
         )
-    for each in _better(named, code.cards, account) if code else named:
+    for each in _better(named, coded, account):
         if each.copies:
             account.card(*each)
-    _pick_class(lines, code.heroes if code else (), account)
+    _pick_class(lines, heroes, account)
+
+
+def _indent(line: DeckLine) -> int:
+    return len(line.written) - len(line.written.lstrip("# \t\xa0"))
 
 
 def _placed(cards: Sequence[_OwnedCard], account: Account) -> list[ListedCard]:
@@ -83,18 +78,16 @@ def _placed(cards: Sequence[_OwnedCard], account: Account) -> list[ListedCard]:
     placed = []
     for line, name, copies, owner in cards:
         home = Heading("zone" if has_side and owner in kept else "outside", glossary.side)
-        placed.append(
-            ListedCard(line, copies, [CardReading(name)], None if owner is None else home)
-        )
+        placed.append(ListedCard(line, copies, [CardReading(name)], home if owner else None))
     return placed
 
 
-def _decoded(code: DeckLine, account: Account) -> _DeckCode | None:
-    """What a deck code holds; None if the `hearthstone` package is not installed."""
+def _decoded(code: DeckLine, account: Account) -> tuple[list[ListedCard], list[int]]:
+    """A deck code's cards and heroes by their dbfId; none without the `hearthstone` package."""
     try:
         from hearthstone.deckstrings import parse_deckstring
     except ImportError:
-        return None
+        return [], []
     try:
         digits = code.text.rstrip("=")
         main, heroes, _, side = parse_deckstring(digits + "=" * (-len(digits) % 4))
@@ -105,7 +98,7 @@ def _decoded(code: DeckLine, account: Account) -> _DeckCode | None:
             f"{account.place(code)}: the deck code is cut short or damaged. Copy it again."
         ) from None
     cards = [_OwnedCard(code, str(card), *rest) for card, *rest in [*main, *side]]
-    return _DeckCode(_placed(cards, account), heroes)
+    return _placed(cards, account), heroes
 
 
 def _better(named: list[ListedCard], coded: list[ListedCard], account: Account) -> list[ListedCard]:
@@ -119,13 +112,9 @@ def _better(named: list[ListedCard], coded: list[ListedCard], account: Account) 
     by_code = bool(account.glossary.names) and unknown(coded) < unknown(named)
     totals = [sum(card.copies for card in cards if not card.home) for cards in (named, coded)]
     if totals[0] != totals[1]:
-        used = (
-            "The code was used." if by_code else "The names were used; for the code, give it alone."
-        )
-        account.warn(
-            coded[0].line,
-            f"the list names {totals[0]:,} cards, but its deck code holds {totals[1]:,}. {used}",
-        )
+        sizes = f"the list names {totals[0]:,} cards, but its deck code holds {totals[1]:,}."
+        used = "The names were used; for the code, give it alone."
+        account.warn(coded[0].line, f"{sizes} {'The code was used.' if by_code else used}")
     elif by_code:
         account.note(coded[0].line, "read the deck code, as the pool lacks some of the names.")
     return coded if by_code else named

@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from genfunc import values
 from genfunc.content import InputFile
 from genfunc.errors import InputError
-from genfunc.files.decklists.account import NO_LINE, Account, listing
+from genfunc.files.decklists.account import NO_LINE, Account
 from genfunc.files.decklists.builder import build_main_deck
 from genfunc.files.decklists.copies import ParameterValues, computed_copies, parameters_in
 from genfunc.files.decklists.decorations import CardReading, likeliest, readings, split_tags
 from genfunc.files.decklists.detect import is_deck_code, parse_decklist, read_decklist
 from genfunc.files.decklists.lines import COPIES, QUOTED, DeckLine, split_copies, unquoted
-from genfunc.files.decklists.typed import UNKNOWN_CODE, copies_by_style, is_unknown_code
+from genfunc.files.decklists.typed import UNKNOWN_CODE, copies_by_style, doubt_uncounted
+from genfunc.files.decklists.words import line_shape
 from genfunc.model import Decklist, Format
 from genfunc.text import normalize
 from genfunc.values import shown
@@ -91,7 +92,7 @@ def _why_not_a_card(text: str, name: str, counted: bool) -> str | None:
         return None
     if re.fullmatch(_FILE_NAME, name):
         return "There is no such file."
-    if is_unknown_code(name):
+    if line_shape("code").fullmatch(name):
         return UNKNOWN_CODE
     if unset := re.match(r"([a-z]\d*|[a-z]\w*(?= [A-Z\"'])) ", name):
         return f"If `{unset[1]}` is its number of copies, give --set {unset[1]}=N. {_SHAPE}"
@@ -128,18 +129,16 @@ def parse_inline(
         is_known = has_pool and any(knows(each.name) for each in options)
         if not is_known and (problem := _why_not_a_card(rest, name, counted is not None)):
             account.refuse(line, problem)
-        if not counted and any(found) and not is_known and name == rest:
-            bare.append(name)
+        if not counted and not is_known and name == rest:
+            bare.append(line)
         account.card(line, copies, options)
+    account.raise_errors()
+    if any(found) or not is_part:
+        advice = 'Put a name that has a comma in quotes: 2 "Vell, Mayor".'
+        doubt_uncounted(bare, account, advice if any(found) else None)
     deck = build_main_deck(account)
     if not deck.zones:
         raise InputError(f"{origin} holds no cards. {_SHAPE}")
-    if bare:
-        account.warn(
-            NO_LINE,
-            f"took {listing(bare)} as one copy of a card. "
-            'Put a name that has a comma in quotes: 2 "Vell, Mayor".',
-        )
     return deck
 
 

@@ -11,11 +11,11 @@ SIDE_PREFIX = re.compile(r"(?:SB|Sideboard) ?: ?(?! ?[0-9]*(?: cards?)?$)", re.I
 
 # A spaced capital X is left to the name: `3 X Speed`.
 _LEADING = re.compile(
-    rf"({COPIES})(?:x? [-–—|] | (?:copies |copy )?of | ?[x×*] |X | ?× ?|x(?=[A-Z])| |枚 ?)(.+)"
+    rf"({COPIES})(?:x? [-–—|] | (?:copies |copy )?of | ?[x*] |X | ?× ?|x(?=[A-Z])| |[枚张] ?)(.+)"
     rf"|(?:[x×]({COPIES})|[(\[]([0-9]{{1,2}})x?[)\]]) (.+)"
 )
 _TRAILING = re.compile(
-    rf"(.+?)(?: [-–—])?(?:(?: [xX×*] ?|×)({COPIES})| ({COPIES})[x×枚]"
+    rf"(.+?)(?: [-–—]|[,:])?(?:(?: [xX×*] ?|×)({COPIES})| ({COPIES})(?:[x×枚]| copies)"
     rf"| [(\[](?:[x×]({COPIES})|({COPIES})(?:[x×]| cop(?:y|ies)))[)\]])(?= #|$)"
 )
 _BULLET = re.compile(r"[-*•] (?![0-9]+$)(?:\[[ xX]\] )?")
@@ -28,8 +28,8 @@ class DeckLine(NamedTuple):
 
     number: int
     text: str
-    indent: int = 0
-    """The spaces after the `#` that starts a comment."""
+    written: str = ""
+    """The text with its own spaces and tabs."""
 
     @property
     def is_gap(self) -> bool:
@@ -50,16 +50,16 @@ class DeckLine(NamedTuple):
     @property
     def counted(self) -> tuple[int, str] | None:
         """The copies and the rest, if it states copies."""
-        return None if self.is_comment else split_copies(self.card)
+        side = SIDE_PREFIX.match(self.card)
+        return None if self.is_comment else split_copies(self.card[side.end() if side else 0 :])
 
 
 def lines_of(text: str) -> list[DeckLine]:
     """The numbered lines of a text."""
-    lines = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        indent = len(line) - len(line[1:].lstrip()) - 1 if line.startswith("#") else 0
-        lines.append(DeckLine(number, " ".join(_without_cells(line).split()), indent))
-    return lines
+    return [
+        DeckLine(number, " ".join(_without_cells(line).split()), line)
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1)
+    ]
 
 
 def _without_cells(line: str) -> str:
@@ -89,9 +89,8 @@ def split_copies(line: str) -> tuple[int, str] | None:
 def trailing_copies(line: str) -> tuple[int, str] | None:
     """The copies and the rest of `Name x4`."""
     if match := _TRAILING.match(line):
-        return number_of(match[2] or match[3] or match[4] or match[5]), match[1] + line[
-            match.end() :
-        ]
+        copies = next(filter(None, match.groups()[1:]))
+        return number_of(copies), match[1] + line[match.end() :]
     return None
 
 

@@ -55,7 +55,8 @@ class _DeckHandler(ContentHandler):
         self.text = ""
         if kind == "pile":
             word = given.get("name") or name
-            self.account.pile(heading_named(word, self.account.glossary), self._line(word))
+            heading = heading_named(word, self.account.glossary)
+            self.account.heading(heading, self._line(word), is_nested=False)
 
     def characters(self, content: str) -> None:
         self.text += content

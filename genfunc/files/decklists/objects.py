@@ -189,7 +189,7 @@ class _JsonDeck:
                 account.heading(Heading("category", key), line)
             self.read(value)
         elif self._holds_cards(key, document):
-            account.pile(heading, line)
+            account.heading(heading, line, is_nested=False)
             self.read([value] if _is_card(value) and not _is_tally(value) else value)
         else:
             account.ignored.append(line)

@@ -1,16 +1,17 @@
 """Which lines of a typed list are headings, judged by the lines around them.
 
-Words and punctuation settle most (see `headings`). Three kinds of line need more evidence: one that
-starts with a count (see `counted`), a comment (`// Finishers`), and bare words (`Ramp`).
+`find_outline` goes from the surest evidence to the weakest. Each step sees the headings that the
+steps before it found, and whatever is left at the end is a card or a comment.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from genfunc.files.decklists.account import Account, listing
+from genfunc.files.decklists.account import NO_LINE, Account, listing
 from genfunc.files.decklists.boundary import is_whole
 from genfunc.files.decklists.counted import counted_headings
 from genfunc.files.decklists.decorations import readings
+from genfunc.files.decklists.glossary import Glossary
 from genfunc.files.decklists.headings import (
     Heading,
     heading_named,
@@ -19,7 +20,7 @@ from genfunc.files.decklists.headings import (
     role_of,
     split_heading,
 )
-from genfunc.files.decklists.lines import SIDE_PREFIX, DeckLine, split_copies
+from genfunc.files.decklists.lines import DeckLine, split_copies
 from genfunc.files.decklists.words import line_shape, meaning
 from genfunc.values import shown
 
@@ -28,189 +29,203 @@ _MOST_WORDS = 5
 
 
 class Outline:
-    """The headings among some lines, by index. `title` is the index of a title, if there is one."""
+    """The headings among some lines and the title, if there is one, by their indexes."""
 
-    def __init__(self, lines: Sequence[DeckLine], account: Account, *, titled: bool) -> None:
-        self.lines, self.account, self.glossary = lines, account, account.glossary
-        self.counted = [_counted(line) for line in lines]
+    def __init__(self, lines: Sequence[DeckLine]) -> None:
+        self.lines = lines
         self.first = next((at for at, line in enumerate(lines) if not line.is_gap), 0)
-        self.title: int | None = None
         self.headings: dict[int, Heading] = {}
-        self.headings = {at: h for at in range(len(lines)) if (h := self._plain(at, titled))}
-        self.headings |= counted_headings(lines, self.headings, account)
-        self.headings |= self._comment_headings()
-        self.headings |= self._bare_headings()
-        self._doubt_remarks()
-        self._doubt_brackets()
-        if not (titled or self.glossary.names or "bare set" in account.habits):
-            self._note_singulars()
+        self.title: int | None = None
 
-    def _next(self, at: int) -> int | None:
-        """The next line that is not blank, if it is near."""
-        near = range(at + 1, min(at + 4, len(self.lines)))
-        return next((each for each in near if not self.lines[each].is_gap), None)
+    def line(self, at: int) -> DeckLine:
+        """A line, which is blank past either end of the list."""
+        return self.lines[at] if 0 <= at < len(self.lines) else NO_LINE
 
-    def _is_card(self, at: int | None) -> bool:
-        if at is None or not 0 <= at < len(self.lines):
-            return False
-        return not (self.lines[at].is_gap or self.lines[at].is_comment or at in self.headings)
+    def below(self, at: int) -> int:
+        """The index of the next line, past up to two blank ones."""
+        return next((each for each in (at + 1, at + 2) if not self.line(each).is_gap), at + 3)
 
-    def _is_over_copies(self, at: int) -> bool:
-        below = self._next(at)
-        return below is not None and self._is_card(below) and self.counted[below] is not None
+    def is_card(self, at: int) -> bool:
+        """Whether a line is a card, for all that is known so far."""
+        return not (self.line(at).is_gap or self.line(at).is_comment or at in self.headings)
 
-    def _opens_block(self, at: int) -> bool:
-        return at == 0 or self.lines[at - 1].is_gap
+    def is_over_copies(self, at: int) -> bool:
+        """Whether the next line states copies."""
+        return self.line(self.below(at)).counted is not None
 
-    def _plain(self, at: int, titled: bool) -> Heading | None:
-        """A heading by its words or punctuation."""
-        line, below = self.lines[at], self._next(at)
-        word, stated = split_heading(line.text)
-        is_cost = line_shape("cost").fullmatch(word) and not self.glossary.knows_some(line.card)
-        if is_cost and word != line.text:  # `8 Drops` alone is cards.
-            return Heading("type", word, stated)
-        if counted := self.counted[at]:
-            is_zone = meaning("zones", counted[1]) and not line.text[0].isdigit()  # `Side x15`
-            return heading_named(counted[1], self.glossary, counted[0]) if is_zone else None
-        card = self.counted[below] if below else None
-        categories = readings(card[1])[-1].categories if card else ()
-        if categories and line.text == categories[0].partition("{")[0]:
-            return Heading("category", line.text)
-        heading = heading_of(line.text, self.glossary)
-        if heading is None or heading.role in ("zone", "pick"):
-            return heading
-        if self.glossary.knows_some(line.card):
-            return None
-        # A type alone on its line, such as `Land`, may be one copy of a card.
-        text = line.text.casefold()
-        is_bare = heading.role in ("type", "pile") and text == heading.name.casefold()
-        is_plural = below is not None and text.endswith("s")
-        return heading if titled or not is_bare or card or is_plural else None
+    def opens_block(self, at: int) -> bool:
+        """Whether a line is the first, or follows a blank one."""
+        return self.line(at - 1).is_gap
 
-    def _remarks(self) -> Iterator[tuple[int, str]]:
-        """The comments over cards, with their words. A card that was struck out is no remark."""
-        for at, line in enumerate(self.lines):
-            if line.is_comment and at not in self.headings and self._is_card(self._next(at)):
-                word = split_heading(line.text)[0]
-                if word and split_copies(word) is None and not self.glossary.knows(word):
-                    yield at, word
-
-    def _comment_headings(self) -> dict[int, Heading]:
-        """The short remarks. It takes more where the list's types are not written as comments."""
-        has_plain_types = any(
-            heading.role == "type" and not self.lines[at].is_comment
-            for at, heading in self.headings.items()
-        )
-        found = {
-            at: heading_named(word, self.glossary, split_heading(self.lines[at].text)[1])
-            for at, word in self._remarks()
-            if len(word.split()) <= _MOST_WORDS
-            and not re.search(r": |://", word)
-            and (self._opens_block(at) or is_group(word) or not has_plain_types)
-        }
-        # A comment above every card is a title, unless later headings sort the deck as it does.
-        first_card = next((at for at in range(len(self.lines)) if self._is_card(at)), 0)
-        is_sorted = any(
-            at > first_card and heading.is_tag for at, heading in (self.headings | found).items()
-        )
-        start = first_card - 1 if is_sorted else first_card
-        return {at: heading for at, heading in found.items() if at >= start or not heading.is_tag}
-
-    def _doubt_remarks(self) -> None:
-        """Warn of a remark amid the cards of a tag, which may have been meant to end the tag."""
-        remarks, above = dict(self._remarks()), None
-        for at, line in enumerate(self.lines):
-            above = self.headings.get(at, above)
-            is_open = above is not None and above.is_tag and above.stated is None
-            if above and is_open and at in remarks and self._is_card(at - 1):
-                self.account.warn(
-                    line,
-                    f"took {shown(line.text)} as a comment, so the cards below are still "
-                    f"{shown(above.name)}. Write a heading as that one is, or give that a count.",
-                )
-
-    def _doubt_brackets(self) -> None:
-        """`[Spice]` is a zone, but beside `[Lands]` it may have been meant as a tag."""
-        bracketed = {at: h for at, h in self.headings.items() if self.lines[at].text[0] == "["}
-        if not any(heading.is_tag for heading in bracketed.values()):
-            return
-        for at, heading in bracketed.items():
-            if heading.role == "zone" and not role_of(heading.name, self.glossary):
-                self.account.warn(
-                    self.lines[at],
-                    f"took {shown(self.lines[at].text)} as a pile of its own. "
-                    f"If it is part of the deck, write `{heading.name}:`.",
-                )
-
-    def _bare_headings(self) -> dict[int, Heading]:
-        """Words with no count that stand where headings do, and look unlike the list's cards."""
-        bare = {
-            at: line.text
-            for at, line in enumerate(self.lines)
-            if self._is_card(at) and not self.counted[at] and line.text[0].isalpha()
-        }
-        unknown = [at for at in bare if not self.glossary.knows_some(self.lines[at].card)]
-        if unknown[:1] == [self.first] and self._is_title(self.first):
-            self.title = unknown.pop(0)
-            del bare[self.title]
-        has_bare_types = any(
-            heading == Heading("type", self.lines[at].text) for at, heading in self.headings.items()
-        )
-        openers = {at for at in unknown if self._opens_block(at) and self._is_over_copies(at)}
-        if openers == {self.first} and not has_bare_types:
-            openers.clear()  # With no other heading like it, the first line is a card.
-        are_cards_counted = len(bare) == len(unknown) and all(
-            self._is_over_copies(at) or self._next(at) is None for at in bare
-        )
-        are_capitals_rare = 2 * sum(map(str.isupper, bare.values())) < len(bare)
-
-        def is_heading(at: int, text: str) -> bool:
-            if is_group(text):  # `Card Draw`
-                is_later_block = self._opens_block(at) and at != self.first
-                return at in openers or has_bare_types or is_later_block
-            if are_capitals_rare and text.isupper():  # `STARTING`
-                return self._opens_block(at)
-            is_unlike_card = text.endswith("s") or text.isupper() or self.glossary.names is not None
-            return are_cards_counted and (at in openers or (has_bare_types and is_unlike_card))
-
-        return {
-            at: heading_named(bare[at], self.glossary)
-            for at in unknown
-            if len(bare[at].split()) <= _MOST_WORDS
-            and self._is_card(self._next(at))
-            and is_heading(at, bare[at])
-        }
-
-    def _is_title(self, at: int) -> bool:
-        """Whether the first line stands apart from the cards, or above a deck that is whole."""
-        below = self._next(at)
-        if below is None or is_group(self.lines[at].text):
-            return False
-        if not self._is_card(at + 1):
-            return below in self.headings or self._is_card(below + 1) or bool(self.counted[below])
-        size = 0
-        while self._is_card(below) and (counted := self.counted[below]):
-            size, below = size + counted[0], below + 1
-        has_types = any(heading.role == "type" for heading in self.headings.values())
-        return is_whole(size, self.account) and not has_types
-
-    def _note_singulars(self) -> None:
-        """Say which lone words were read as headings, where no pool could settle it."""
-        lines = [
+    def bare_types(self) -> list[DeckLine]:
+        """The headings that are a type with no punctuation, as `Lands` is."""
+        return [
             self.lines[at]
-            for at, heading in sorted(self.headings.items())
+            for at, heading in self.headings.items()
             if heading == Heading("type", self.lines[at].text)
-            and role_of(heading.name, self.glossary)
-            and not heading.name.casefold().endswith("s")
         ]
-        if lines:
-            self.account.note(
-                lines[0],
-                f"took {listing([line.text for line in lines])} as a heading. "
-                "For one copy of a card, put `1` before it.",
+
+
+def find_outline(lines: Sequence[DeckLine], account: Account, *, titled: bool) -> Outline:
+    """The outline of a list. In a `titled` one, a type alone on its line is always a heading."""
+    outline, glossary = Outline(lines), account.glossary
+    for at, line in enumerate(lines):  # `Sideboard`, `Lands (24)`, `Zappers:`
+        if heading := _evident(line, outline.line(outline.below(at)), glossary, titled=titled):
+            outline.headings[at] = heading
+    if not (titled or glossary.names or "bare set" in account.habits):
+        _note_singulars(outline, account)
+    outline.headings |= counted_headings(lines, outline.headings, account)  # `24 LANDS`
+    outline.headings |= _comment_headings(outline, glossary)  # `// Zappers`
+    outline.title = _title(outline, account)  # `My Foxes`
+    outline.headings |= _bare_headings(outline, glossary)  # `Zappers`
+    _doubt_remarks(outline, account)
+    _doubt_brackets(outline, account)
+    return outline
+
+
+def _evident(
+    line: DeckLine, below: DeckLine, glossary: Glossary, *, titled: bool
+) -> Heading | None:
+    """The heading that a line is by its own words or punctuation."""
+    word, stated = split_heading(line.text)
+    if word != line.text and line_shape("cost").fullmatch(word):  # `2 Drops:`, but not `2 Drops`
+        return None if glossary.knows_some(line.card) else Heading("type", word, stated)
+    if counted := line.counted:
+        is_zone = meaning("zones", counted[1]) and not line.text[0].isdigit()  # `Side x15`
+        return heading_named(counted[1], glossary, counted[0]) if is_zone else None
+    categories = readings(below.counted[1])[-1].categories if below.counted else ()
+    if categories and line.text == categories[0].partition("{")[0]:  # `Ramp` over `1 Fox [Ramp]`
+        return Heading("category", line.text)
+    heading = heading_of(line.text, glossary)
+    if heading is None or heading.role in ("zone", "pick"):
+        return heading
+    if glossary.knows_some(line.card):
+        return None
+    # `Land` alone on its line is one copy of a card, unless the card below it has a count.
+    text = line.text.casefold()
+    is_lone_word = heading.role in ("type", "pile") and text == heading.name.casefold()
+    is_plural = text.endswith("s") and not below.is_gap
+    return heading if titled or not is_lone_word or is_plural or below.counted else None
+
+
+def _remarks(outline: Outline) -> dict[int, str]:
+    """The words of each comment over a card. A card that was struck out, `// 2 Fox`, is none."""
+    comments = {
+        at: split_heading(line.text)[0]
+        for at, line in enumerate(outline.lines)
+        if line.is_comment and at not in outline.headings and outline.is_card(outline.below(at))
+    }
+    return {at: text for at, text in comments.items() if text and not split_copies(text)}
+
+
+def _comment_headings(outline: Outline, glossary: Glossary) -> dict[int, Heading]:
+    """The short remarks. One amid cards stays a remark if the list writes its types otherwise."""
+    has_plain_types = any(
+        heading.role == "type" and not outline.lines[at].is_comment
+        for at, heading in outline.headings.items()
+    )
+    found = {
+        at: heading_named(text, glossary, split_heading(outline.lines[at].text)[1])
+        for at, text in _remarks(outline).items()
+        if len(text.split()) <= _MOST_WORDS
+        and not (re.search(r": |://", text) or glossary.knows(text))
+        and (outline.opens_block(at) or is_group(text) or not has_plain_types)
+    }
+    # Above the first card, a tag is the deck's title, unless more tags follow.
+    first_card = next(filter(outline.is_card, range(len(outline.lines))), 0)
+    tags = [at for at, heading in (outline.headings | found).items() if heading.is_tag]
+    start = first_card - 1 if max(tags, default=0) > first_card else first_card
+    return {at: heading for at, heading in found.items() if at >= start or not heading.is_tag}
+
+
+def _is_bare(outline: Outline, at: int) -> bool:
+    """Whether a line is words with no count, which may be a card, a heading or a title."""
+    line = outline.line(at)
+    return outline.is_card(at) and not line.counted and line.text[0].isalpha()
+
+
+def _title(outline: Outline, account: Account) -> int | None:
+    """The first line, if it is bare and stands apart from the cards, or over a whole deck."""
+    at = outline.first
+    line, below = outline.line(at), outline.below(at)
+    if line_shape("dated").match(line.text) and line.text.count(" ") > 2:  # `2024 Worlds Top 8`
+        return None if account.glossary.knows_some(line.text[5:]) else at
+    if not _is_bare(outline, at) or is_group(line.text) or account.glossary.knows_some(line.card):
+        return None
+    if line.text.casefold().endswith((" deck", " decklist")):
+        return at
+    if not outline.is_card(at + 1):
+        is_over_list = below in outline.headings or outline.is_card(below + 1)
+        return at if is_over_list or outline.is_over_copies(at) else None
+    size = 0
+    while outline.is_card(below) and (counted := outline.lines[below].counted):
+        size, below = size + counted[0], below + 1
+    has_types = any(heading.role == "type" for heading in outline.headings.values())
+    return at if is_whole(size, account) and not has_types else None
+
+
+def _bare_headings(outline: Outline, glossary: Glossary) -> dict[int, Heading]:
+    """The bare lines that stand where headings do, and look unlike the list's cards."""
+    lines, first, has_bare_types = outline.lines, outline.first, bool(outline.bare_types())
+    bare = [at for at in range(len(lines)) if _is_bare(outline, at) and at != outline.title]
+    unknown = [at for at in bare if not glossary.knows_some(lines[at].card)]
+    openers = {at for at in unknown if outline.opens_block(at) and outline.is_over_copies(at)}
+    if openers == {first} and not has_bare_types:
+        openers.clear()  # With no other heading like it, the first line is a card.
+    are_capitals_rare = 2 * sum(lines[at].text.isupper() for at in bare) < len(bare)
+    # Two bare lines in a row, or one that the pool knows, show that cards may have no count.
+    are_cards_counted = bare == unknown and all(
+        outline.is_over_copies(at) or outline.line(outline.below(at)).is_gap for at in bare
+    )
+
+    def is_heading(at: int, text: str) -> bool:
+        if len(text.split()) > _MOST_WORDS or not outline.is_card(outline.below(at)):
+            return False
+        if is_group(text):  # `Card Draw`
+            return at in openers or has_bare_types or (outline.opens_block(at) and at != first)
+        if text.isupper() and are_capitals_rare:  # `STARTING`
+            return outline.opens_block(at)
+        is_unlike_card = text.endswith("s") or text.isupper() or glossary.names is not None
+        return are_cards_counted and (at in openers or (has_bare_types and is_unlike_card))
+
+    texts = {at: lines[at].text for at in unknown}
+    return {at: heading_named(text, glossary) for at, text in texts.items() if is_heading(at, text)}
+
+
+def _note_singulars(outline: Outline, account: Account) -> None:
+    """Say that words such as `Land` were read as headings, where nothing else could settle it."""
+    if lines := [line for line in outline.bare_types() if not line.text.casefold().endswith("s")]:
+        account.note(
+            lines[0],
+            f"took {listing([line.text for line in lines])} as a heading. "
+            "For one copy of a card, put `1` before it.",
+        )
+
+
+def _doubt_remarks(outline: Outline, account: Account) -> None:
+    """Warn of a remark amid the cards of a tag, which may have been meant to end the tag."""
+    remarks, above = _remarks(outline), None
+    for at, line in enumerate(outline.lines):
+        above = outline.headings.get(at, above)
+        if at not in remarks or not outline.is_card(at - 1) or account.glossary.knows(remarks[at]):
+            continue
+        if above and above.is_tag and above.stated is None:
+            account.warn(
+                line,
+                f"took {shown(line.text)} as a comment, so the cards below are still "
+                f"{shown(above.name)}. Write a heading as that one is, or give that a count.",
             )
 
 
-def _counted(line: DeckLine) -> tuple[int, str] | None:
-    prefix = SIDE_PREFIX.match(line.card)
-    return split_copies(line.card[prefix.end() :]) if prefix else line.counted
+def _doubt_brackets(outline: Outline, account: Account) -> None:
+    """`[Spice]` is a zone, but beside `[Lands]` it may have been meant as a tag."""
+    lines = outline.lines
+    bracketed = {lines[at]: h for at, h in outline.headings.items() if lines[at].text[0] == "["}
+    has_tags = any(heading.is_tag for heading in bracketed.values())
+    for line, heading in bracketed.items():
+        if has_tags and heading.role == "zone" and not role_of(heading.name, account.glossary):
+            account.warn(
+                line,
+                f"took {shown(line.text)} as a pile of its own. "
+                f"If it is part of the deck, write `{heading.name}:`.",
+            )

@@ -73,9 +73,6 @@ class Placement:
         """Whether a section is a part of the main deck."""
         return placed.home.role == "zone" and placed.home.name == self.main.name
 
-    def _main_sections(self) -> list[PlacedSection]:
-        return list(filter(self.in_main, self.placed))
-
     def _is_full(self, section: ListSection | None) -> bool:
         """Whether a heading has just the copies that it announces."""
         return bool(section and section.heading and section.heading.stated == self.under[section])
@@ -124,7 +121,7 @@ class Placement:
 
     def _find_sideboard(self) -> None:
         """If the list names no other zone, look for one in the blocks after its last heading."""
-        main = self._main_sections()
+        main = list(filter(self.in_main, self.placed))
         zones = {home.name for _, home, _ in self.cards() if home.role in ("zone", "pile")}
         is_pokemon = "bare set" in self.account.habits
         if not main or zones != {self.main.name} or is_pokemon:
@@ -142,9 +139,8 @@ class Placement:
 
     def _set_apart_unknown(self) -> None:
         """Make zones of the unknown headings that are outside the deck."""
-        main = self._main_sections()
-        apart = self._outside_the_deck(main)
-        if not apart:
+        main = list(filter(self.in_main, self.placed))
+        if not (apart := self._outside_the_deck(main)):
             return
         for each in apart:
             assert each.tag
@@ -197,8 +193,7 @@ class Placement:
         """Point out a section that was left under a heading which is not its own."""
         account, line, zone = self.account, each.section.line, each.zoned_by
         is_block = each.role is None
-        is_settled = self._is_full(each.tagged_by) or all(c.home for c in each.section.cards)
-        if is_block and is_settled:
+        if is_block and (self._is_full(each.tagged_by) or all(c.home for c in each.section.cards)):
             return
         if self.in_main(each):
             if is_block and (tag := above.tagged_by):
@@ -209,11 +204,8 @@ class Placement:
                     f"{shown(tag.line.text)}. To be sure, give them a heading.",
                 )
         elif zone and zone is not each.section and not self._is_full(zone):
-            message = (
-                f"took {shown(line.text)} as part of {shown(zone.line.text)}. "
-                "If it is not, put `Deck` above it."
-            )
-            if not is_whole(self.main_size, account):
-                account.warn(line, message)
-            elif zone.cards:
-                account.note(line, message)
+            is_doubtful = not is_whole(self.main_size, account)
+            if is_doubtful or zone.cards:
+                message = f"took {shown(line.text)} as part of {shown(zone.line.text)}."
+                say = account.warn if is_doubtful else account.note
+                say(line, f"{message} If it is not, put `Deck` above it.")

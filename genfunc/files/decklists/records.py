@@ -40,7 +40,7 @@ def read_records(records: Sequence[CardRecord], account: Account) -> None:
     for word in sorted(gathered, key=bool):
         heading = heading_named(word, account.glossary) if word else None
         if heading and gathered[word]:
-            account.pile(heading, DeckLine(gathered[word][0].line.number, word))
+            account.heading(heading, DeckLine(gathered[word][0].line.number, word), is_nested=False)
         for card in gathered[word]:
             account.card(*card)
 
@@ -53,9 +53,9 @@ def _board_field(records: Sequence[CardRecord]) -> str | None:
             return name
     for name in names:
         cells = {record.fields.get(name, "") for record in records} - {""}
-        if meaning("fields", name) is None and any(meaning("zones", cell) for cell in cells):
+        if not meaning("fields", name) and any(meaning("zones", cell) for cell in cells):
             return name
-    return None
+    return next((name for name in spellings_of("fields", "deck") if name in names), None)
 
 
 def _type_of(record: CardRecord) -> str:
@@ -94,10 +94,9 @@ def _cards(record: CardRecord, account: Account) -> list[ListedCard]:
         if meaning("truths", cell) == "true" and not cell.isdecimal():
             home = heading
         elif cell.isdecimal() and cell.strip("0"):
-            is_flag = cell == "1" and record.get("copies") not in ("", "0")
             home = heading
             advice = f"Make its {shown(heading.name)} yes or no, with a row for each zone."
-            if is_flag:
+            if cell == "1" and record.get("copies") not in ("", "0"):
                 account.warn(line, f"took the 1 of {shown(name)} as yes, not as a copy. {advice}")
             else:
                 account.fail(line, f"cannot tell where {shown(name)} is. {advice}")

@@ -16,7 +16,6 @@ from genfunc.values import shown
 
 _CARD = re.compile(r"[0-9]+ ?[x×] ", re.IGNORECASE)
 _LABEL = re.compile(r"(faction|agenda|identity)s? ?: ?(?![0-9]+$)(.+)", re.IGNORECASE)
-_SIZE = re.compile(r"[0-9]+ cards \(min .*", re.IGNORECASE)
 
 
 def _type_of(line: DeckLine) -> str | None:
@@ -31,9 +30,7 @@ def _is_footer(line: DeckLine) -> bool:
 
 def _head(lines: Sequence[DeckLine]) -> int:
     """How many lines come before the first heading or card. A title may look like either."""
-    filled = [
-        at for at, line in enumerate(lines) if line.text and not line.text.startswith(COMMENT)
-    ]
+    filled = [at for at, line in enumerate(lines) if line.text and not line.is_comment]
     starts = [bool(_type_of(lines[at]) or _CARD.match(lines[at].text)) for at in filled]
     if starts[:2] == [True, False] and not lines[filled[1]].text[0].isdigit():
         starts[0] = _is_footer(lines[filled[1]])
@@ -41,23 +38,17 @@ def _head(lines: Sequence[DeckLine]) -> int:
 
 
 def _body(lines: Sequence[DeckLine], head: int) -> list[DeckLine]:
-    return [
-        line
-        for line in lines[head:]
-        if not (_is_footer(line) or line_shape("short_footer").fullmatch(line.text))
-    ]
+    is_short = line_shape("short_footer").fullmatch
+    return [line for line in lines[head:] if not (_is_footer(line) or is_short(line.text))]
 
 
 def is_titled(lines: Sequence[DeckLine]) -> bool:
     """Whether there are such footers, or `3x Name` under such types with a title above."""
-    if any(_is_footer(line) or _SIZE.fullmatch(line.text) for line in lines):
+    if any(_is_footer(line) or " cards (min " in line.text for line in lines):
         return True
     head = _head(lines)
-    body = [
-        line
-        for line in _body(lines, head)
-        if line.text and not line_shape("total").fullmatch(line.text)
-    ]
+    is_total = line_shape("total").fullmatch
+    body = [line for line in _body(lines, head) if line.text and not is_total(line.text)]
     above = [line.text for line in lines[:head] if line.text]
     return (
         len(body) > 1
@@ -72,13 +63,8 @@ def read_titled(lines: Sequence[DeckLine], account: Account) -> None:
     """Read the picks above the cards, and then the cards."""
     account.habits.add("pack")
     head = _head(lines)
-    above = [
-        line
-        for line in lines[:head]
-        if line.text
-        and not line.text.casefold().startswith((*COMMENT, "version:"))
-        and not _is_footer(line)
-    ]
+    filled = [line for line in lines[:head] if line.text and not _is_footer(line)]
+    above = [line for line in filled if not line.text.lower().startswith((*COMMENT, "version:"))]
     labelled = {line: label for line in above if (label := _LABEL.fullmatch(line.text))}
     for line, label in labelled.items():
         _pick(label[1].casefold(), DeckLine(line.number, label[2]), account)
@@ -111,11 +97,9 @@ def _refuse_strays(lines: Iterable[DeckLine], account: Account) -> None:
 
 def _has_faction(lines: Sequence[DeckLine], above: Sequence[DeckLine], account: Account) -> bool:
     """Whether the list is ThronesDB's."""
-    return any(
-        line.text.casefold().startswith("packs:")
-        or meaning("zones", _type_of(line) or "") == "plots"
-        for line in lines
-    ) or any(_is_faction(line.text, account) for line in above[1:2] or above)
+    has_packs = any(line.text.casefold().startswith("packs:") for line in lines)
+    has_plots = any(meaning("zones", _type_of(line) or "") == "plots" for line in lines)
+    return has_packs or has_plots or any(_is_faction(e.text, account) for e in above[1:2] or above)
 
 
 def _is_faction(text: str, account: Account) -> bool:

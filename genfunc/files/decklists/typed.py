@@ -15,22 +15,25 @@ from genfunc.files.decklists.lines import (
     split_copies,
     trailing_copies,
 )
-from genfunc.files.decklists.outline import Outline
+from genfunc.files.decklists.outline import find_outline
 from genfunc.files.decklists.words import is_noun, is_word, line_shape, meaning, shapes
 from genfunc.values import shown
 
 _PICK = re.compile(rf"(pick )?({QUOTED}|[^=]+?) ?= ?(.+)", re.IGNORECASE)
 _SHAPE = "Write the copies and then the name, as in `4 Ember Fox`, or start a comment with `#`."
-_STRAY_COPIES = re.compile(r" [0-9]+(?:$| [(\[])")
-_YEARS = range(1990, 2100)
+UNKNOWN_CODE = "It looks like a link, or a deck code of a kind that is not read. Export it as text."
+_FOR_A_CARD = "For a card, put `1` before it."
+_LINE_NUMBER = re.compile(r"\W?([0-9]{1,3})(?![0-9]| ?[x×])")
 
 
 def read_typed(lines: Sequence[DeckLine], account: Account, *, titled: bool = False) -> None:
     """Account for every line. In a `titled` list, a type alone on its line is always a heading."""
     written = {line.number: line for line in lines}
-    lines = _with_copies_first(list(_without_facts(_single_spaced(lines), account)), account)
+    lines = list(_without_facts(_single_spaced(lines), account))
+    _doubt_numbering(lines, account)
+    lines = _with_copies_first(lines, account)
     _learn_habits(lines, account)
-    outline = Outline(lines, account, titled=titled)
+    outline = find_outline(lines, account, titled=titled)
     bare = []
     for at, line in enumerate(lines):
         if line.is_gap:
@@ -38,23 +41,40 @@ def read_typed(lines: Sequence[DeckLine], account: Account, *, titled: bool = Fa
         elif at in outline.headings:
             account.heading(outline.headings[at], written[line.number])
         elif at == outline.title:
-            _take_as_title(line, account)
+            account.ignored.append(line)
+            account.warn(line, f"took {shown(line.text)} as a title. {_FOR_A_CARD}")
         elif line.is_comment:
             account.ignored.append(line)
         elif not _read_card(line, account):
             bare.append(line)
     account.raise_errors()
-    if bare and any(line.counted for line in lines):
-        account.warn(
-            bare[0],
-            f"took {listing_lines(bare)} as one copy of a card. "
-            "Start a title or a comment with `#`; end a heading with `:`.",
-        )
+    advice = "Start a title or a comment with `#`; end a heading with `:`."
+    doubt_uncounted(bare, account, advice if any(line.counted for line in lines) else None)
 
 
-def _take_as_title(line: DeckLine, account: Account) -> None:
-    account.ignored.append(line)
-    account.warn(line, f"took {shown(line.text)} as a title. For a card, put `1` before it.")
+def doubt_uncounted(bare: Sequence[DeckLine], account: Account, advice: str | None) -> None:
+    """Warn of names with no count. `advice` is given where other cards have one.
+
+    Where none has, only the likes of `Four Fox` are doubted, and a whole deck clears a few.
+    """
+    lines = [line for line in bare if advice or line_shape("stray_count").search(line.text)]
+    if lines:
+        advice = advice or "Write the copies in digits before the name, as in `4 Ember Fox`."
+        message = f"took {listing_lines(lines)} as one copy of a card. {advice}"
+        (account.warn if 2 * len(lines) > len(bare) else account.doubt)(lines[0], message)
+
+
+def _doubt_numbering(lines: Sequence[DeckLine], account: Account) -> None:
+    """Warn if the copies run 1, 2, 3 through the list, or through each of its sections."""
+    found = [None if line.is_comment else _LINE_NUMBER.match(line.text) for line in lines]
+    numbers, last = [int(match[1]) if match else 0 for match in found], 0
+    for above, number in pairwise([0, *numbers]):
+        if number and number != last + 1 and (above or number != 1):
+            return
+        last = number or last
+    if max(numbers, default=0) > 2 and sum(numbers) != account.size:
+        advice = "If they number the lines, remove them. If not, write the first as `1x`."
+        account.warn(lines[numbers.index(1)], f"took 1, 2, 3 as the copies. {advice}")
 
 
 def _single_spaced(lines: Sequence[DeckLine]) -> Sequence[DeckLine]:
@@ -133,16 +153,8 @@ def _with_copies_first(lines: list[DeckLine], account: Account) -> list[DeckLine
     if rewritten:
         line = next(line for line in cards if line.number in rewritten)
         say = account.note if len(rewritten) > 2 else account.warn
-        say(
-            line,
-            f"took the number in lines like {shown(line.text)} as the copies. "
-            "If it is part of the name, put `1` before it.",
-        )
-    elif numbered := [line for line in cards if _STRAY_COPIES.search(line.text)]:
-        account.warn(
-            numbered[0],
-            f"took {listing_lines(numbered)} as one copy of a card. Copies come before the name.",
-        )
+        advice = "If it is part of the name, put `1` before it."
+        say(line, f"took the number in lines like {shown(line.text)} as the copies. {advice}")
     return [rewritten.get(line.number, line) for line in lines]
 
 
@@ -174,22 +186,14 @@ def _learn_habits(lines: Sequence[DeckLine], account: Account) -> None:
     cards = [(line, readings(counted[1])) for line in lines if (counted := line.counted)]
     habits = habits_of([options for _, options in cards]) - account.habits
     account.habits |= habits
-    is_marked = any(
-        is_noun(split_heading(line.text)[0], "marks", "pokemon")
-        for line in lines
-        if not line.counted
-    )
-    if is_marked or any(
-        line.text.casefold().startswith("total cards") for line, _ in account.totals
-    ):
+    uncounted = (split_heading(line.text)[0] for line in lines if not line.counted)
+    has_total = any(line.text.casefold().startswith("total cards") for line, _ in account.totals)
+    if has_total or any(is_noun(text, "marks", "pokemon") for text in uncounted):
         account.habits.add("bare set")
     if "pack" in habits and not account.glossary.names:
         line = next(line for line, options in cards if any(r.trust == "pack" for r in options))
-        account.note(
-            line,
-            f"took the brackets in lines like {shown(line.text)} as a set. "
-            "To keep them, put the name in double quotes.",
-        )
+        advice = "To keep them, put the name in double quotes."
+        account.note(line, f"took the brackets in lines like {shown(line.text)} as a set. {advice}")
 
 
 def _read_card(line: DeckLine, account: Account) -> bool:
@@ -207,11 +211,6 @@ def _read_card(line: DeckLine, account: Account) -> bool:
     if problem and not is_known:
         account.refuse(line, problem)
         return True
-    if copies in _YEARS and not is_known and text.startswith(f"{copies} "):
-        if not account.sections and rest.count(" ") > 1:
-            _take_as_title(line, account)
-            return True
-        account.warn(line, f"took {shown(text)} as {copies:,} cards. Start a title with `#`.")
     if not glossary.knows(options[0].name):
         home = home_of(options[-1].categories, glossary) or home
     if copies:
@@ -245,22 +244,13 @@ def _why_not_a_card(
     second = re.search(r"[,;] [0-9]{1,2}([x×]?) (\w)", name)
     if second and (second[1] or name[0].islower() or not second[2].islower()):
         return "Put each card on a line of its own, or put a name like this in double quotes."
-    if has_count and trailing_copies(name):
-        return "It gives copies twice. Put the copies first, and the name in double quotes."
     if has_count:
-        return None
-    if is_unknown_code(name):
+        twice = "It gives copies twice. Put the copies first, and the name in double quotes."
+        return twice if trailing_copies(name) else None
+    if line_shape("code").fullmatch(name):
         return UNKNOWN_CODE
     if re.match(r"[-+−.]? ?\d|[{<]|\w+://|www\.|[\w.]+ ?=", name) or re.search(r"[,;]\d+$", name):
         return _SHAPE
     if re.search(r" [x×] ?[-−]?\d[\d.,]*$", name):
         return "Copies are a whole number from 0 up, of at most 18 digits."
     return None
-
-
-UNKNOWN_CODE = "It looks like a link, or a deck code of a kind that is not read. Export it as text."
-
-
-def is_unknown_code(text: str) -> bool:
-    """Whether text is one long word of letters and digits, as deck codes are, or a link."""
-    return bool(re.fullmatch(r"(?=.*[0-9])[A-Za-z0-9+/=_%;:|.-]{24,}|\w+://\S+", text))

@@ -8,20 +8,15 @@ from pathlib import Path
 from typing import Any
 
 
-def _data(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
-
-
 @cache
-def words() -> dict[str, Any]:
-    """The content of words.toml."""
-    return _data("words.toml")
+def words(file: str = "words.toml") -> dict[str, Any]:
+    """The content of a file of data."""
+    return tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
 
 
-@cache
 def shapes() -> dict[str, Any]:
     """The content of shapes.toml."""
-    return _data("shapes.toml")
+    return words("shapes.toml")
 
 
 def letters_only(text: str) -> str:

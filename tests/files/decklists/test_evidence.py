@@ -155,6 +155,8 @@ def test_commanders_and_companions_go_where_the_format_keeps_them():
     [
         ("Commander\n1 Vell\n1 Vell\n\nDeck\n9 Fen", "line 2.*not the commander"),
         ("ydke://BwAA!!!", "cut short"),
+        ('[["Fox", 4], ["Fen", 16]]', "not all cards"),
+        ("1. Fox\n2. Owl", "line 1: cannot read"),
         ("Name,Count\nFox,2.5", "line 2.*whole number"),
         ("Name,Count\nFox,2\nAverage,2", "line 3.*summary"),
         ("Name,Count,Sideboard\nFox,2,3", "cannot tell where"),
@@ -218,6 +220,37 @@ def stacks(size, copies=4, name="Fox"):
         ("9 Fen\n2 Fox\n2 Fox M10", 2),
         ("9 Fen\n2 Fox 7/99\n2 Fox 12/80", 2),
         ("9 Fen\n2 Salt // Smoke\n2 Salt", 2),
+        ("9 Fen\n2 foil Fox\n2 Fox", 2),
+        ("3 Sites\n3 Fen", 1),
+        (stacks(40) + "3 Sites\n3 Fen", 11),
+        ("9 Fox (AB) 1\n3 Spellbook\n3 Fen (AB) 2", 2),
+        ("35 Units\n" + stacks(36) + "25 Lands\n24 Fen", 1),
+        ("Name,Count\nLands,16\nFen,12\nBog,4", 2),
+        ("8 Rack\n" + stacks(60), 1),
+        ("4 Colour Control\n" + stacks(60) + "Sideboard\n2 Owl", 1),
+        ("3 Colour Zoo\nDeck\n" + stacks(40), 1),
+        ("2024 Worlds\n9 Fen", 1),
+        ("My fox deck\nFox\nOwl", 1),
+        ("Four Fox", 1),
+        ("Fox\nOwl\nTwenty-four Fen", 3),
+        ("Fox (four)\nOwl (three)", 1),
+        ("Fox\t4\t0.25\nOwl\t3\t1.00", 1),
+        ("1 Fox\n2 Owl\n3 Elk", 1),
+        ("01 - Fox\n02 - Owl\n03 - Elk", 1),
+        ("1,Fox\n2,Owl\n3,Elk", 1),
+        ("Units:\n1 Fox\n2 Owl\nLands:\n3 Fen\n4 Bog", 2),
+        ("Units:\n1 Fox\n2 Owl\n3 Elk\nLands:\n1 Fen\n2 Bog", 2),
+        ("9 Fen\n4 Fox + 4 Owl", 2),
+        ("9 Fen\n4x Fox 4x Owl", 2),
+        ("9 Fen\n4\tFox\tUnit\t2", 2),
+        ("9 Fen\n9 cards in deck", 2),
+        ("Name,Count\nFox,20\nDeck size,20", 3),
+        ("9 Fen\n2 Owl (SB)", 2),
+        ("9 Fen\n2 Owl #sideboard", 2),
+        ("1 Vell (Leader)\n9 Fen", 1),
+        ("Name,Count,Category\nFox,4,Main\nOwl,2,Side", 3),
+        ("Deck,Name,Count\nRed,Fox,4\nBlue,Owl,2", 2),
+        (stacks(60) + "Board:\n" + stacks(15, name="Owl"), 17),
     ],
 )
 def test_what_may_be_misread_is_named(text, line, warned):
@@ -239,6 +272,12 @@ def test_what_may_be_misread_is_named(text, line, warned):
         "Lands (24)\n20 Fen\n\n4 Bog",
         "Lands (24)\n20 Fen\n# on trial\n4 Bog",
         "//Lands\n20 Fen\n// 2 Moor\n4 Bog",
+        "4 Fox\n4 Owl",
+        "3 Owl\n" + stacks(40),
+        "24 Land\n30 Spell",
+        "1 Fox\n1 Owl\n2 Elk\n3 Fen",
+        "2 Vault 12: Moor\n2 15 Minutes\n1 Total War\n3 Three Visits",
+        '2 "Stage 2 Fox"\n4\tOwl\t(AB)\t12',
         "4 FOX\n4 OWL\n4 ELK\n4 BOG",
         "Deck (100)\n" + stacks(100, 1),
         "Commander\n1 Issa\n\n" + stacks(99, 1),
@@ -291,3 +330,30 @@ def test_a_cost_in_a_heading_is_no_count(style, cost, warned):
 )
 def test_one_deck_of_sixty(text):
     assert read(text).zones == {"main": {"Fen": 20, "Bog": 4, "Fox": 32, "Owl": 4}}
+
+
+def test_a_number_in_words_is_doubted_unless_the_deck_or_a_pool_clears_it(warned):
+    read("Three Visits\n" + "Fox\n" * 39)
+    read("Two of Spades\nThree of Spades")
+    read("Three Visits", Format([Card("Three Visits")]))
+    parse_inline("Three Visits", is_part=True)
+    assert warned == []
+    parse_inline("Fox, Twenty Fen")
+    assert "'Twenty Fen' as one copy" in warned[0]
+
+
+def test_the_games_size_clears_copies_that_run_up(warned):
+    assert read("1 Fox\n2 Owl\n3 Elk", size=6).zones == read("1x Fox\n2 Owl\n3 Elk").zones
+    assert warned == []
+
+
+@pytest.mark.parametrize(
+    "line", ["4 Fox (AB) 12 *", "4 Fox *", "4 《Fox》", "Fox, 4x", "Fox 4 copies", "4张 Fox"]
+)
+def test_marks_around_a_name_come_off(line, warned):
+    assert (read(line).zones, warned) == ({"main": {"Fox": 4}}, [])
+
+
+def test_a_sideboard_of_more_lines_than_the_deck_draws_no_warning(warned):
+    found = read("40 [AB:1] Fox\nSB: 2 [AB:2] Owl\nSB: 1 [AB:3] Elk")
+    assert (found.zones["side"], warned) == ({"Owl": 2, "Elk": 1}, [])

@@ -79,10 +79,6 @@ def typed(deck, rng):
     style, copies, gap = rng.choice(HEADINGS), rng.choice(COPIES), rng.choice(["\n", "\n\n"])
     decorations = ["{}"] if copies.startswith("{}") else rng.sample(DECORATIONS, 2)
 
-    def known(words, count):
-        """`3 Sites` over `3 Fen` could only ever be two cards, so that style needs known words."""
-        return words[:count] if style in ("{n} {}", "// {n} {}") else words
-
     def section(word, lines):
         size = sum(number for number, _ in lines)
         heading = [style.format(word, upper=word.upper(), n=size)] if word else []
@@ -91,9 +87,9 @@ def typed(deck, rng):
 
     cuts = sorted(rng.sample(range(1, len(deck.main)), rng.randint(0, 2)))
     parts = [deck.main[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
-    words = rng.sample(known(TYPES + UNKNOWN_TYPES, 7), 3) if cuts else [rng.choice(["Deck", ""])]
+    words = rng.sample(TYPES + UNKNOWN_TYPES, 3) if cuts else [rng.choice(["Deck", ""])]
     sections = [section(word, lines) for word, lines in zip(words, parts, strict=False)]
-    for piles, lines in ((known(PILES, 5), deck.pile), (known(SIDEBOARDS, 4), deck.side)):
+    for piles, lines in ((PILES, deck.pile), (SIDEBOARDS, deck.side)):
         sections += [section(rng.choice(piles), lines)] if lines else []
     top = rng.choice(
         ["", "", "Name: Herons\n\n", "My herons\n\n", "// saved on a Sunday, for May\n\n"]
