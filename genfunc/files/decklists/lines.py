@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 COPIES = r"[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18}"
@@ -80,7 +79,6 @@ def number_of(copies: str) -> int:
     return int(copies.replace(",", ""))
 
 
-@lru_cache(maxsize=1 << 12)
 def split_copies(line: str) -> tuple[int, str] | None:
     """The copies and the rest of `4 Name`, `4x Name`, `(4) Name` or `Name x4`."""
     if match := _LEADING.fullmatch(line):
