@@ -1,56 +1,42 @@
 """`count` and `count_by`: the number of legal decks, as one number or as a table.
 
-Both call `answer`, as a front end does. It loads the format and finds the swept parameters. With
-none, `deckspace.count` counts once. Otherwise `deckspace.bound_sweep` counts together the settings
-that differ only in some bounds, and `sweep.run` counts the rest one by one. Under `verify`,
-`recount` makes each count again by a second method.
-
-A plain count needs no table and no recount, so those are imported late.
+Both call `answer`, as a front end does. It checks the options, loads the format and finds the swept
+parameters. `counting` then does the exact work, and `estimating` the approximate.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from genfunc import rules, values, workers
+from genfunc import values, workers
 from genfunc.api import sweeping
+from genfunc.api.counting import CountTask, breakdown_table, sweep_table, tell_of
 from genfunc.api.estimating import EstimateTask, Precision, Seed, offering_estimate, requested
-from genfunc.api.loading import Amount, FixedOptions, Source, load
-from genfunc.deckspace.count import BreakdownCounts, count_cases, count_format, count_rows
+from genfunc.api.loading import Amount, FixedOptions, Source
+from genfunc.deckspace.count import count_cases
 from genfunc.display.numbers import show_count
 from genfunc.display.result import Result
-from genfunc.errors import GenfuncError, InputError, LimitError, note, silenced, warn
+from genfunc.errors import InputError
 from genfunc.kernels.digits import to_text
-from genfunc.limits import Limits, machine_memory
-from genfunc.model import Format
+from genfunc.limits import Limits
 from genfunc.problem.types import Weighting
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from genfunc.deckspace.approximate.results import Estimate
-    from genfunc.deckspace.bound_sweep import SettingBatch
-    from genfunc.display import Key, Table
+    from genfunc.display import Table
     from genfunc.recount.verify import Verification
 
 SingleValue = int | Fraction | float | str
 """A parameter's value, as opposed to a range or a list of values to sweep."""
 
-_PROBED = 100
-"""A longer sweep is first probed for a mistake that would fail every row."""
 # By (physical, ordered).
 _WEIGHTINGS = {
     (False, False): Weighting.DECKS,
     (True, False): Weighting.PHYSICAL,
     (False, True): Weighting.ORDERED,
     (True, True): Weighting.ORDERED_PHYSICAL,
-}
-_PLOT_LABELS = {
-    Weighting.DECKS: "decks",
-    Weighting.PHYSICAL: "decks, copies told apart",
-    Weighting.ORDERED: "sequences",
-    Weighting.ORDERED_PHYSICAL: "sequences, copies told apart",
 }
 
 
@@ -64,36 +50,6 @@ class CountOptions(FixedOptions, total=False):
     executor: "Executor | None"
     max_memory: Amount
     max_work: Amount
-
-
-class _CountTask(NamedTuple):
-    """All that one count needs. In a sweep it is pickled and sent to the workers."""
-
-    format: Format
-    by: tuple[str, ...]
-    weighting: Weighting
-    limits: Limits
-    verify: bool
-
-    def counts(self) -> BreakdownCounts:
-        """The count for each value of `by`. With no `by`, the only key is `()`."""
-        if self.by:
-            return count_rows(self.format, self.by, self.limits, self.weighting)
-        return {(): count_format(self.format, self.limits, self.weighting)}
-
-    def recount(self, counts: BreakdownCounts) -> "Verification":
-        """Count again by the second method. A disagreement is an error."""
-        from genfunc.recount.verify import verify
-
-        found = counts if self.by else counts[()]
-        verification = verify(self.format, found, self.by, self.weighting, limits=self.limits)
-        verification.require()
-        return verification
-
-    def at(self, names: tuple[str, ...], setting: "Key") -> "_CountTask":
-        """The task at one setting of a sweep."""
-        parameters = dict(zip(names, setting, strict=True))
-        return self._replace(format=load(self.format, parameters=parameters))
 
 
 class CountResult(Result):
@@ -119,7 +75,7 @@ class CountResult(Result):
 
     def tell_verification(self) -> None:
         """Note which method recounted, or warn that none could."""
-        _tell_of(self.verification)
+        tell_of(self.verification)
 
     def to_text(self) -> str:
         text = show_count(self.value) if isinstance(self.value, int) else self.value.to_text()
@@ -264,13 +220,13 @@ def answer(
     format, swept = sweeping.load_swept(source, parameters, options)
     if needs_table and not (by or swept):
         raise InputError("--plot needs a table: add --by QUANTITY, or sweep with --set NAME=A..B.")
-    task = _CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
+    task = CountTask(format, by, _WEIGHTINGS[physical, ordered], limits, verify)
     with workers.sharing(jobs, executor):
         if request:
             approximate = EstimateTask(format, task.weighting, limits, request)
             return CountResult(approximate.sweep(swept) if swept else approximate.at(), format.name)
         if swept:
-            return CountResult(_sweep(task, swept), format.name)
+            return CountResult(sweep_table(task, swept), format.name)
         if by:
             counts = task.counts()
         else:
@@ -281,7 +237,9 @@ def answer(
         from genfunc.deckspace.clash import note_clash
 
         note_clash(format, limits)
-    return CountResult(_breakdown(task, counts) if by else counts[()], format.name, verification)
+    return CountResult(
+        breakdown_table(task, counts) if by else counts[()], format.name, verification
+    )
 
 
 def _check_workers(jobs: object, executor: object) -> None:
@@ -295,113 +253,3 @@ def _check_workers(jobs: object, executor: object) -> None:
         raise InputError("`executor` must be a concurrent.futures executor.")
     if jobs != 1:
         raise InputError("Give `jobs` or `executor`, not both.")
-
-
-def _tell_of(verification: "Verification | None") -> None:
-    if verification is not None:
-        tell = note if verification.ok else warn
-        tell(verification.text)
-
-
-def _breakdown(task: _CountTask, counts: BreakdownCounts) -> "Table":
-    from genfunc.display import COUNT, Table
-
-    measure = COUNT._replace(label=_PLOT_LABELS[task.weighting])
-    summary = {"count": sum(counts.values())}
-    return Table.of(task.by, counts, measure, breakdown=len(task.by), summary=summary)
-
-
-def _sweep(task: _CountTask, swept: sweeping.Swept) -> "Table":
-    """A table over all settings. An input error that every setting gives alike is raised."""
-    from genfunc.display import COUNT, Row, Table
-
-    settings = sweeping.grid(swept)
-    if len(settings) > _PROBED:
-        _probe(task, tuple(swept), settings)
-    answers = _answers(task, swept, settings)
-    first = answers[0]
-    if isinstance(first, InputError) and all(
-        isinstance(each, InputError) and str(each) == str(first) for each in answers
-    ):
-        raise first
-    rows = []
-    for setting, counts in zip(settings, answers, strict=True):
-        if isinstance(counts, Exception):
-            rows.append(Row(setting, error=counts))
-        else:
-            rows += [Row(setting + key, (count,)) for key, count in counts.items()]
-    measure = COUNT._replace(label=_PLOT_LABELS[task.weighting])
-    return Table((*swept, *task.by), tuple(rows), (measure,), breakdown=len(task.by))
-
-
-def _probe(task: _CountTask, names: tuple[str, ...], settings: Sequence["Key"]) -> None:
-    """Raise an error that the rules give alike at both ends of a sweep and in between."""
-    found = {}
-    for setting in (*settings[:: len(settings) // 7], settings[-1]):
-        try:
-            with silenced():
-                rules.cases(task.at(names, setting).format, task.by, task.weighting)
-        except InputError as error:
-            found[str(error)] = error
-        except LimitError:
-            return
-        else:
-            return
-    if len(found) == 1:
-        raise found.popitem()[1]
-
-
-def _answers(
-    task: _CountTask, swept: sweeping.Swept, settings: Sequence["Key"]
-) -> list[BreakdownCounts | GenfuncError]:
-    """Each setting's counts or error. Settings that differ only in bounds are counted together."""
-    from genfunc import sweep
-    from genfunc.deckspace.bound_sweep import batches_of
-
-    names = tuple(swept)
-    batches = batches_of(task.format, task.by, swept, settings)
-    together = partial(_counts_together, _with_share_of_memory(task, len(batches)), names)
-    answers: dict[Key, BreakdownCounts | GenfuncError] = {}
-    rows: dict[Key, BreakdownCounts | None] = dict.fromkeys(settings)
-    for batch, found in zip(batches, workers.outcomes(together, batches), strict=True):
-        # If the batch failed, each of its rows is counted alone, and gets its own error.
-        if not isinstance(found, GenfuncError):
-            answers.update(zip(batch.settings, found, strict=True))
-            rows.update(zip(batch.settings, found, strict=True))
-            # All the rows have the same remarks, so one is enough to hear them.
-            for setting in () if task.verify else batch.settings[1:]:
-                del rows[setting]
-    alone = partial(_counts_at, _with_share_of_memory(task, len(rows)), names)
-    answers.update(zip(rows, sweep.run(alone, list(rows.items())), strict=True))
-    return [answers[setting] for setting in settings]
-
-
-def _with_share_of_memory(task: _CountTask, tasks: int) -> _CountTask:
-    """The task, limited to its share of the machine if so many run side by side."""
-    jobs = min(workers.available(), tasks) if workers.are_local() else 1
-    if jobs < 2 or (room := machine_memory()) is None:
-        return task
-    return task._replace(limits=task.limits._replace(memory=min(task.limits.memory, room // jobs)))
-
-
-def _counts_together(
-    task: _CountTask, names: tuple[str, ...], batch: "SettingBatch"
-) -> list[BreakdownCounts]:
-    format = task.at(names, batch.settings[0]).format
-    with silenced():
-        return batch.counts(format, task.by, task.weighting, task.limits)
-
-
-def _counts_at(
-    task: _CountTask, names: tuple[str, ...], row: tuple["Key", BreakdownCounts | None]
-) -> BreakdownCounts:
-    """One setting of a sweep. If its counts are known, it is compiled only for its remarks."""
-    setting, counts = row
-    task = task.at(names, setting)
-    if counts is None:
-        counts = task.counts()
-    else:
-        rules.cases(task.format, task.by, task.weighting)
-    if task.verify:
-        _tell_of(task.recount(counts))
-    return counts
