@@ -15,7 +15,8 @@ from genfunc.problem import intervals
 from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.intervals import IntSet
 from genfunc.problem.types import Zones
-from genfunc.rules import ir, quantities
+from genfunc.rules import aggregates, ir, quantities
+from genfunc.rules.balancing import shallow
 from genfunc.rules.comparisons import NEGATED, constant_truth, numeric_items, turned
 from genfunc.rules.copies import cards_by_copies, copies_bound
 from genfunc.rules.lint import is_card_word, note_overlap, warn_of_or
@@ -32,7 +33,7 @@ _ComparedSide = tuple[Node, ir.RowLinear | None]
 
 def compile_condition(scope: Scope, node: Node) -> ir.RowCondition:
     """The condition that the node states, rebalanced if it is very deep."""
-    return ir.shallow(_condition(scope, node))
+    return shallow(_condition(scope, node))
 
 
 @quantities.quantity_function("holds", "holds(CONDITION, CONDITION, ...)")
@@ -212,8 +213,8 @@ def _each(scope: Scope, call: Node, sign: str, bound: Node) -> ir.RowCondition:
     if if_present:
         (bound,) = quantities.arguments(scope, bound, 1, 1)
     test, column = copies_bound(scope, sign, bound), None
-    if by and not quantities.by_card(scope, _by(scope, by[0])):
-        column = quantities.value_column(scope, _by(scope, by[0]), selection)
+    if by and not aggregates.by_card(scope, _by(scope, by[0])):
+        column = aggregates.value_column(scope, _by(scope, by[0]), selection)
         valued = scope.distinguish(column.where(bool)) if column.name != "name" else scope.table.all
         selection = [(zones, rows & valued) for zones, rows in selection if rows & valued]
     parts = cards_by_copies(scope, test, selection)
@@ -236,7 +237,7 @@ def _by_group(
     scope: Scope, column: CardColumn, selection: Pieces, parts: ir.CopyTests, if_present: bool
 ) -> ir.RowCondition:
     """A group's copies must pass the bound of every card in it, or of every one in the deck."""
-    shared, alone = quantities.grouped(scope, column, selection)
+    shared, alone = aggregates.grouped(scope, column, selection)
     allowed: dict[int, IntSet] = {}
     for _, passing, rows in parts:
         allowed.update(dict.fromkeys(rows if isinstance(rows, list) else rows_of(rows), passing))

@@ -20,7 +20,7 @@ from genfunc.rules.table import CardTable, table_of
 from genfunc.text import listed, normalize
 
 if TYPE_CHECKING:
-    from genfunc.rules.quantities import Grouping
+    from genfunc.rules.aggregates import Grouping
     from genfunc.rules.scope import Scope
 
 CardId = tuple[int, int]

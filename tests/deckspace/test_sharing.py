@@ -11,7 +11,7 @@ import genfunc as gf
 from genfunc import errors, rules
 from genfunc.deckspace import bound_sweep, rejection, sample
 from genfunc.engine.reuse import families
-from genfunc.rules import case, quantities
+from genfunc.rules import aggregates, case
 from tests.engine.problems import legal_decks, random_problem
 
 CARDS = [
@@ -141,8 +141,8 @@ def test_a_refusal_compiles_the_format_once(question, monkeypatch):
 
 @pytest.mark.parametrize("selector", ["all", "color = leader.color"])
 def test_picks_share_the_grouping_of_cards_by_value(selector, monkeypatch):
-    made, grouping = [], quantities._grouping
-    monkeypatch.setattr(quantities, "_grouping", lambda *a: made.append(a) or grouping(*a))
+    made, grouping = [], aggregates._grouping
+    monkeypatch.setattr(aggregates, "_grouping", lambda *a: made.append(a) or grouping(*a))
     prices, colors = [1, 1, 2, 2, 3, 3, 1], "rbrbrbr"
     cards = [gf.Card(f"C{i}", max=1, price=prices[i], color=colors[i]) for i in range(7)]
     texts = ["size = 3", "only(name != leader.name)", f"values(price, {selector}) <= 1"]
