@@ -35,7 +35,7 @@ def case_counts(cases: Sequence[rules.Case], limits: Limits) -> list[CountsByKey
 
 def families_of(cases: Sequence[rules.Case], limits: Limits) -> list[Family]:
     """For each case, a family of which it is the one sibling."""
-    refuse_early([case for case in cases if not case.family], limits, engine.count_offer)
+    refuse_early([case for case in cases if not case.relatives], limits, engine.count_offer)
     return [case.family or Family(case.problem) for case in cases]
 
 

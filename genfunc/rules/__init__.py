@@ -13,10 +13,10 @@ texts of a question about draws. The stages, in order:
 5. Lower. Each node of `ir` restates itself over the classes, which gives a `Problem`.
 
 `instance` runs stages 3 to 5 under one pick of every choice. `choices` lists what can be picked,
-and `refinement` finds the picks that can share an instance, which `picks` numbers. `compile` drives
-all of this, and `case` gathers the picks whose problems are equal. `kinship` finds those that are
-nearly equal, and `swept` the parameters of a sweep that are only bounds. `symmetry` notes plain
-choices that should be one with a `pick`.
+and `refinement` finds the picks that can share an instance, which `picks` numbers. Instances share
+single rules through `memo`. `compile` drives all of this, and `case` gathers the picks whose
+problems are equal. `kinship` finds those that are nearly equal, and `swept` the parameters of a
+sweep that are only bounds. `symmetry` notes plain choices that should be one with a `pick`.
 """
 
 from genfunc.rules.case import Case, cases, check_format, without_empty_zones

@@ -29,6 +29,7 @@ from genfunc.text import attribute_name, listed, normalize
 if TYPE_CHECKING:
     from genfunc.problem.family import Family
     from genfunc.rules.instance import Instance
+    from genfunc.rules.kinship import Relatives
 
 CaseKey = tuple[Number | str, ...]
 _KeyTemplate = tuple[Number | str | None, ...]
@@ -36,7 +37,7 @@ _KeyTemplate = tuple[Number | str | None, ...]
 _PickRange = tuple[Block, int, int]
 """Some picks of a block: the first, and how many."""
 
-_Kinship = Callable[[], "Mapping[Instance, Family]"]
+_Kinship = Callable[[], "Mapping[Instance, Relatives]"]
 
 LOWERED_AT_ONCE = 2_000_000
 """Past so many instances × rows, problems are made when needed, and equal ones stay apart."""
@@ -60,10 +61,20 @@ class Case:
         return self._instance.problem
 
     @property
-    def family(self) -> "Family | None":
-        """If other cases differ from this one only in some bounds or in the picked card: what
-        they have in common, with this case as the one sibling."""
+    def relatives(self) -> "Relatives | None":
+        """One object for all the cases that differ only in some bounds or in the picked card."""
         return self._kin().get(self._instance)
+
+    @property
+    def family(self) -> "Family | None":
+        """What it has in common with its relatives, with this case as the one sibling."""
+        relatives = self.relatives
+        return None if relatives is None else relatives.families[self._instance]
+
+    @property
+    def playable(self) -> int:
+        """How many rows of the card table its `only` rules leave. This needs no problem."""
+        return self._instance.playable.bit_count()
 
     def key(self, values: Iterable[Number]) -> CaseKey:
         """A row's key, from the values of `problem.by`. Values missing at the end are left out."""
@@ -153,7 +164,7 @@ def cases(
             remarks.add(block.instance.scope.remarks, block.instance.playable)
         else:
             block.instance.lower(weighting, remarks)
-    kin = cache(partial(_families, compiler, blocks, weighting))
+    kin = cache(partial(_relatives, compiler, blocks, weighting))
     found = _gathered(compiler, blocks, kin, lazy)
     remarks.tell()
     if len(format.choices) > 1 and not without:
@@ -177,14 +188,14 @@ def without_empty_zones(format: Format) -> Format:
     return format
 
 
-def _families(
+def _relatives(
     compiler: Compiler, blocks: list[Block], weighting: Weighting
-) -> "dict[Instance, Family]":
+) -> "dict[Instance, Relatives]":
     if len(blocks) < 2 or weighting is not Weighting.DECKS:
         return {}
-    from genfunc.rules.kinship import families
+    from genfunc.rules.kinship import relatives_among
 
-    return families(compiler, [block.instance for block in blocks])
+    return relatives_among(compiler, [block.instance for block in blocks])
 
 
 def _note_counting(format: Format, rule: str) -> None:

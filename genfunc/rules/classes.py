@@ -33,6 +33,8 @@ class Partition:
         self._labels = inventory.bounds_of.copy()
         self._origins = list(range(len(inventory.bounds)))
         self._lists: dict[Mask, list[int]] = {}
+        self._given: dict[int, tuple[list[int], list[int]]] = {}
+        """By id, each list that was split, so that its id is not reused, and its live rows."""
         self._classes: dict[int, list[int]] = {}
         self._starts: dict[int, list[int]] = {}
         self._all_live = live == inventory.present
@@ -41,19 +43,19 @@ class Partition:
     def _is_live(self) -> bytes:
         return flags_of(self.live, len(self._labels))
 
-    def split(self, rows: RowSet) -> list[int]:
-        """Separate these rows from all others. Returns the live ones, to be given to `classes`."""
+    def split(self, rows: RowSet) -> None:
+        """Separate these rows from all others."""
         if isinstance(rows, list):
-            if not self._all_live:
-                rows = list(compress(rows, map(self._is_live.__getitem__, rows)))
-            self._relabel(rows)
-            return rows
-        mask = rows & self.live
-        if mask not in self._lists:
+            if id(rows) not in self._given:
+                live = rows
+                if not self._all_live:
+                    live = list(compress(rows, map(self._is_live.__getitem__, rows)))
+                self._given[id(rows)] = rows, live
+                self._relabel(live)
+        elif (mask := rows & self.live) not in self._lists:
             self._lists[mask] = rows_of(mask)
             if mask != self.live:
                 self._relabel(self._lists[mask])
-        return self._lists[mask]
 
     def _relabel(self, rows: list[int]) -> None:
         """Give the rows fresh labels. `_origins` remembers each label's index in the bounds."""
@@ -85,13 +87,13 @@ class Partition:
             for label in groups
         ]
 
-    def classes(self, rows: list[int]) -> list[int]:
-        """The classes that make up rows which `split` returned, rising."""
-        # The nodes of `ir` keep those lists alive, so their ids are not reused.
-        if id(rows) not in self._classes:
-            labels = set(map(self._labels.__getitem__, rows))
-            self._classes[id(rows)] = sorted(map(self._number.__getitem__, labels))
-        return self._classes[id(rows)]
+    def classes(self, rows: RowSet) -> list[int]:
+        """The classes of the live cards in a set that was split, rising."""
+        live = self._given[id(rows)][1] if isinstance(rows, list) else self._lists[rows & self.live]
+        if id(live) not in self._classes:
+            labels = set(map(self._labels.__getitem__, live))
+            self._classes[id(live)] = sorted(map(self._number.__getitem__, labels))
+        return self._classes[id(live)]
 
     def card_classes(self, offered: list[int | None] | None = None) -> tuple[CardClass, ...]:
         """The classes, as a problem holds them."""

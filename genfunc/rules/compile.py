@@ -20,6 +20,7 @@ from genfunc.rules.definitions import expanded, resolved
 from genfunc.rules.instance import Instance
 from genfunc.rules.inventory import CardAmounts, Inventory, KindRun, build_inventory
 from genfunc.rules.lint import misspelt_keys
+from genfunc.rules.memo import RuleMemo
 from genfunc.rules.parser import calls, parse, try_parse
 from genfunc.rules.picks import Block
 from genfunc.rules.quantities import copies_of, needed_quantity
@@ -72,6 +73,7 @@ class Compiler:
         """The choices whose `from` reads other picks, each with that text."""
         self._read = set(self.scope.read)
         self._last: Instance | None = None
+        self._memo = RuleMemo()
 
     def _tree(self, text: str) -> Node | None:
         """The tree with definitions written out. A syntax error is reported when compiling."""
@@ -136,7 +138,7 @@ class Compiler:
             if node is not None and not names_card(scope, node):
                 compile_text(scope, RuleText(text, "--by"), Scope.constant, errors)
         by = [text for text, node in zip(self.by, self.fixed, strict=True) if node is None]
-        instance = Instance(scope, by, self.without)
+        instance = Instance(scope, by, self.without, self._memo)
         instance.errors += errors
         instance.refused = [] if errors else refused
         self._read |= scope.read

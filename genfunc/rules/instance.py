@@ -15,6 +15,7 @@ from genfunc.problem import types as p
 from genfunc.rules import ir
 from genfunc.rules.classes import Partition
 from genfunc.rules.conditions import compile_condition
+from genfunc.rules.memo import RuleMemo
 from genfunc.rules.parser import calls
 from genfunc.rules.quantities import needed_quantity
 from genfunc.rules.rowsets import mask_of
@@ -28,7 +29,9 @@ class Instance:
     The rules at the indexes `without` are checked, but then taken as true.
     """
 
-    def __init__(self, scope: Scope, by: Sequence[str], without: Collection[int]) -> None:
+    def __init__(
+        self, scope: Scope, by: Sequence[str], without: Collection[int], memo: RuleMemo
+    ) -> None:
         self.scope, self.by = scope, by
         errors: list[GenfuncError] = []
         self.errors = errors
@@ -37,11 +40,15 @@ class Instance:
         self.conditions: list[ir.RowCondition] = []
         playable_known = True
         for index, text in enumerate(scope.format.rules):
-            # What a rule that is left out reads must not tell picks apart.
-            own = Scope(scope.format, scope.inventory, scope.picks) if index in without else scope
             source = RuleText(text, place_of(scope.format, text))
-            condition = compile_text(own, source, compile_condition, errors)
-            scope.read |= own.read
+            if scope.picks or index in without:
+                condition, own = memo.compiled(scope, source, errors)
+                scope.read |= own.read
+                # What a rule that is left out reads must not tell picks apart.
+                if index not in without:
+                    scope.include(own)
+            else:
+                condition, own = compile_text(scope, source, compile_condition, errors), scope
             if condition is None and calls(own.source.text, "only"):
                 playable_known = False
             self.conditions.append(ir.TRUE if condition is None or index in without else condition)

@@ -7,7 +7,8 @@ of `problem.types` (`RowCopies` for `Copies`). Each node takes part in two passe
 1. `split` tells the `Partition` which rows it treats differently. `partition_for` runs this pass.
 2. `lower` restates the node over the resulting classes.
 
-Nodes also keep the syntax that they came from, with which `validate` explains a broken rule.
+Neither pass changes a node, so picks can share one. Nodes also keep the syntax that they came from,
+with which `validate` explains a broken rule.
 """
 
 from collections.abc import Iterable, Iterator
@@ -49,16 +50,14 @@ class _PerCard(RowQuantity, Generic[_T]):
 
     def __init__(self, parts: Iterable[tuple[p.Zones, _T, RowSet]]) -> None:
         self.parts = list(parts)
-        self._live: list[list[int]] | None = None
 
     def split(self, partition: Partition) -> None:
-        if self._live is None:
-            self._live = [partition.split(rows) for _, _, rows in self.parts]
+        for _, _, rows in self.parts:
+            partition.split(rows)
 
     def by_class(self, partition: Partition) -> tuple[tuple[int, p.Zones, _T], ...]:
         """Each class that contributes, with its zones and its contribution."""
-        pairs = zip(self.parts, self._live or (), strict=True)
-        found = [(c, z, value) for (z, value, _), rows in pairs for c in partition.classes(rows)]
+        found = [(c, z, value) for z, value, rows in self.parts for c in partition.classes(rows)]
         return tuple(found if len(self.parts) == 1 else sorted(found, key=lambda each: each[0]))
 
 
@@ -66,10 +65,11 @@ class RowCopies(_PerCard[Number]):
     """A weighted number of copies: `size`, `count` and `sum`."""
 
     def lower(self, partition: Partition) -> p.Quantity:
-        if len(self.parts) != 1 or not self._live:
+        if len(self.parts) != 1:
             return self._copies(partition)
         # Thousands of rules may each mention `size`, which has a weight for every class.
-        key = (*self.parts[0][:2], id(self._live[0]))
+        zones, weight, rows = self.parts[0]
+        key = (zones, weight, id(partition.classes(rows)))
         if key not in partition.counts:
             partition.counts[key] = self._copies(partition)
         return partition.counts[key]
@@ -126,18 +126,16 @@ class RowGroupBreaks(RowQuantity):
 
     def __init__(self, groups: list[ValueGroup]) -> None:
         self.groups = groups
-        self._live: list[list[tuple[p.Zones, list[int]]]] | None = None
 
     def split(self, partition: Partition) -> None:
-        if self._live is None:
-            self._live = [
-                [(zones, partition.split(rows)) for zones, rows in group.members.items()]
-                for group in self.groups
-            ]
+        for group in self.groups:
+            for rows in group.members.values():
+                partition.split(rows)
 
     def selections(self, partition: Partition) -> Iterator[tuple[ValueGroup, p.Selection]]:
         """Each group with its copies."""
-        for group, members in zip(self.groups, self._live or (), strict=True):
+        for group in self.groups:
+            members = group.members.items()
             copies = ((c, zones) for zones, rows in members for c in partition.classes(rows))
             yield group, tuple(sorted(copies))
 

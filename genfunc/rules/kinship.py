@@ -3,11 +3,13 @@
 Two thousand commanders of different prices make as many different problems, since each takes
 another card out of the pool. Instances are compared here before they are lowered, which is the slow
 step on a large pool. Each is reduced to its *outline*, in which the constants of its comparisons
-are left out and the picked card is put back. Those with equal outlines are lowered once, together.
+are left out and the picked card is put back. Those with equal outlines are lowered once, together,
+and only when their family is asked for.
 """
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, TypeGuard
 
 from genfunc.problem.family import ANY_VALUE, Family, Sibling, ValueRange
@@ -34,8 +36,15 @@ class _TreeNumbers:
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}
         self._leaves: dict[Hashable, tuple[int, object]] = {}
+        self._nodes: dict[ir.RowCondition | ir.RowQuantity, int] = {}
 
     def of(self, node: ir.RowCondition | ir.RowQuantity) -> int:
+        """Instances share the nodes of most rules, so those are read only once."""
+        if node not in self._nodes:
+            self._nodes[node] = self._of_fields(node)
+        return self._nodes[node]
+
+    def _of_fields(self, node: ir.RowCondition | ir.RowQuantity) -> int:
         fields: list[Hashable]
         match node:
             case ir.RowCopies() | ir.RowBreaks() | ir.RowLargest() | ir.RowCover():
@@ -81,22 +90,36 @@ class _TreeNumbers:
         return self._leaves[id(members)][0]
 
 
-def families(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance, Family]:
-    """For each instance that has relatives, a family in which it is the only sibling.
+class Relatives:
+    """Instances with one outline."""
 
-    Relatives get the very same `problem` and `varied`, so their siblings can be put together.
-    """
-    relatives: dict[Hashable, dict[Instance, _Particulars]] = {}
+    def __init__(
+        self, compiler: Compiler, members: dict[Instance, _Particulars], numbers: _TreeNumbers
+    ) -> None:
+        self._compiler, self._members, self._numbers = compiler, members, numbers
+
+    @cached_property
+    def families(self) -> dict[Instance, Family]:
+        """For each, a family in which it is the only sibling.
+
+        All get the very same `problem` and `varied`, so their siblings can be put together.
+        """
+        return _lowered_together(self._compiler, self._members, self._numbers)
+
+
+def relatives_among(compiler: Compiler, instances: Sequence[Instance]) -> dict[Instance, Relatives]:
+    """The relatives of each instance that has any, itself included."""
+    by_outline: dict[Hashable, dict[Instance, _Particulars]] = {}
     numbers = _TreeNumbers()
     for instance in instances:
         if instance.scope.counted_absent:
             continue  # Its barred cards stay in the problem, so its `only` cannot be left out.
         outline, particulars = _outline(instance, numbers)
-        relatives.setdefault(outline, {})[instance] = particulars
-    found: dict[Instance, Family] = {}
-    for members in relatives.values():
+        by_outline.setdefault(outline, {})[instance] = particulars
+    found: dict[Instance, Relatives] = {}
+    for members in by_outline.values():
         if len(members) > 1:
-            found |= _lowered_together(compiler, members, numbers)
+            found |= dict.fromkeys(members, Relatives(compiler, members, numbers))
     return found
 
 

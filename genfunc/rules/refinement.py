@@ -175,7 +175,7 @@ def _refined(scope: Scope, combination: Combination, limit: int) -> _Parts | Non
 
     What is read of the picks comes first, for all else that the rules read depends on it.
     """
-    for tell_apart in (_by_reads, _by_treatment):
+    for tell_apart in (Scope.option_key, _by_treatment):
         splits: dict[OptionSet, list[OptionSet]] = {}
         for options, names in _sharing(combination).items():
             members, splits[options] = options.members, [options]
@@ -193,17 +193,6 @@ def _spread(
     """The ways to spread one choice's picks over the parts of their sets, up to one too many."""
     ways = [islice(_multisets(splits[each], n), limit + 1) for each, n in Counter(sources).items()]
     return [tuple(chain(*way)) for way in islice(product(*ways), limit + 1)]
-
-
-def _by_reads(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | None:
-    """A key on which options agree if the rules read the same values of them."""
-    attributes = {attribute for name in names for attribute in scope.pick_reads.get(name, ())}
-    if "" in attributes:
-        return lambda index: index
-    codes: list[Sequence[int]] = [scope.table.column(attribute).codes for attribute in attributes]
-    tests = {rows for name in names for rows in scope.pick_tests.get(name, ())}
-    codes += [flags_of(rows, len(scope.table.cards)) for rows in tests]
-    return (lambda row: tuple(each[row] for each in codes)) if codes else None
 
 
 def _by_treatment(scope: Scope, names: list[str]) -> Callable[[int], Hashable] | None:

@@ -11,7 +11,7 @@ the current picks. It also collects three things:
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +21,7 @@ from genfunc.problem.types import Zones
 from genfunc.rules.definitions import expanded
 from genfunc.rules.inventory import Inventory
 from genfunc.rules.parser import MAX_LEVELS, parse
-from genfunc.rules.rowsets import Mask, first_row, mask_of
+from genfunc.rules.rowsets import Mask, first_row, flags_of, mask_of
 from genfunc.rules.syntax import Node, RuleText, printable, spell
 from genfunc.rules.table import CardColumn, CardValue, shown, spellings
 from genfunc.text import attribute_name, listed, nearest, normalize
@@ -117,6 +117,31 @@ class Scope:
         """The attributes whose values were used, as by `sum`."""
         self.groupings: set[str] = set()
         """The attributes by which cards were grouped, as by `values`."""
+
+    def include(self, other: "Scope") -> None:
+        """Record all that another scope has found."""
+        self.faults += other.faults
+        self.remarks += other.remarks
+        self.read |= other.read
+        self.counted_absent |= other.counted_absent
+        for choice, attributes in other.pick_reads.items():
+            self.pick_reads.setdefault(choice, set()).update(attributes)
+        for choice, tests in other.pick_tests.items():
+            self.pick_tests.setdefault(choice, set()).update(tests)
+        self.singled_out |= other.singled_out
+        self.row_tests |= other.row_tests
+        self.columns |= other.columns
+        self.groupings |= other.groupings
+
+    def option_key(self, choices: list[str]) -> Callable[[int], Hashable] | None:
+        """A key on which these choices' options agree if the texts read the same values of them."""
+        attributes = {each for name in choices for each in self.pick_reads.get(name, ())}
+        if "" in attributes:
+            return lambda index: index
+        codes: list[Sequence[int]] = [self.table.column(each).codes for each in attributes]
+        tests = {rows for name in choices for rows in self.pick_tests.get(name, ())}
+        codes += [flags_of(rows, len(self.table.cards)) for rows in tests]
+        return (lambda row: tuple([each[row] for each in codes])) if codes else None
 
     def error(self, node: Node, message: str) -> InputError:
         """An error that points at the node."""
