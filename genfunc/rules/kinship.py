@@ -9,25 +9,32 @@ and only when their family is asked for.
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple, TypeGuard
 
+from genfunc.problem import intervals
+from genfunc.problem.evaluation import COMPARISONS
 from genfunc.problem.family import ANY_VALUE, Family, Sibling, ValueRange
-from genfunc.problem.types import Weighting
+from genfunc.problem.types import OPPOSITE, Weighting, Zones
 from genfunc.rules import ir
 from genfunc.rules.compile import Compiler
 from genfunc.rules.instance import Instance
 from genfunc.rules.rowsets import Mask, RowSet, mask_of
 from genfunc.rules.scope import Remarks
 
+_CardParts = Sequence[tuple[Zones, Hashable, RowSet]]
+
 
 class _Particulars(NamedTuple):
-    """What an outline leaves out."""
+    """What an outline leaves out, and its pool."""
 
     ranges: dict[int, ValueRange]
     """By the number of a quantity, the values that comparisons allow it."""
     removed: int | None
     """The row of the picked card, if the rules bar it."""
+    pool: Mask
+    """The rows that the rules do not bar, with that one put back."""
 
 
 class _TreeNumbers:
@@ -69,7 +76,7 @@ class _TreeNumbers:
                 fields = [node]
         return self._numbers.setdefault((type(node).__name__, tuple(fields)), len(self._numbers))
 
-    def _of_parts(self, parts: Sequence[tuple[int, Hashable, RowSet]]) -> int:
+    def _of_parts(self, parts: _CardParts) -> int:
         """Instances share the parts of a sum over the pool, so those are read only once."""
         identities = tuple(map(id, parts))
         if identities not in self._leaves:
@@ -125,24 +132,27 @@ def relatives_among(compiler: Compiler, instances: Sequence[Instance]) -> dict[I
 
 def _outline(instance: Instance, numbers: _TreeNumbers) -> tuple[Hashable, _Particulars]:
     ranges: dict[int, ValueRange] = {}
-    others = []
+    others, pool, picked = [], instance.playable, _singled_out(instance)
     for part in instance.required:
-        if _is_bound(part):
+        if (barred := _barred(instance, part)) is not None:
+            pool &= ~barred
+        elif _is_bound(part):
             difference = _difference(part)
             number = numbers.of(ir.RowLinear(0, difference.terms))
             ranges[number] = ranges.get(number, ANY_VALUE).where(part.sign, -difference.constant)
-        elif not _only_bars(part):
+        else:
             others.append(numbers.of(part))
     by = tuple(map(numbers.of, instance.breakdowns))
+    removed = next((row for row in picked if not pool >> row & 1), None)
+    if removed is not None:
+        pool |= 1 << removed
+    return (pool, tuple(ranges), tuple(others), by), _Particulars(ranges, removed, pool)
+
+
+def _singled_out(instance: Instance) -> list[int]:
+    """The rows of the picked cards that the rules tell from all others."""
     scope = instance.scope
-    picked = [row for choice in sorted(scope.singled_out) for row in scope.picks[choice]]
-    removed = next((row for row in picked if not instance.playable >> row & 1), None)
-    outline = _pool(instance, removed), tuple(ranges), tuple(others), by
-    return outline, _Particulars(ranges, removed)
-
-
-def _pool(instance: Instance, removed: int | None) -> Mask:
-    return instance.playable if removed is None else instance.playable | 1 << removed
+    return [row for choice in sorted(scope.singled_out) for row in scope.picks[choice]]
 
 
 def _is_bound(part: ir.RowCondition) -> TypeGuard[ir.RowCompare]:
@@ -155,40 +165,77 @@ def _difference(comparison: ir.RowCompare) -> ir.RowLinear:
     return ir.RowLinear(left.constant - right.constant, left.terms + right.times(-1).terms)
 
 
-def _only_bars(part: ir.RowCondition) -> bool:
-    """Whether it is an `only` that says no more than which cards are playable."""
-    return isinstance(part, ir.RowOnly) and all(
-        not (mask_of(rows) if isinstance(rows, list) else rows) & ~part.barred
-        for _, _, rows in part.others.parts
-    )
+def _barred(instance: Instance, part: ir.RowCondition) -> Mask | None:
+    """The rows that a condition bars, if it says no more than that they have no copy.
+
+    Besides `only`, that is any other way to bar a picked card, such as `count(leader) = 0`.
+    """
+    if isinstance(part, ir.RowOnly):
+        return None if _rows_in(part.others.parts) & ~part.barred else part.barred
+    picked = _singled_out(instance)
+    parts = _without_copies(part) if picked else None
+    if parts is None or any(zones != instance.scope.view for zones, _, _ in parts):
+        return None
+    rows = _rows_in(parts)
+    return rows if any(rows >> row & 1 for row in picked) else None
+
+
+def _without_copies(part: ir.RowCondition) -> _CardParts | None:
+    """Some cards in some zones, if the condition holds exactly when they have no copy there."""
+    if isinstance(part, ir.RowEach):
+        is_zero = all(allowed == intervals.ZERO for _, allowed, _ in part.cards.parts)
+        return part.cards.parts if is_zero and not part.groups.groups else None
+    comparison = part.parts[0] if isinstance(part, ir.RowNot) else part
+    if not isinstance(comparison, ir.RowCompare):
+        return None
+    sign = comparison.sign if comparison is part else OPPOSITE[comparison.sign]
+    passes, difference = COMPARISONS[sign], _difference(comparison)
+    if sign == "!=" or not passes(difference.constant, 0):
+        return None
+    # If one copy of any card fails, and none can make up for another, then all copies fail.
+    parts, rising = [], set()
+    for factor, term in difference.terms:
+        if not isinstance(term, ir.RowCopies):
+            return None
+        for _, weight, _ in term.parts:
+            if passes(difference.constant + factor * weight, 0):
+                return None
+            rising.add(factor * weight > 0)
+        parts += term.parts
+    return parts if len(rising) == 1 else None
+
+
+def _rows_in(parts: _CardParts) -> Mask:
+    return reduce(or_, [mask_of(r) if isinstance(r, list) else r for _, _, r in parts], 0)
 
 
 def _lowered_together(
     compiler: Compiler, members: dict[Instance, _Particulars], numbers: _TreeNumbers
 ) -> dict[Instance, Family]:
     """Compile the first member again, and lower it without what the members differ in."""
-    first, (ranges, removed) = next(iter(members.items()))
+    first, (ranges, _, pool) = next(iter(members.items()))
     varying = [n for n in ranges if any(each.ranges[n] != ranges[n] for each in members.values())]
     common = compiler.compiled(first.scope.picks)
     varied: dict[int, tuple[str, ir.RowLinear]] = {}
     for place, condition in enumerate(common.conditions):
         kept = []
         for part in ir.required(condition):
+            if _barred(common, part) is not None:
+                continue
             if _is_bound(part):
                 amount = ir.RowLinear(0, _difference(part).terms)
                 if (number := numbers.of(amount)) in varying:
                     varied[number] = compiler.format.rules[place], amount
                     continue
-            if not _only_bars(part):
-                kept.append(part)
+            kept.append(part)
         common.conditions[place] = ir.joined(True, kept[::-1])
     common.by = [*first.by, *[varied[number][0] for number in varying]]
     common.breakdowns += [varied[number][1] for number in varying]
-    common.playable = _pool(first, removed)
+    common.playable = pool
     common.lower(Weighting.DECKS, Remarks())
     by, quantities = common.problem.by[: len(first.by)], common.problem.by[len(first.by) :]
     problem, found = replace(common.problem, by=by), {}
-    for instance, (own, row) in members.items():
+    for instance, (own, row, _) in members.items():
         group = None if row is None else common.partition.class_of[row]
         sibling = Sibling(tuple([own[number] for number in varying]), group)
         found[instance] = Family(problem, quantities, (sibling,))
