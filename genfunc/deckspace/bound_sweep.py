@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from genfunc import rules
-from genfunc.deckspace.cases import families_of, family_counts
+from genfunc.deckspace.cases import family_of, sibling_counts
 from genfunc.deckspace.count import BreakdownCounts, added_up
 from genfunc.display.rows import Key
 from genfunc.errors import LimitError
@@ -45,14 +45,17 @@ class SettingBatch(NamedTuple):
         cases = rules.cases(format, (*by, *quantities), weighting, without=places)
         if len(cases) * len(rows) > MOST_SIBLINGS:
             raise LimitError("The rows and the cases are too many to count together.")
-        families, common = [], dict[int, Family]()
-        for problem, varied, (own,) in families_of(cases, limits):
+        common: dict[int, Family] = {}
+
+        def with_rows(case: rules.Case) -> Family:
+            problem, varied, (own,) = family_of(case)
             if id(problem) not in common:
                 kept, swept = problem.by[: -len(bounds)], problem.by[-len(bounds) :]
                 common[id(problem)] = Family(replace(problem, by=kept), (*varied, *swept))
             siblings = tuple([Sibling(own.ranges + ranges, own.removed) for ranges in rows])
-            families.append(common[id(problem)]._replace(siblings=siblings))
-        by_case = family_counts(families, limits)
+            return common[id(problem)]._replace(siblings=siblings)
+
+        by_case = sibling_counts(cases, limits, with_rows)
         totals = [added_up(cases, [counts[at] for counts in by_case]) for at in range(len(rows))]
         return totals if by else [{(): counts.get((), 0)} for counts in totals]
 

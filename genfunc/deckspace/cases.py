@@ -2,12 +2,15 @@
 
 Cases often share a problem, which is then solved once. Those that differ only in some bounds or in
 the picked card are a family, which the engine counts together. Any workers share the work.
+
+Making and planning a family of a large pool takes up to seconds. So the families are made one at a
+time, and the question is refused as soon as those seen so far pass the limits.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from statistics import median_low
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from genfunc import engine, progress, rules, workers
 from genfunc.engine.strategy import CountsByKey, admitted
@@ -28,26 +31,65 @@ SHARED_WORK = 200_000
 """Less work than this is not worth sending to other processes."""
 
 
+class _Need(NamedTuple):
+    """One task's memory, and its work without the imports that all tasks share."""
+
+    work: int
+    memory: int
+
+
+def family_of(case: rules.Case) -> Family:
+    """A family of which the case is the one sibling."""
+    return case.family or Family(case.problem)
+
+
 def case_counts(cases: Sequence[rules.Case], limits: Limits) -> list[CountsByKey]:
     """Each case's counts."""
-    return [counts for (counts,) in family_counts(families_of(cases, limits), limits)]
+    return [counts for (counts,) in sibling_counts(cases, limits, family_of)]
 
 
-def families_of(cases: Sequence[rules.Case], limits: Limits) -> list[Family]:
-    """For each case, a family of which it is the one sibling."""
+def sibling_counts(
+    cases: Sequence[rules.Case], limits: Limits, as_family: Callable[[rules.Case], Family]
+) -> list[list[CountsByKey]]:
+    """For each case, the counts of the siblings of its family."""
     refuse_early([case for case in cases if not case.relatives], limits, engine.count_offer)
-    return [case.family or Family(case.problem) for case in cases]
-
-
-def family_counts(families: Sequence[Family], limits: Limits) -> list[list[CountsByKey]]:
-    """The counts of each family's siblings."""
-    answers = solve(merged(families), limits, engine.family_offer)
+    as_family = cache(as_family)
+    needs = _needs_in_turn(cases, limits, as_family)
+    families = [*map(as_family, cases)]
+    answers = solve(merged(families), limits, engine.family_offer, needs)
     counts = {
         family._replace(siblings=()): dict(zip(family.siblings, found, strict=True))
         for family, found in answers.items()
     }
     by_id = {at: counts[common] for at, common in _common_parts(families).items()}
     return [[by_id[id(each.problem)][sibling] for sibling in each.siblings] for each in families]
+
+
+def _needs_in_turn(
+    cases: Sequence[rules.Case], limits: Limits, as_family: Callable[[rules.Case], Family]
+) -> dict[Family, _Need]:
+    """Make and cost each set of relatives, and refuse as soon as the total passes the limit.
+
+    The smallest pool comes first, since it is the quickest to plan. The others follow from the
+    largest down, which is the likeliest to be refused.
+    """
+    related: dict[Hashable, list[rules.Case]] = {}
+    for case in cases:
+        related.setdefault(case.relatives or case, []).append(case)
+    if len(related) < 2:
+        return {}
+    smallest, *others = sorted(related.values(), key=lambda each: each[0].playable)
+    needs, total, seen = {}, 0, set[Family]()
+    for relatives in (smallest, *reversed(others)):
+        (family,) = merged([*map(as_family, relatives)])
+        # Families that turn out to have one problem will be merged, so only the first counts here.
+        if (common := family._replace(siblings=())) not in seen:
+            seen.add(common)
+            need = needs[family] = _need(engine.family_offer, limits, family)
+            total += need.work
+            if total > limits.work:
+                raise _too_much(len(related), total, limits)
+    return needs
 
 
 def merged(families: Sequence[Family]) -> list[Family]:
@@ -88,28 +130,33 @@ def refuse_early(
     if number == len(sample):
         number = min(len(cases), number * number // 2)
     planned = different[:: -(-len(different) // PLANNED)]
-    costs = [_admitted(method, limits, problem).cost for problem in planned]
-    typical = median_low([cost.work - cost.imports for cost in costs])
+    typical = median_low([_need(method, limits, problem).work for problem in planned])
     if typical * number > 2 * limits.work:
         raise _too_much(number, typical * number, limits)
 
 
-def solve(tasks: Iterable[_K], limits: Limits, method: _Offering[_K, _T]) -> dict[_K, _T]:
-    """Carry out each different task, in order, once their total work is known to fit."""
+def solve(
+    tasks: Iterable[_K],
+    limits: Limits,
+    method: _Offering[_K, _T],
+    known: Mapping[_K, _Need] | None = None,
+) -> dict[_K, _T]:
+    """Carry out each different task, in order, once their total work is known to fit.
+
+    The tasks in `known` have been costed already.
+    """
     distinct = list(dict.fromkeys(tasks))
     run = partial(_run, method, limits)
     if len(distinct) < 2:
         return {task: run(task) for task in distinct}
     needs, total = [], 0
     for task in distinct:
-        # The plan is dropped, and made again later: thousands of plans would fill the memory.
-        cost = _admitted(method, limits, task).cost
-        needs.append((cost.work - cost.imports, cost.memory))
-        total += cost.work - cost.imports
+        needs.append((known and known.get(task)) or _need(method, limits, task))
+        total += needs[-1].work
         if total > limits.work:
             raise _too_much(len(distinct), total, limits)
     shared = _worth_sharing(needs)
-    done = sum([needs[at][0] for at in shared])
+    done = sum([needs[at].work for at in shared])
     with progress.part(0, total, done):
         answers = dict(
             zip(shared, workers.spread(run, [distinct[at] for at in shared]), strict=True)
@@ -122,8 +169,8 @@ def solve(tasks: Iterable[_K], limits: Limits, method: _Offering[_K, _T]) -> dic
     return {task: answers[at] for at, task in enumerate(distinct)}
 
 
-def _worth_sharing(needs: Sequence[tuple[int, int]]) -> list[int]:
-    """The tasks that get a worker each, largest first, given each task's work and memory.
+def _worth_sharing(needs: Sequence[_Need]) -> list[int]:
+    """The tasks that get a worker each, largest first.
 
     A task that is more than one worker's share is left out, and then shares out its own parts.
     """
@@ -143,6 +190,12 @@ def _admitted(method: _Offering[_K, _T], limits: Limits, task: _K) -> engine.Cos
     offer = method(task, limits)
     admitted(offer.cost, limits)
     return offer
+
+
+def _need(method: _Offering[_K, _T], limits: Limits, task: _K) -> _Need:
+    """The plan is dropped, and made again later: thousands of plans would fill the memory."""
+    cost = _admitted(method, limits, task).cost
+    return _Need(cost.work - cost.imports, cost.memory)
 
 
 def _run(method: _Offering[_K, _T], limits: Limits, task: _K) -> _T:

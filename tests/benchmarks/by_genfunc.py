@@ -28,10 +28,10 @@ def forget():
 def estimate(format):
     """The bytes that the plans expect to need."""
     from genfunc import engine
-    from genfunc.deckspace.cases import families_of, merged
+    from genfunc.deckspace.cases import family_of, merged
     from genfunc.limits import Limits
 
-    families = merged(families_of(rules.cases(format), Limits()))
+    families = merged([*map(family_of, rules.cases(format))])
     return max(engine.family_offer(family, Limits()).cost.memory for family in families)
 
 
