@@ -6,9 +6,9 @@ texts of a question about draws. The stages, in order:
 1. Parse. `definitions` writes defined names out, and `parser` makes the trees of `syntax`.
 2. Resolve names. `table` holds the cards as rows, `rowsets` sets of rows, and `inventory` the
    copies that each row may have. `scope` knows the parameters, choices and zones.
-3. Compile to rows. `selectors` finds the rows that a selector picks, by `words`, `comparisons` and
-   `arithmetic`. `quantities`, `aggregates`, `conditions` and `copies` build the trees of `ir`, and
-   `balancing` keeps them shallow. `lint` warns.
+3. Compile to rows. `selectors` finds the rows that a selector picks, by `words`, `comparisons`,
+   `numeric`, `ranking` and `arithmetic`. `quantities`, `aggregates`, `conditions` and `copies`
+   build the trees of `ir`, and `balancing` keeps them shallow. `lint` warns.
 4. Partition. `classes` groups the rows that no rule tells apart.
 5. Lower. Each node of `ir` restates itself over the classes, which gives a `Problem`.
 

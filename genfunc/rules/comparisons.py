@@ -8,12 +8,11 @@ warning is given for a value that no card has.
 pick is on the left: `hero = Mage`. Selectors and conditions both use it.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from genfunc.model import ONE_PICK, CardChoice, Doubt, pick_range
-from genfunc.problem.evaluation import COMPARISONS
 from genfunc.rules import arithmetic
+from genfunc.rules.numeric import number_test, numeric_rows
 from genfunc.rules.rowsets import Mask, mask_of
 from genfunc.rules.scope import Constant, Fault, Scope, UnreadableError
 from genfunc.rules.syntax import Node
@@ -81,7 +80,7 @@ def compared_rows(scope: Scope, left: Node, sign: str, right: Node) -> Mask:
         return _matching(scope, column, left, sign, items)
     rows = 0
     for item in numeric_items(scope, sign, right):
-        rows |= _numeric(scope, left, sign, item)
+        rows |= numeric_rows(scope, left, sign, item)
     return rows
 
 
@@ -124,36 +123,6 @@ def _check_order(scope: Scope, left: Node, right: Node) -> None:
     if not scope.is_optional(left.value) and scope.table.column(right.value).holding(left.value):
         meant = f"{scope.written(right)} = {scope.written(left)}"
         raise scope.error(left, f"The attribute goes on the left. Write `{meant}`.")
-
-
-def _numeric(scope: Scope, left: Node, sign: str, item: Node) -> Mask:
-    """The rows on which a comparison of numbers holds."""
-    if sign in ("has", "within"):
-        raise scope.error(left, f"`{sign}` needs an attribute on its left.")
-    ends = item.ends
-    terms = [arithmetic.expression(scope, node) for node in (left, *ends)]
-    attributes = arithmetic.attributes_of(terms)
-    known = [each for each in terms if each is not None]
-    if len(known) < len(terms):
-        return 0
-    test = _test("=" if sign == "in" else sign, known)
-    if not attributes:
-        return scope.table.all_if(test({}))
-    node, before = Node("compare", left.start, item.end), len(scope.faults)
-    results, _ = arithmetic.evaluate(scope, node, attributes, scope.table.all, test)
-    scope.row_tests.update(fault.rows for fault in scope.faults[before:])
-    return scope.distinguish(mask_of(results.get(True, [])))
-
-
-def _test(
-    sign: str, terms: list[arithmetic.CardExpression]
-) -> Callable[[arithmetic.AttributeValues], bool]:
-    """The comparison of two expressions or, with three, whether the first is between the others."""
-    if len(terms) == 3:
-        middle, low, high = terms
-        return lambda values: low.value(values) <= middle.value(values) <= high.value(values)
-    (left, right), compare = terms, COMPARISONS[sign]
-    return lambda values: compare(left.value(values), right.value(values))
 
 
 def _matching(
@@ -258,7 +227,7 @@ def _number_rows(scope: Scope, column: CardColumn, left: Node, item: Node) -> Ma
     """The rows whose attribute equals a number or lies in a range."""
     number = None if item.kind == "range" else arithmetic.expression(scope, item)
     if number is None or number.attributes:
-        return _numeric(scope, left, "in", item)
+        return numeric_rows(scope, left, "in", item)
     texts = scope.distinguish(column.typed(str, Doubt, bool))
     scope.fault(left, texts, lambda row: scope.not_a_number(column, row))
     rows = column.holding(number_text(number.value({})))
@@ -380,7 +349,7 @@ def _equals_number(scope: Scope, constant: Constant, left: Node, item: Node) -> 
     if arithmetic.attributes_of(terms):
         raise scope.error(item, "One list cannot hold both text and an attribute. Use `or`.")
     known = [each for each in (arithmetic.expression(scope, left), *terms) if each is not None]
-    return len(known) > len(terms) and _test("=", known)({})
+    return len(known) > len(terms) and number_test("=", known)({})
 
 
 def _warn_never(

@@ -14,6 +14,7 @@ compiled one by one, as screens: picks that fail one are dropped before anything
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from heapq import nlargest
 from itertools import accumulate, chain, islice, product
 from math import prod
 
@@ -33,6 +34,9 @@ Sources = tuple[OptionSet, ...]
 Combination = dict[str, Sources]
 """Every way to pick from these sets, by normalized choice."""
 _Parts = dict[str, list[Sources]]
+
+LOOK_AFTER, LOOK_AT = 500, 100
+"""After so many blocks, so many of the waiting sets of picks are split ahead of their turn."""
 
 
 def blocks(
@@ -74,6 +78,10 @@ def blocks(
             done += 1
             if done > limit:
                 raise too_many(list(combination), limit)
+            if done == LOOK_AFTER:
+                sure = [each for each, left in waiting if not left]
+                if done + _fewest_blocks(sure, instantiate, limit) > limit:
+                    raise too_many(list(combination), limit)
             own = representative(combination, slots)
             yield Block(instance if own == picked else instantiate(own), slots)
     if dropped is not None and not done:
@@ -82,6 +90,27 @@ def blocks(
             for name, members in dropped.items()
         }
         yield Block(instantiate(dropped), _free_slots(alone))
+
+
+def _fewest_blocks(
+    waiting: list[Combination], instantiate: Callable[[ScopePicks], Instance], limit: int
+) -> int:
+    """A lower bound on the blocks of picks that no screen can drop, by splitting the most numerous.
+
+    It shows that they are past the limit without compiling a block for each until it is reached.
+    """
+
+    def options(combination: Combination) -> int:
+        return prod([len(each.members) for sources in combination.values() for each in sources])
+
+    fewest = len(waiting)
+    for combination in nlargest(LOOK_AT, waiting, key=options):
+        scope = instantiate(representative(combination, _free_slots(combination))).scope
+        if parts := _refined(scope, combination, limit):
+            fewest += prod(map(len, parts.values())) - 1
+        if fewest > limit:
+            break
+    return fewest
 
 
 def _screened(

@@ -12,13 +12,16 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from genfunc.model import Card, Cards, Doubt, Number, Value
 from genfunc.rules.rowsets import Mask, mask_of, rows_by, rows_of
 from genfunc.rules.syntax import printable
 from genfunc.text import normalize
 from genfunc.values import spellings as spellings_of
+
+if TYPE_CHECKING:
+    from genfunc.rules.ranking import Ranking
 
 CardValue = Value | None
 """None where the card lacks the attribute."""
@@ -112,6 +115,14 @@ class CardColumn:
             is_plain = all(cell in (None, ()) for cell, _ in others)
             self._by_number[zones] = (parts, empty) if is_plain else None
         return self._by_number[zones]
+
+    @cached_property
+    def ranking(self) -> "Ranking | None":
+        """The rows in the order of their numbers; None if a cell holds text."""
+        from genfunc.rules.ranking import Ranking
+
+        known = self.by_number(1)
+        return known and Ranking([(number, rows) for _, number, rows in known[0]])
 
     @cached_property
     def elements(self) -> list[tuple[str, ...]]:
