@@ -26,6 +26,8 @@ class Limits(NamedTuple):
 
     memory: int = DEFAULT_MEMORY
     work: int = DEFAULT_WORK
+    held: int = 0
+    """The bytes of `memory` that the question has taken before any plan runs."""
 
     @classmethod
     def of(cls, max_memory: int | str | None = None, max_work: int | str | None = None) -> "Limits":

@@ -118,8 +118,9 @@ def best_offer(
 def refusal(offer: Offer, limits: Limits) -> LimitError | None:
     """The error for an offer that passes the limits or the machine's memory; None if it fits."""
     room = machine_memory() if offer.memory > 4 * BASE_MEMORY else None
-    if offer.memory > limits.memory or (room is not None and offer.memory > room):
-        need, cause = f"{show_bytes(offer.memory)} of memory", offer.cause("memory")
+    memory = limits.held + offer.memory
+    if memory > limits.memory or (room is not None and offer.memory > room):
+        need, cause = f"{show_bytes(memory)} of memory", offer.cause("memory")
         if room is not None and room < limits.memory:
             limit = f"only {show_bytes(room)} is free to this process"
             option = "--max-memory sets the limit, but never above what the system allows."
