@@ -13,7 +13,10 @@ from itertools import accumulate, compress
 
 from genfunc.problem.types import CardClass, Quantity
 from genfunc.rules.inventory import CardId, CopyBounds, Inventory, KindRun
-from genfunc.rules.rowsets import Mask, RowSet, flags_of, rows_by, rows_of
+from genfunc.rules.rowsets import LISTED_BYTES, Mask, RowSet, flags_of, rows_by, rows_of
+
+_CLASS_BYTES = 700
+"""A class with its label, its list of rows, and its weights in a few rules."""
 
 
 class Partition:
@@ -86,6 +89,9 @@ class Partition:
             else CopyBounds(-1 - label, 0, True)
             for label in groups
         ]
+        lists = [labels, *self._lists.values(), *[rows for rows, _ in self._given.values()]]
+        taken = LISTED_BYTES * sum(map(len, lists)) + _CLASS_BYTES * len(groups)
+        inventory.partition_bytes = max(inventory.partition_bytes, taken)
 
     def classes(self, rows: RowSet) -> list[int]:
         """The classes of the live cards in a set that was split, rising."""

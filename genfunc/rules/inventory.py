@@ -32,6 +32,9 @@ KindRun = tuple[int, int, int]
 CardAmounts = tuple[int, int, int | None]
 """`kinds`, `min` and `max`."""
 
+_ROW_BYTES = 130
+"""A row's `kinds`, bounds and class, with the tuple by which rows of equal bounds are found."""
+
 
 class CopyBounds(NamedTuple):
     """The copies that one card may have."""
@@ -71,6 +74,13 @@ class Inventory:
         """The parts of rules that some picks made moot, each with the scope that checked it."""
         self.groups: dict[Hashable, Grouping] = {}
         """The latest groupings of cards by an attribute, which most picks have in common."""
+        self.partition_bytes = 0
+        """About the most memory that one grouping of the rows into classes has taken."""
+
+    @property
+    def index_bytes(self) -> int:
+        """About the most memory that the cards' indexes take, those of the table included."""
+        return _ROW_BYTES * len(self.kinds) + self.partition_bytes + self.table.index_bytes
 
     def entry(self, row: int) -> int:
         """The index in `cards` of a row's entry."""

@@ -20,6 +20,8 @@ RowSet = Mask | list[int]
 """A set of rows in whichever form was at hand."""
 _K = TypeVar("_K", bound=Hashable)
 
+LISTED_BYTES = 42
+"""A row in a list: an integer object, and its place with the list's spare room."""
 _FEW = 16
 """Up to this many rows, whole-integer operations beat a pass over the bytes."""
 _BITS = bytes.maketrans(b"01", b"\0\1")

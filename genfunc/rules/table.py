@@ -8,14 +8,14 @@ for formats that are counted again.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeGuard
 
 from genfunc.model import Card, Cards, Doubt, Number, Value
-from genfunc.rules.rowsets import Mask, mask_of, rows_by, rows_of
+from genfunc.rules.rowsets import LISTED_BYTES, Mask, mask_of, rows_by, rows_of
 from genfunc.rules.syntax import printable
 from genfunc.text import normalize
 from genfunc.values import spellings as spellings_of
@@ -29,6 +29,12 @@ _COMMON = 64
 """A value's set of rows is kept if one row in so many has it, which bounds the memory."""
 _KEPT = 4
 """Tables kept for formats that are counted again. Each keeps its cards alive."""
+_CELL_BYTES = 3 * 8
+"""A cell's place in three lists: as the pool has read it, as a column has it, and as a code."""
+_VALUE_BYTES = 400
+"""A column's value: its list of rows, its normalized form and its place in the dictionaries."""
+_TEXT_BYTES = 150
+"""A text in a set or a dictionary, without its characters."""
 _NumberedRows = tuple[list[tuple[int, Number, list[int]]], Mask]
 
 
@@ -213,6 +219,8 @@ class CardTable:
         self._columns: dict[str, CardColumn] = {}
         self.words: dict[str, tuple[Mask, tuple[str, ...]]] = {}
         """The words looked up so far: the rows that each picks, and by which attributes."""
+        self.index_bytes = 0
+        """About the most memory that the indexes built so far have taken."""
 
     def column(self, name: str) -> CardColumn:
         """The attribute with this name, which perhaps no card has."""
@@ -224,7 +232,11 @@ class CardTable:
                 cells = [card.tags for card in self.cards]
             else:
                 cells = [card.attributes.get(name) for card in self.cards]
-            self._columns[name] = CardColumn(name, cells)
+            column = self._columns[name] = CardColumn(name, cells)
+            self.index_bytes += (_CELL_BYTES + LISTED_BYTES) * len(cells)
+            self.index_bytes += _VALUE_BYTES * len(column.cells)
+            # A text may be copied when it is read from the pool, normalized, and searched.
+            self.index_bytes += 3 * sum([len(cell) for cell in column.cells if type(cell) is str])
         return self._columns[name]
 
     def alike(self, names: tuple[str, ...], mask: Mask) -> list[list[int]]:
@@ -267,6 +279,7 @@ class CardTable:
             if card.written or not pooled:
                 for name, cell in card.attributes.items():
                     cells.setdefault(name, []).append(cell)
+        self.index_bytes += _CELL_BYTES * sum(map(len, cells.values()))
         return cells
 
     @cached_property
@@ -280,7 +293,9 @@ class CardTable:
     @cached_property
     def names(self) -> dict[str, int]:
         """An entry for each normalized name. It is far lighter than the column of names."""
-        return {normalize(card.name): entry for entry, card in enumerate(self.entries)}
+        names = {normalize(card.name): entry for entry, card in enumerate(self.entries)}
+        self.index_bytes += _text_bytes(names)
+        return names
 
     def named(self, name: str) -> Mask:
         """The rows with this normalized name."""
@@ -293,11 +308,18 @@ class CardTable:
     @cached_property
     def texts(self) -> dict[str, set[str]]:
         """The normalized texts of each attribute with text or true/false. It reads every cell."""
-        return {
+        texts = {
             name: _normalized(set(cells))
             for name, cells in self._cells.items()
             if any(issubclass(kind, str | tuple | Doubt | bool) for kind in set(map(type, cells)))
         }
+        self.index_bytes += sum(map(_text_bytes, texts.values()))
+        return texts
+
+
+def _text_bytes(texts: Collection[str]) -> int:
+    """Each may have been copied when it was read from the pool, and when it was normalized."""
+    return _TEXT_BYTES * len(texts) + 2 * sum(map(len, texts))
 
 
 def _normalized(cells: set[CardValue]) -> set[str]:

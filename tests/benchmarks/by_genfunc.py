@@ -26,13 +26,15 @@ def forget():
 
 
 def estimate(format):
-    """The bytes that the plans expect to need."""
+    """The bytes that the indexes of the cards and the plans are expected to need."""
     from genfunc import engine
     from genfunc.deckspace.cases import family_of, merged
+    from genfunc.deckspace.count import after_compiling
     from genfunc.limits import Limits
 
-    families = merged([*map(family_of, rules.cases(format))])
-    return max(engine.family_offer(family, Limits()).cost.memory for family in families)
+    cases = rules.cases(format)
+    limits, families = after_compiling(cases, Limits()), merged([*map(family_of, cases)])
+    return limits.held + max(engine.family_offer(each, limits).cost.memory for each in families)
 
 
 def format_of(name):
