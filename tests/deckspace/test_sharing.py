@@ -10,8 +10,11 @@ import pytest
 import genfunc as gf
 from genfunc import errors, rules
 from genfunc.deckspace import bound_sweep, rejection, sample
+from genfunc.deckspace.cases import merged
+from genfunc.deckspace.count import count_cases
 from genfunc.engine.reuse import families
-from genfunc.rules import aggregates, case
+from genfunc.limits import Limits
+from genfunc.rules import aggregates, case, kinship
 from tests.engine.problems import legal_decks, random_problem
 
 CARDS = [
@@ -99,15 +102,30 @@ def by_brute_force(paid, zones):
     return found
 
 
-@pytest.mark.parametrize(("paid", "zones"), [(0, 1), (1, 1), (1, 2)])
+ONLY = "only(name != leader.name)"
+BARS = [
+    "count(name = leader.name) = 0",
+    "count(leader) <= 0",
+    "1 > leader",
+    "not leader",
+    "not count(leader) != 0",
+    "each(leader) = 0",
+    "2 * leader + 1 <= 2",
+]
+
+
+@pytest.mark.parametrize(
+    ("paid", "zones", "bar"),
+    [(0, 1, ONLY), (1, 1, ONLY), (1, 2, ONLY), *[(1, 1 + n % 2, b) for n, b in enumerate(BARS)]],
+)
 @pytest.mark.parametrize("method", ["by_division", "in_parts"])
-def test_picks_that_differ_by_one_card_are_counted_together(paid, zones, method, monkeypatch):
+def test_picks_that_differ_by_one_card_are_counted_together(paid, zones, bar, method, monkeypatch):
     monkeypatch.setattr(case, "LOWERED_AT_ONCE", 0)
     monkeypatch.setattr(families, "METHODS", (getattr(families, method),))
     budget = f"sum(price) + {paid} * leader.price <= 8"
     format = gf.Format(
         CARDS,
-        ["only(name != leader.name)", budget, "main = 3", "side = 1"][: 2 + zones],
+        [bar, budget, "main = 3", "side = 1"][: 2 + zones],
         zones=["main", "side"][:zones],
         choices={"leader": {"from": "hero"}},
     )
@@ -118,6 +136,82 @@ def test_picks_that_differ_by_one_card_are_counted_together(paid, zones, method,
             found[leader.split()[0], fog] += count
         assert all(gf.validate(format, deck) for deck in gf.sample(format, 20, seed=1))
     assert found == by_brute_force(paid, zones)
+
+
+@pytest.mark.parametrize(
+    ("rule", "meaning"),
+    [
+        ("leader <= 1", lambda main, side, fog: main + side <= 1),
+        ("leader != 1", lambda main, side, fog: main + side != 1),
+        ("not leader = 1", lambda main, side, fog: main + side != 1),
+        ("leader = 1", lambda main, side, fog: main + side == 1),
+        ("leader >= 0", lambda main, side, fog: True),
+        ("leader < 0", lambda main, side, fog: False),
+        ("leader = Fog", lambda main, side, fog: False),
+        ("count(leader) = count(Fog)", lambda main, side, fog: main + side == fog),
+        ("count(leader) <= count(Fog)", lambda main, side, fog: main + side <= fog),
+        ("leader + Fog = 0", lambda main, side, fog: main + side + fog == 0),
+        ("count(leader and main) = 0", lambda main, side, fog: main == 0),
+        ("each(leader and side) = 0", lambda main, side, fog: side == 0),
+        ("each(leader) in (0, 2)", lambda main, side, fog: main + side in (0, 2)),
+        ("leader = 0 or Fog = 1", lambda main, side, fog: main + side == 0 or fog == 1),
+    ],
+)
+def test_a_rule_that_nearly_bars_the_leader_keeps_its_meaning(rule, meaning, monkeypatch):
+    monkeypatch.setattr(case, "LOWERED_AT_ONCE", 0)
+    cards = [gf.Card(f"C{n}", max=2, price=n, hero=True) for n in range(3)]
+    format = gf.Format(
+        [*cards, gf.Card("Fog", max=2, price=3)],
+        [rule, "sum(price) <= 7"],
+        zones=["main", "side"],
+        choices={"leader": {"from": "hero"}},
+    )
+    ways = [copies for copies in product(range(3), repeat=2) if sum(copies) <= 2]
+    expected = sum(
+        meaning(*deck[leader], sum(deck[3]))
+        for deck in product(ways, repeat=4)
+        if sum(price * sum(copies) for price, copies in enumerate(deck)) <= 7
+        for leader in range(3)
+    )
+    with errors.silenced():
+        assert gf.count(format) == expected
+
+
+def many_families(colors):
+    cards = [gf.Card(f"C{n}", max=1, price=n, color=n % colors) for n in range(5 * colors)]
+    texts = ["size = 3", "only(color = leader.color and not leader)", "sum(price) <= 400"]
+    return gf.Format(cards, texts, choices={"leader": {"from": "all"}})
+
+
+def test_a_refusal_makes_only_the_families_that_pass_the_limit(monkeypatch):
+    monkeypatch.setattr(case, "LOWERED_AT_ONCE", 0)
+    made, lowered = [], kinship._lowered_together
+    monkeypatch.setattr(kinship, "_lowered_together", lambda *a: made.append(a) or lowered(*a))
+    offer = gf.engine.family_offer
+
+    def dear(*given):
+        cost, run = offer(*given)
+        return gf.engine.Costed(cost._replace(work=10**6, imports=0), run)
+
+    monkeypatch.setattr(gf.engine, "family_offer", dear, False)
+    for colors in (10, 20):
+        made.clear()
+        with pytest.raises(gf.LimitError, match=f"{colors} different counts"):
+            count_cases(rules.cases(many_families(colors)), Limits(work=2_500_000))
+        assert len(made) == 3
+    assert gf.count(many_families(10), max_work=10**7) == 50 * 4
+
+
+def test_families_that_have_one_problem_are_charged_once(monkeypatch):
+    monkeypatch.setattr(case, "LOWERED_AT_ONCE", 0)
+    cards = [gf.Card(f"C{n}", max=1, color=n % 9) for n in range(36)]
+    texts = ["size = n", "only(color = c)"]
+    alone = gf.Format(cards, [texts[0], "only(color = 0)"], choices={"n": [1, 2]})
+    (family,) = merged([each.family for each in rules.cases(alone)])
+    work = gf.engine.family_offer(family, Limits()).cost.work
+    apart = rules.cases(gf.Format(cards, texts, choices={"n": [1, 2], "c": range(9)}))
+    assert len({each.relatives for each in apart}) == 9
+    assert count_cases(apart, Limits(work=2 * work)) == 9 * (4 + 6)
 
 
 def test_many_hard_picks_are_refused_after_planning_a_few(monkeypatch):
