@@ -137,7 +137,7 @@ def test_huge_work_is_refused_under_a_memory_limit(arguments):
     [("8GB", 8 * 10**9), ("512MiB", 2**29), ("1e10", 10**10), ("1.5 g", 15 * 10**8)],
 )
 def test_amounts(text, amount):
-    assert limits.Limits.of(text, text) == (amount, amount)
+    assert limits.Limits.of(text, text) == limits.Limits(memory=amount, work=amount)
 
 
 @pytest.mark.parametrize("text", ["", "lots", "0", "-1", "4XB", 0])
