@@ -18,8 +18,10 @@ from genfunc import progress
 from genfunc.draws.chances import DealCounter, ShuffledDeck
 from genfunc.draws.mulligans import Mulligans, StatedPolicy, allow_listing
 from genfunc.draws.picking import CardPicker
-from genfunc.draws.piles import Hand, without
+from genfunc.draws.piles import Hand, Starts, without
 from genfunc.values import Number, whole
+
+_SOME_HANDS = 2_000
 
 
 class Opening(NamedTuple):
@@ -117,7 +119,7 @@ def choose(
     `policy` may settle some of the choices. With unlimited mulligans, the last decision serves from
     there on.
     """
-    last = plan.taken + (plan.held is not None) if plan.most is None else plan.most
+    last = _last(plan)
     allow_listing(deck, plan._replace(most=last))
     levels: dict[object, _RatedOpenings] = {}
     dealt: dict[tuple[int, bool], list[tuple[Hand, int]]] = {}
@@ -147,3 +149,22 @@ def choose(
             chance, decision = level.keeping_best(chance)
         decisions.append(decision)
     return chance, decisions[::-1]
+
+
+def some_starts(deck: ShuffledDeck, plan: Mulligans, policy: StatedPolicy) -> Starts:
+    """A spread of the kept hands that `choose` rates, from the first hand and from the last."""
+    found = []
+    for taken in dict.fromkeys((plan.taken, _last(plan))):
+        dealt = deck.openings(plan.drawn(taken), plan.is_held(taken))
+        picker = CardPicker(policy.clauses_after(taken), deck.evaluator)
+        found += [
+            (without(hand, gone), without(deck.library, hand))
+            for hand, _ in dealt[:: 1 + len(dealt) // _SOME_HANDS]
+            for gone, _ in picker.bottoms(hand, plan.bottomed(taken))
+        ]
+    return found
+
+
+def _last(plan: Mulligans) -> int:
+    """The most mulligans that need a decision of their own."""
+    return plan.taken + (plan.held is not None) if plan.most is None else plan.most

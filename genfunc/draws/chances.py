@@ -129,10 +129,23 @@ class ShuffledDeck:
         chance = Fraction(0)
         for number, branch in enumerate(branches):
             with progress.part(number, len(branches)):
-                listed = branch if branch.listed else self._listed(branch)
+                listed = self.listed(branch)
                 ways, total = self._over_states(method, listed)
             chance += listed.weight * Fraction(ways.get((), 0), total)
         return chance
+
+    def listed(self, branch: Branch) -> Branch:
+        """The same branch, with its hand dealt."""
+        if branch.listed:
+            return branch
+        ((held, library),) = branch.states
+        self.budget.allow_hands(hand_counts(library, branch.hand)[-1])
+        keep, states = self.evaluator.of(branch.keep), {}
+        for drawn, ways in hands(library, branch.hand):
+            hand = tuple(map(add, held, drawn))
+            if self.evaluator.holds(keep, hand):
+                states[hand, without(library, drawn)] = ways
+        return Branch(branch.weight / comb(sum(library), branch.hand), states, branch.taken)
 
     def choose_method(
         self,
@@ -204,17 +217,6 @@ class ShuffledDeck:
             progress.report(number + 1, len(branch.states))
             cards = cards or sum(map(mul, self._kinds, state[1]))
         return found, method.total(cards)
-
-    def _listed(self, branch: Branch) -> Branch:
-        """The same branch, with its hand dealt."""
-        ((held, library),) = branch.states
-        self.budget.allow_hands(hand_counts(library, branch.hand)[-1])
-        keep, states = self.evaluator.of(branch.keep), {}
-        for drawn, ways in hands(library, branch.hand):
-            hand = tuple(map(add, held, drawn))
-            if self.evaluator.holds(keep, hand):
-                states[hand, without(library, drawn)] = ways
-        return Branch(branch.weight / comb(sum(library), branch.hand), states, branch.taken)
 
     def _splits(self, stages: Sequence[Stage]) -> list[int]:
         """For each pile that is read, a bound on the ways to put its copies into the stages."""

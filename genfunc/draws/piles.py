@@ -23,6 +23,8 @@ from genfunc.values import Number
 
 Hand = tuple[int, ...]
 """The copies of each pile in a hand, or in a library: the cards that are still to be drawn."""
+Starts = Sequence[tuple[Hand, Hand]]
+"""Kept hands, each with its library."""
 
 
 class Pile(NamedTuple):

@@ -9,7 +9,7 @@ result is divided by the chance of that condition.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from genfunc.draws.chances import Branch, DealCounter, ShuffledDeck
 from genfunc.draws.compulsory import with_compulsory
 from genfunc.draws.deck import DrawDeck, ImpossibleDeck, Parameters
 from genfunc.draws.options import MULLIGANS, Setup, check_bottom
-from genfunc.draws.piles import hand_counts
+from genfunc.draws.piles import Starts, hand_counts
 from genfunc.draws.results import Policy
 from genfunc.draws.sharing import SharedWork
 from genfunc.draws.timeline import MOST_DRAWN, Timeline
@@ -141,7 +141,13 @@ class Question:
             chooses = plan.most != plan.taken or plan.has_choices()
         else:
             chooses = plan.kind == "london" and plan.has_choices() and not self._by_groups
-        search = self._search(horizon, draws) if self.setup.effects else None
+
+        def starts() -> Starts:
+            if chooses:
+                return best_policy.some_starts(deck, plan, self.meanings.policy)
+            return [state for each in self._played(timeline) for state in deck.listed(each).states]
+
+        search = self._search(horizon, draws, starts) if self.setup.effects else None
         if not chooses:
             branches = self._played(timeline)
             if search is None:
@@ -154,29 +160,31 @@ class Question:
         self.tied |= any(decision.tied for decision in decisions)
         return chance, decisions
 
-    def _search(self, horizon: Horizon, draws: int) -> DealCounter:
+    def _search(self, horizon: Horizon, draws: int, starts: Callable[[], Starts]) -> DealCounter:
+        """The search of the effects. `starts` gives some or all of what it will be asked."""
+        from genfunc.draws.effects.forecast import forecast
         from genfunc.draws.effects.meter import SearchMeter
         from genfunc.draws.effects.schedule import schedule
-        from genfunc.draws.effects.search import BestPlay
+        from genfunc.draws.effects.search import BestPlay, SearchQuestion
 
-        deck, verifying = self._shuffled, self._shared.verifying
+        deck, verifying, limits = self._shuffled, self._shared.verifying, self._shared.limits
         if verifying:
             self._shared.methods.add("plain search")
-        names = [self.deck.cards[pile.cards[0]].name for pile in deck.piles]
-        meter = SearchMeter(self._shared.limits, names)
-        meter.allow_openings(
-            hand_counts(deck.library, self.plan.hand)[-1] if self.plan.held is None else 1
-        )
-        return BestPlay(
+        question = SearchQuestion(
             self.meanings.effects,
             deck.library,
             schedule(self.turns(horizon, draws), self.views.masks()),
             self.meanings.event,
             self.setup.aside,
             deck.evaluator,
-            meter,
             merging=not verifying,
         )
+        names = [self.deck.cards[pile.cards[0]].name for pile in deck.piles]
+        meter = SearchMeter(limits, names, lambda: forecast(question, starts(), limits))
+        meter.allow_openings(
+            hand_counts(deck.library, self.plan.hand)[-1] if self.plan.held is None else 1
+        )
+        return BestPlay(question, meter)
 
     def _chance_of_given(self, timeline: Timeline) -> Fraction:
         chance = self._shuffled.chance(self._played(timeline), timeline, self.meanings.given)

@@ -9,6 +9,7 @@ import pytest
 
 import genfunc as gf
 from genfunc import errors
+from genfunc.draws.effects import forecast, meter
 from tests.draws import playing, questions
 from tests.draws.playing_effects import Power, worth_of_hands
 
@@ -231,6 +232,47 @@ def test_a_refusal_names_the_effect_and_the_cards():
     options = {"deck": "3 A, 3 B, 3 C, 3 D, 3 P, 3 U", "max_work": "3e6", **FORTY}
     with pytest.raises(gf.LimitError, match=r"effect is 'P: scry 9, draw 1'.*: A, B, C, D, P, U"):
         gf.odds("A and B and C and D", effect=["U: draw 1", "P: scry 9, draw 1"], **options)
+
+
+def test_a_search_far_past_the_limit_is_refused_by_an_estimate():
+    """It has too few opening hands for the limit on one of them to apply."""
+    effects = ["P: scry 1, draw 1", "R: draw 2, discard 1", "U: draw 1"]
+    options = {"deck": "3 A, 3 B, 3 P, 3 R, 3 U", "size": 30, "game": "hearthstone", "turn": 8}
+    with pytest.raises(gf.LimitError, match=r"by an estimate\. The costliest effect.*A, B, P, R"):
+        gf.odds("A and B", effect=effects, max_work="1e7", **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"game": "magic", "turn": 1, "keep": "best"},
+        {"game": "magic", "turn": 3, "holding": "2 P, 1 U, 4 other"},
+        {"game": "lorcana", "turn": 1, "keep": "best"},
+        {"hand": 5, "draws": 3, "mulligan": "redraw", "mulligans": "unlimited", "keep": "A"},
+    ],
+)
+def test_the_estimate_refuses_no_search_that_just_fits(options, monkeypatch):
+    estimates, meters = [], []
+    estimated, begun = forecast.forecast, meter.SearchMeter.allow_openings
+
+    def recorded(*question):
+        estimates.append(estimated(*question))
+        return estimates[-1]
+
+    def without_limit_on_a_hand(self, hands):
+        meters.append(self)
+        begun(self, 1)
+
+    def chance(**limits):
+        effects = ["P: look 3 take 1", "U: scry 1, draw 1"]
+        deck = {"deck": "4 A, 4 B, 2 P, 2 U", "size": 60}
+        return gf.odds("A >= 2 and B", effect=effects, **deck, **options, **limits).probability
+
+    monkeypatch.setattr(forecast, "forecast", recorded)
+    monkeypatch.setattr(meter.SearchMeter, "allow_openings", without_limit_on_a_hand)
+    unlimited, outcomes = chance(), meters[0].total
+    assert chance(max_work=outcomes * meter.WORK_PER_OUTCOME) == unlimited
+    assert len(estimates) == 1 and 0 < estimates[0] < outcomes
 
 
 def test_a_very_long_game_is_refused():

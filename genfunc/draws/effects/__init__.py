@@ -11,4 +11,5 @@ so no choice can depend on the order of unseen cards.
 - `situations`: the rest of a position, cut down to what can still matter.
 - `search`: the expectimax itself.
 - `meter`: the limit on its work.
+- `forecast`: an estimate of that work, for an early refusal.
 """

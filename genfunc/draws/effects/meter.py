@@ -1,11 +1,12 @@
 """The limit on the search's work, and the refusal that says what made it large.
 
-How many positions a search has cannot be worked out beforehand, so it is metered as it runs. The
-opening hands cost much alike, so one that takes a large part of the limit is refused early.
+How many positions a search has cannot be worked out beforehand, so it is metered as it runs. Two
+signs refuse it early: one of many opening hands takes a large part of the limit, or the search has
+grown long and an estimate of all its work (see `forecast`) is past the limit.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from genfunc.draws.budget import WORK_PER_HAND
 from genfunc.errors import LimitError
@@ -18,13 +19,17 @@ _BYTES_PER_OUTCOME = 70
 _CHECK_EVERY = 20_000
 _MANY_OPENINGS, _SHARE_OF_ONE = 100, 10
 """Among so many opening hands, one may take a tenth of the limit."""
+_SHARE_BEFORE_FORECAST = 8
+"""A search that takes less than an eighth of the limit is spared the estimate."""
 
 
 class SearchMeter:
     """Counts the outcomes that one search weighs. `cards` names the piles that it tells apart."""
 
-    def __init__(self, limits: Limits, cards: Sequence[str]) -> None:
-        self._limits, self._cards = limits, cards
+    def __init__(
+        self, limits: Limits, cards: Sequence[str], forecast: Callable[[], int] | None = None
+    ) -> None:
+        self._limits, self._cards, self._forecast = limits, cards, forecast
         self._memory = min(limits.memory, machine_memory() or limits.memory)
         self.total = self._next_check = self._before_hand = self._openings = 0
         self.source = ""
@@ -57,6 +62,11 @@ class SearchMeter:
             raise self.refusal(f"{amount}, and the limit for all is {most:,}", "--max-work")
         if self.total * _BYTES_PER_OUTCOME > self._memory:
             raise self.refusal(f"more than {show_bytes(self._memory)} of positions", "--max-memory")
+        if self._forecast and self.total * _SHARE_BEFORE_FORECAST > most:
+            estimate, self._forecast = self._forecast(), None
+            if estimate > most:
+                amount = f"more than the limit of {most:,} outcomes to weigh, by an estimate"
+                raise self.refusal(amount, "--max-work")
 
     def refusal(self, amount: str, option: str) -> LimitError:
         """The error for a search that has this much."""

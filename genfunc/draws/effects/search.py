@@ -8,7 +8,7 @@ choice that is sure to win ends the search among its rivals, so the cheap choice
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from genfunc.draws.effects.codes import CardCodes, Code, Memo
 from genfunc.draws.effects.library import Dealer, Library, Showing
@@ -23,23 +23,26 @@ from genfunc.errors import LimitError
 from genfunc.kernels.integers import mpq
 from genfunc.problem.types import Condition
 
-_Chance: TypeAlias = mpq | int
+Chance: TypeAlias = mpq | int
+
+
+class SearchQuestion(NamedTuple):
+    """One question about a deck that has these `copies` of each pile."""
+
+    bound: BoundEffects
+    copies: Hand
+    schedule: Schedule
+    event: Condition
+    aside: int
+    evaluator: PartialEvaluator
+    merging: bool
 
 
 class BestPlay:
-    """Values the positions of one question about a deck that has these `copies` of each pile."""
+    """Values the positions of one question."""
 
-    def __init__(
-        self,
-        bound: BoundEffects,
-        copies: Hand,
-        schedule: Schedule,
-        event: Condition,
-        aside: int,
-        evaluator: PartialEvaluator,
-        meter: SearchMeter,
-        merging: bool,
-    ) -> None:
+    def __init__(self, question: SearchQuestion, meter: SearchMeter) -> None:
+        bound, copies, schedule, event, aside, evaluator, merging = question
         self._copies, self._meter = copies, meter
         self._codes = codes = CardCodes(len(copies), sum(copies), meter)
         self._dealer = Dealer(codes, meter)
@@ -47,7 +50,7 @@ class BestPlay:
         self._start = self._phases.start(event, aside)
         self._takes = cache(self._up_to)
         self._orders = Memo(self._put_back)
-        self._rules: dict[Verb, Callable[[Situation, Library], _Chance]] = {
+        self._rules: dict[Verb, Callable[[Situation, Library], Chance]] = {
             "play": self._choose,
             "draw": self._draw,
             "look": self._look,
@@ -79,7 +82,7 @@ class BestPlay:
             ) from None
         return {(): Fraction(int(value.numerator), int(value.denominator))}
 
-    def _value(self, outcome: Outcome, library: Library) -> _Chance:
+    def _value(self, outcome: Outcome, library: Library) -> Chance:
         if isinstance(outcome, int):
             return outcome
         library = outcome.phase.simplified(library)
@@ -90,7 +93,7 @@ class BestPlay:
             value = outcome.values[library] = self._rules[step.verb](outcome, library)
         return value
 
-    def _best(self, choices: Iterable[tuple[Outcome, Library]]) -> _Chance:
+    def _best(self, choices: Iterable[tuple[Outcome, Library]]) -> Chance:
         """The value of the best choice. None is searched if one has won already."""
         open_choices = []
         for outcome, library in choices:
@@ -99,7 +102,7 @@ class BestPlay:
             if outcome:
                 open_choices.append((outcome, library))
         self._meter.spend(len(open_choices))
-        best: _Chance = 0
+        best: Chance = 0
         for outcome, library in open_choices:
             value = self._value(outcome, library)
             if value > best:
@@ -108,10 +111,10 @@ class BestPlay:
                 best = value
         return best
 
-    def _average(self, showing: Showing, value: Callable[[Code, Library], _Chance]) -> _Chance:
+    def _average(self, showing: Showing, value: Callable[[Code, Library], Chance]) -> Chance:
         """The mean of `value` over the cards that can be seen."""
         self._meter.spend(len(showing))
-        total: _Chance = 0
+        total: Chance = 0
         all_ways = 0
         for seen, ways, library in showing:
             all_ways += ways
@@ -122,27 +125,27 @@ class BestPlay:
     def _shown(self, now: Situation, library: Library) -> Showing:
         return self._dealer.show(library, now.phase.step.cards, now.phase.hidden)
 
-    def _choose(self, now: Situation, library: Library) -> _Chance:
+    def _choose(self, now: Situation, library: Library) -> Chance:
         return self._best([(choice, library) for choice in now.choices])
 
-    def _draw(self, now: Situation, library: Library) -> _Chance:
+    def _draw(self, now: Situation, library: Library) -> Chance:
         hand, outcomes = now.hand, now.phase.next.outcomes
         return self._average(
             self._shown(now, library), lambda seen, rest: self._value(outcomes[hand + seen], rest)
         )
 
-    def _mill(self, now: Situation, library: Library) -> _Chance:
+    def _mill(self, now: Situation, library: Library) -> Chance:
         later = now.phase.next
         return self._average(
             self._shown(now, library),
             lambda seen, rest: self._value(later.spending(seen).outcomes[now.hand], rest),
         )
 
-    def _look(self, now: Situation, library: Library) -> _Chance:
+    def _look(self, now: Situation, library: Library) -> Chance:
         step, hand, outcomes = now.phase.step, now.hand, now.phase.next.outcomes
         fields = self._phases.fields[step.selector]
 
-        def taking_best(seen: Code, rest: Library) -> _Chance:
+        def taking_best(seen: Code, rest: Library) -> Chance:
             top, unseen, bottom, belief = rest
             return self._best(
                 (outcomes[hand + taken], (top, unseen, (*bottom, seen - taken), belief))
@@ -151,10 +154,10 @@ class BestPlay:
 
         return self._average(self._shown(now, library), taking_best)
 
-    def _scry(self, now: Situation, library: Library) -> _Chance:
+    def _scry(self, now: Situation, library: Library) -> Chance:
         outcome = now.phase.next.outcomes[now.hand]
 
-        def ordering_best(seen: Code, rest: Library) -> _Chance:
+        def ordering_best(seen: Code, rest: Library) -> Chance:
             top, unseen, bottom, belief = rest
             return self._best(
                 (outcome, (back + top, unseen, (*bottom, others), belief))
@@ -163,18 +166,18 @@ class BestPlay:
 
         return self._average(self._shown(now, library), ordering_best)
 
-    def _search(self, now: Situation, library: Library) -> _Chance:
+    def _search(self, now: Situation, library: Library) -> Chance:
         whole, outcomes = library[1], now.phase.next.outcomes
         return self._best(
             (outcomes[now.hand + found], ((), whole - found, (), None))
             for found in self._takes(whole & self._phases.fields[now.phase.step.selector], 1)
         )
 
-    def _shuffle_hand(self, now: Situation, library: Library) -> _Chance:
+    def _shuffle_hand(self, now: Situation, library: Library) -> Chance:
         shuffled = self._dealer.shuffled(library, now.hand, now.phase.hidden)
         return self._value(now.phase.next.outcomes[0], shuffled)
 
-    def _see_aside(self, now: Situation, library: Library) -> _Chance:
+    def _see_aside(self, now: Situation, library: Library) -> Chance:
         later = now.phase.next
         return self._average(
             self._dealer.show_aside(library, now.phase.hidden),
