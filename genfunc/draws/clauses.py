@@ -41,6 +41,11 @@ def read_clauses(given: object, option: str) -> tuple[Clause, ...]:
     return tuple(each for text in values.words(texts, option) for each in _read(text, option))
 
 
+def has_limit(text: str) -> bool:
+    """Whether some text has a `beyond N`, which only clauses can have."""
+    return "beyond" in text and any(each[:1].isdigit() for each in split_at("beyond", text)[1:])
+
+
 def _read(text: str, option: str) -> list[Clause]:
     """One clause; or several, since `A beyond 1 or B beyond 1` needs no comma to be clear."""
     head, *conditions = split_at("if", text)

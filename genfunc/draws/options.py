@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from genfunc import values
-from genfunc.draws.clauses import Clause, read_clauses
+from genfunc.draws.clauses import Clause, has_limit, read_clauses
 from genfunc.draws.effects.reading import Effect
 from genfunc.draws.games import Game, Seat, kind_of, load_game, whole
 from genfunc.draws.mulligans import KINDS, MOST_MULLIGANS, Mulligans
@@ -202,6 +202,12 @@ def with_mulligans(setup: Setup, given: MulliganOptions, holding: bool) -> Setup
             setup = setup._replace(most=setup.taken)
     _check_kind(setup, bool(bottom))
     if keep is not None and normalize(keep) != "best":
+        if kind != "swap" and has_limit(keep):
+            raise InputError(
+                f"--keep: `beyond` picks the cards of a swap, but a {kind} mulligan keeps or "
+                'returns the whole hand. Give a condition such as "Land in 2..5", '
+                "or --mulligan swap."
+            )
         clauses = read_clauses(keep, "--keep") if kind == "swap" else bottom
         return setup._replace(keep=keep, clauses=clauses)
     if own and own.compulsory and not setup.compulsory and setup.most != (setup.taken or 0):
@@ -256,6 +262,12 @@ def check_question(setup: Setup) -> None:
     """Refuse a question that cannot be asked of this deal and this policy."""
     if setup.event is None and not setup.by:
         raise InputError('Give an event, such as "Land >= 3", or --by QUANTITY for a distribution.')
+    option = "--by" if setup.by else "--given" if setup.given else None
+    if setup.effects and option:
+        raise InputError(
+            f"{option} does not go with effects, for they are played to serve one event. "
+            "Ask for the chance of an event, or of several."
+        )
     if setup.event is not None and setup.by:
         raise InputError(
             "--by stands in place of the event. Leave one out, or make the event a --given."
@@ -264,12 +276,6 @@ def check_question(setup: Setup) -> None:
         what = "--aside" if setup.aside else f"A {setup.kind} mulligan"
         fix = "Give --aside 0" if setup.aside else "Use redraw or shrink"
         raise InputError(f"{what} keeps cards out, but --with-replacement puts each back. {fix}.")
-    option = "--by" if setup.by else "--given" if setup.given else None
-    if setup.effects and option:
-        raise InputError(
-            f"{option} does not go with effects, for they are played to serve one event. "
-            "Ask for the chance of an event, or of several."
-        )
     if setup.effects and setup.replacement:
         raise InputError(
             f"{setup.effects[0].place} could go on for ever: --with-replacement puts each card "

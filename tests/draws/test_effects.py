@@ -221,6 +221,7 @@ def test_the_chance_without_effects_is_in_every_form():
         ("Pot: draw 1, if after(0, A)", {}, "cannot use `after`"),
         ("Pot: draw 1", {"with_replacement": True}, "for ever"),
         ("Pot: draw 1", {"given": "A"}, "--given does not go with effects"),
+        ("Pot: draw 1", {"by": "A"}, "--by does not go with effects"),
     ],
 )
 def test_bad_effects(effect, options, message):

@@ -268,6 +268,7 @@ def test_names_stay_text_in_notebooks():
         (None, {"by": "Land", "game": "magic", "keep": "best"}, "explicit policy"),
         (None, {"by": "Land", "game": "magic", "keep": "Land"}, "--bottom"),
         ("Bolt", {"by": "Land", "hand": 7}, "in place of the event"),
+        ("Bolt", {"game": "magic", "keep": "Bolt beyond 1"}, "picks the cards of a swap"),
         (None, {"hand": 7}, "Give an event"),
         ("Bolt", {}, "--hand, --draws or --game"),
         ("Bolt", {"draws": 3, "mulligan": "redraw"}, "needs a hand"),
