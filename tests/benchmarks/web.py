@@ -65,6 +65,8 @@ def main():
 def _delays(page):
     """The seconds that each keystroke takes to show its count."""
     place = re.search(r"^mercenaries = (\d)", page.input_value("#format"), re.MULTILINE).start(1)
+    # A tab in the background draws only about one frame a second.
+    page.bring_to_front()
     delays = []
     for stroke in range(KEYSTROKES):
         limit = stroke % 5 + 1
