@@ -535,6 +535,26 @@ the unit digit in 3^4 = 1
 3/10% = 0.30%
 bills of more than 1000 = 800 + 150
 the field is 720⋅4=2880720⋅4=2880
+400 (1 + 1/10) 2 = 484
+400[1 + 1/10]2 = 484
+[3.8] = 3
+[2] * [5] = 17
+30 × (1/5) = 6 ---- 40
+48 × 34 = 36
+2^2^4 = 216
+3(4) = 81
+13/4 + 1 = 4 (1/4) + 0
+58/7 = 2 (remainder)
+the remainder is 58/7 = 2
+95/5 + 95/25 + 95/125 = 22
+for x = 6 = 3 × 6 + 1
+7 a - 2 a = 35
+9^2 = 41 + 2 xy
+90 = 6 (a - 3)
+3 + 5 = 2 + 2, which is false
+5 × 6 ways in all so chance = 30/216
+the sum of 12 prices - 12 × 5 = 60
+Answer : - 90/6 = 15
 """
 
 NO_SIGN = r"""
@@ -597,6 +617,11 @@ def test_what_is_not_read_is_neither_passed_nor_blamed(text):
     ("text", "expected"),
     [
         ("So we get 5 — 3 = 3", (1, 1, 0)),
+        ("1/6 - 1/8 = 1/24 = 24 hours", (1, 0, 1)),
+        ("2^10 - 1 = 1022 wrong answers", (1, 1, 0)),
+        ("5 km + 3 km = 9 km", (1, 1, 0)),
+        ("10 * 10 * 10 * 10 * 10 = 10,000", (1, 1, 0)),
+        ("7 × 6 = 43, and the remainder are lands", (1, 1, 0)),
         ("1 - 0.193 = 0.807%", (1, 1, 0)),
         ("1 - 1/3 = 1", (1, 1, 0)),
         ("20% × 50 = 1000", (1, 1, 0)),

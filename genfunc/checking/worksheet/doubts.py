@@ -5,28 +5,28 @@ innocent causes is possible. Each is one function, listed in `_CAUSES` with the 
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import islice, pairwise
 from typing import NamedTuple
 
 from genfunc.checking.worksheet import prose, worded
 from genfunc.checking.worksheet.identities import EQUATION
+from genfunc.checking.worksheet.legibility import holds_unflattened, is_garbled
 from genfunc.checking.worksheet.named import NamedValues, lone_name
 from genfunc.checking.worksheet.sides import SignSide, is_lone
 from genfunc.checking.worksheet.surroundings import A_SHARE, WORDS_AROUND
 from genfunc.checking.worksheet.values import SideValue, tried
 from genfunc.expressions.numerals import Numeral
 from genfunc.expressions.tokens import NAME, Role, TextToken, flattened, word_set
-from genfunc.expressions.trees import subtrees
+from genfunc.expressions.trees import is_operation, operation, subtrees
 
 _PARTS = {
     **dict.fromkeys(word_set("cent cents pence pennies paise percent percentage"), 100),
     **dict.fromkeys(word_set("min mins minutes sec secs seconds"), 60),
 }
 """How many of each unit make the larger one that a formula may have been worked in."""
+_LONGEST_UNIT = 3
 _ARTICLES = word_set("a an the each every per one")
-_MOST_TRIALS = 12
 
 
 class Mismatch(NamedTuple):
@@ -107,36 +107,10 @@ def _has_mixed_units(value: SideValue, word: str, is_right: bool) -> bool:
 
 def _ends_in_subject(m: Mismatch) -> bool:
     """`1/2 × 1/3 of income = 50`, `= 1/4 work left = 3/4`: the sign may be about the words."""
-    words = m.a.run[-1].unit.lower().split()
-    is_operation = words[:1] == ["of"] or not prose.FUNCTION_WORDS.isdisjoint(words)
-    return (is_operation and m.a.exact.low < 1) or (bool(words) and m.left.fills)
-
-
-def _has_lost_layout(m: Mismatch) -> bool:
-    """`(21/20)2`, `√64 × 81`, `52 = 25`, `18/5 = 33/5`: plain text loses raised digits and bars."""
-    runs = [m.a.run, m.b.run, *(token.inside for token in m.tokens)]
-    for first, second in (pair for run in runs for pair in pairwise(run) if not pair[0].in_math):
-        is_raised = first.role is Role.GROUP and second.numeral and not second.gap
-        if is_raised or (first.text == "√" and second.numeral and len(m.tokens) > 3):
-            return True
-    for changes in islice(_unflattened([t for t in m.tokens if not t.in_math]), _MOST_TRIALS):
-        left, right = (tried(value.tree, changes) for value in (m.a, m.b))
-        if left is not None and left == right:
-            return True
-    return False
-
-
-def _unflattened(tokens: list[TextToken]) -> Iterator[dict[TextToken, Fraction]]:
-    """Other values for some numbers: `52` as 5², and the `33` of `33/5` as that of 3⅗."""
-    short = [token for token in tokens if re.fullmatch(r"[1-9]\d{1,3}", token.text)]
-    powers = {t: Fraction(t.text[:-1]) ** int(t.text[-1]) for t in short if t.text[-1] > "1"}
-    yield {token: power for token, power in powers.items() if token.text[-1] == "2"}
-    yield powers
-    for top, slash, bottom in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if top in short and slash.text == "/" and bottom.numeral:
-            for at in range(1, len(top.text)):
-                yield {top: int(top.text[:at]) * bottom.numeral.value + int(top.text[at:])}
-    yield from ({token: power} for token, power in powers.items())
+    words = (m.left.run or m.a.run)[-1].unit.lower().split()
+    is_function = words[:1] == ["of"] or not prose.FUNCTION_WORDS.isdisjoint(words)
+    is_subject = m.left.fills or not is_lone(m.b.run) or len(words) > _LONGEST_UNIT
+    return (is_function and m.a.exact.low < 1) or (bool(words) and is_subject)
 
 
 def _is_equation(m: Mismatch) -> bool:
@@ -278,6 +252,47 @@ def _follows_operand(m: Mismatch) -> bool:
     return False
 
 
+def _has_lost_layout(m: Mismatch) -> bool:
+    """`(21/20)2`, `√64 × 81`, `52 = 25`, `18/5 = 33/5`."""
+    return is_garbled(m.a) or is_garbled(m.b) or holds_unflattened(m.a, m.b)
+
+
+def _was_cut(m: Mismatch) -> bool:
+    """`= 9 n (10)(2) = 30`: a link has a value only if its letters or its start are cut off."""
+    head, tail = m.left.run[: -len(m.a.run)], m.left.run[-len(m.a.run) :]
+    rest = [token for token in m.right.run[len(m.b.run) :] if token.line == m.b.run[-1].line]
+    left_out = [*(head if tail == m.a.run else ()), *(rest if m.right.fills and rest[1:] else ())]
+    is_stub = bool(head) and tail == m.a.run and len(tail) == 1
+    return is_stub or any(token.role is Role.SYMBOL for token in flattened(left_out))
+
+
+def _is_argument(m: Mismatch) -> bool:
+    """`3x + 1 for x = 6 = 3 × 6 + 1`: the formula is applied to the number on its left."""
+    first = _lone(m.a)
+    is_used = first is not None and any(t.numeral == first for t in flattened(m.b.run))
+    return is_used and bool(m.left.before) and not m.a.tested
+
+
+def _is_remainder(m: Mismatch) -> bool:
+    """`76/15 = 1 (remainder)`."""
+    words = [token.text for token in flattened([*m.left.before, *m.right.after])]
+    is_named = "remainder" in " ".join([*words, m.a.run[-1].unit]).lower()
+    a, b = m.a.exact.low, m.b.exact.low
+    return is_named and b.denominator == 1 and (a.denominator > 1 or 2 * b < a)
+
+
+def _adds_quotients(m: Mismatch) -> bool:
+    """`150/5 + 150/25 + 150/125 = 37`, where each quotient is rounded down."""
+    terms = m.a.tree.operands if is_operation(m.a.tree, "+") else ()
+    floors = operation("+", *(operation("floor", term) for term in terms))
+    return bool(terms) and m.b.exact.low > len(terms) and tried(floors, {}) == m.b.exact
+
+
+def _turns_over(m: Mismatch) -> bool:
+    """`1/12 - 1/18 = 1/36 = 36 hours`."""
+    return m.a.tested and m.a.exact.low * m.b.exact.low == 1
+
+
 _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_mixes_units, "its numbers count different things"),
     (_ends_in_subject, WORDS_AROUND),
@@ -297,5 +312,10 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_is_probability, "P may be a probability here"),
     (_follows_minus, "the dash before it may be a minus"),
     (_follows_operand, WORDS_AROUND),
-    (_has_lost_layout, "a power, a root or a mixed number in it may have been typed on one level"),
+    (_is_remainder, "it may give only a remainder"),
+    (_adds_quotients, "its quotients may have been rounded down"),
+    (_turns_over, "it may go on from a rate or a chance to its reciprocal"),
+    (_has_lost_layout, "a power, a root or a fraction in it may have been typed on one level"),
+    (_was_cut, "it may be two formulas that have run together"),
+    (_is_argument, "the number on its left may end a longer phrase"),
 ]

@@ -69,6 +69,16 @@ LABELS = word_set(
 )
 """A number after one of these names something."""
 
+_SHORT_WORDS = word_set(
+    "mm cm km ft yd mi mg kg oz lb ml hr ms kb mb gb hp xp "
+    "am an as at be by do he if in is it no of on or so to up we"
+)
+
+
+def may_be_unknowns(word: str) -> bool:
+    """Whether a word may be letters that stand for numbers, as `a` and `xy` may."""
+    return len(word) in (1, 2) and word.lower() not in _SHORT_WORDS
+
 
 def with_words_resolved(run: Sequence[TextToken]) -> list[TextToken]:
     """The run with its operator words made operators, and its units joined to their numbers."""

@@ -133,6 +133,9 @@ def left_side(run: Sequence[TextToken], sign: int) -> SignSide:
             extents.append(Extent(rest, is_ordinary))
             if is_operator and side[at].tentative:
                 extents.append(Extent(side[at:]))
+    if len(side) > 1 and side[0].meaning == "-" and side[1].gap and not between_signs:
+        # In `Answer: - 10/5 = 2` the dash may be punctuation.
+        extents.append(Extent(side[1:], ordinary=False))
     return SignSide(tuple(extents), fills=between_signs, before=before)
 
 
@@ -205,7 +208,10 @@ def _may_drop_head(
         # `She turns 18 in 18 - 8 = 10 years`, but `1 in 13 = 7.7%`.
         return None if is_lone(side[at + 1 :]) else True
     if head[-1].unit or token.text.startswith("0"):
-        return True if token.text == "-" and _is_label(head, before) else None
+        if token.text != "-" or not is_lone(head):
+            return None
+        # `the sum of 20 prices - 20 × 5 = 100`.
+        return _is_label(head, before) or (None if is_lone(side[at + 1 :]) else False)
     if _is_label(head, before):
         return True
     if token.role is Role.OPERATOR:

@@ -6,11 +6,12 @@ doubt is one of `UNREAD`, it does not pass either: a side is tested whole or not
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from genfunc.checking.worksheet import prose
 from genfunc.checking.worksheet.sides import SignSide, TokenRun, is_lone, left_side, right_side
 from genfunc.expressions.notation import OUTPUT
-from genfunc.expressions.tokens import STARTS, Role, TextToken
+from genfunc.expressions.tokens import ENDS, STARTS, Role, TextToken, flattened, word_set
 from genfunc.expressions.words import is_share
 
 A_SHARE = "it is a share of something"
@@ -18,6 +19,8 @@ WORDS_AROUND = "the words around it may change its meaning"
 IN_PART = "only part of a side could be read"
 UNREAD = (WORDS_AROUND, IN_PART)
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
+_DENIALS = word_set("wrong false impossible contradiction")
+_UNKNOWNS = "a word in it may stand for unknowns"
 _LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
 
 
@@ -26,6 +29,8 @@ def sides_of(run: Sequence[TextToken], sign: int) -> tuple[SignSide, SignSide]:
     left, right = left_side(run, sign), right_side(run, sign)
     left_doubt = _left_doubt(left.run, left.before) if left.run else ""
     right_doubt = _right_doubt(right.run, right.after) if right.run else ""
+    if any(prose.may_be_unknowns(token.unit) for token in flattened([*left.run, *right.run])):
+        left_doubt = left_doubt or _UNKNOWNS
     if run[sign].text == OUTPUT:
         if left.before and left.before[-1].role is not Role.STOP:
             left_doubt = _NOT_THE_INPUT
@@ -46,8 +51,10 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
         return "the dash before it may be a minus" if last.text == "-" and is_minus else ""
     if _goes_on_past_words(before[::-1]) or (last.text == "!" and not side[0].gap):
         return IN_PART
-    if last.text == "." and len(before) > 1 and before[-2].role is Role.OPERATOR:
+    if last.text == "." and len(before) > 1 and before[-2].role in (Role.OPERATOR, Role.SIGN):
         return IN_PART
+    if last.role is Role.GROUP and _holds_unknowns(last):
+        return _UNKNOWNS
     if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
         return "a bracket before it is never closed"
     is_function = words[-1] in ("of", "in") and len(words) > 1 and words[-2] in prose.FUNCTION_WORDS
@@ -80,7 +87,26 @@ def _may_be_label(before: Sequence[TextToken]) -> bool:
     is_listed = len(before) > 1 and before[-2].role is Role.NUMBER and last.text in (",", "and")
     if is_listed and all(token.role is not Role.SIGN for token in before[-5:]):
         return True
-    return last.meaning == "relation" or last.text == "&" or _is_plain_word(last)
+    is_tied = last.meaning == "relation" or last.text in ("&", "#") or last.role in ENDS
+    return is_tied or _is_plain_word(last)
+
+
+def _holds_unknowns(token: TextToken) -> bool:
+    """Whether brackets that were taken for a remark may be a factor: `12 (a - 3)`."""
+    words = [each.text for each in token.inside if each.role is Role.WORD]
+    has_operator = any(each.role is Role.OPERATOR for each in token.inside)
+    return has_operator and all(map(prose.may_be_unknowns, words))
+
+
+def _ends_in_term(side: TokenRun, following: TextToken) -> bool:
+    """Whether a word after a sum may belong to its last term, as in `404 + 2 xy`."""
+    return following.role is Role.WORD and len(side) > 2 and side[-2].meaning in ("+", "-")
+
+
+def _denies(after: Sequence[TextToken]) -> bool:
+    """Whether a side is followed by "which is false" or the like, and not by "false starts"."""
+    words = [token.text.lower() for token in flattened(after[:5])]
+    return any(word in _DENIALS and not end.isalpha() for word, end in pairwise([*words, ""]))
 
 
 def _is_linked(outward: Sequence[TextToken], links: frozenset[str]) -> bool:
@@ -106,6 +132,10 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
         return "it may be part of a ratio"
     if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
         return "a bracket after it is never closed"
+    if _holds_unknowns(first) or (prose.may_be_unknowns(word) and _ends_in_term(side, first)):
+        return _UNKNOWNS
+    if _denies(after):
+        return "the text says that it is false"
     if _goes_on_past_words(after) and not any(token.role is Role.SIGN for token in after):
         return IN_PART
     if word == "of" and is_share(side):
