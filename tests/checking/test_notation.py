@@ -555,6 +555,8 @@ for x = 6 = 3 × 6 + 1
 5 × 6 ways in all so chance = 30/216
 the sum of 12 prices - 12 × 5 = 60
 Answer : - 90/6 = 15
+2000 + 5% = 2100
+8 × 4050 = 32, 400
 """
 
 NO_SIGN = r"""
@@ -622,6 +624,7 @@ def test_what_is_not_read_is_neither_passed_nor_blamed(text):
         ("5 km + 3 km = 9 km", (1, 1, 0)),
         ("10 * 10 * 10 * 10 * 10 = 10,000", (1, 1, 0)),
         ("7 × 6 = 43, and the remainder are lands", (1, 1, 0)),
+        ("24 × 2 = 44", (1, 1, 0)),
         ("1 - 0.193 = 0.807%", (1, 1, 0)),
         ("1 - 1/3 = 1", (1, 1, 0)),
         ("20% × 50 = 1000", (1, 1, 0)),
@@ -638,6 +641,35 @@ def test_what_is_not_read_is_neither_passed_nor_blamed(text):
 )
 def test_readings_that_depend_on_the_values(text, expected):
     assert figures(text) == expected
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "share = 40 x\t3",
+        "share = the part\n(3 + 5)",
+        "Then r2 = the area.",
+        "p=49p=49",
+        "40 -------- 8",
+        "cost = 15Answer",
+        "the rest â€“ all of it",
+    ],
+)
+def test_near_marks_of_copying_only_a_likely_slip_is_blamed(mark):
+    def slips(equation, near):
+        return len(check(text=f"{near}\n\nSo {equation}.\n\nAnd 1 + 1 = 2.").slips)
+
+    assert slips("40 × 3 = 15", near="") == 1
+    assert slips("40 × 3 = 15", near=mark) == 0
+    assert slips("40 × 3 = 15", near=mark + "\n" + "Other words follow. " * 20) == 1
+    assert slips("$40 \\times 3 = 15$", near=mark) == 1
+    for likely in "40 × 3 = 130", "40 × 3 = 1200", "440 × 3 = 120", "40 × 3 = 920":
+        assert slips(likely, near=mark) == 1
+
+
+@pytest.mark.parametrize("near", ["Take Fox x3 and Owl x2.", "(a) 2 lands", "|---|---|", "4 x 3"])
+def test_ordinary_notes_are_no_marks_of_copying(near):
+    assert len(check(text=f"{near}\n\nSo 52 × 51 × 50 = 22,100.").slips) == 1
 
 
 @pytest.mark.parametrize("text", cases(NO_SIGN))

@@ -15,7 +15,7 @@ them. `check.check_text` takes the text through the other modules, in this order
 - `values` computes each reading of a side.
 - `agreement` compares two numbers, and `identities` two formulas with unknowns.
 - `verdicts` decides each sign, unless `surroundings` or `doubts` finds an innocent cause.
-  `legibility` knows the marks of a formula that lost its layout.
+  `legibility` looks for lost layout in the sign's own sides, and `damage` in the lines near it.
 - `cells` reads tables, and `tables` decides the claims that they make.
 - `repairs` looks for the one number that would mend a slip, and `report` holds the result.
 """

@@ -12,7 +12,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from genfunc import progress
-from genfunc.checking.worksheet import markup
+from genfunc.checking.worksheet import damage, markup
 from genfunc.checking.worksheet.agreement import Fit, fit
 from genfunc.checking.worksheet.chains import verdicts
 from genfunc.checking.worksheet.identities import EQUATION
@@ -96,8 +96,7 @@ def _with_hindsight(verdict: Verdict, text: str, named: NamedValues) -> Verdict:
     """The verdict, unless it is a slip that the rest of the text shows to be doubtful."""
     if verdict.pair is None or verdict.holds:
         return verdict
-    if markup.is_doubled(text, verdict.sign.span[0]):
-        reason = "it stands twice, as a formula does that was copied from a web page"
+    if reason := damage.doubt(text, verdict.sign, *verdict.pair):
         return verdict._replace(pair=None, reason=reason)
     names = verdict.pair[0].names | verdict.pair[1].names
     if any(named.is_solved_after(name, verdict.sign) for name in names):

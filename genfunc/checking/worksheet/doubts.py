@@ -16,7 +16,7 @@ from genfunc.checking.worksheet.named import NamedValues, lone_name
 from genfunc.checking.worksheet.sides import SignSide, is_lone
 from genfunc.checking.worksheet.surroundings import A_SHARE, WORDS_AROUND
 from genfunc.checking.worksheet.values import SideValue, tried
-from genfunc.expressions.numerals import Numeral
+from genfunc.expressions.numerals import Numeral, read_whole
 from genfunc.expressions.tokens import NAME, Role, TextToken, flattened, word_set
 from genfunc.expressions.trees import is_operation, operation, subtrees
 
@@ -139,6 +139,12 @@ def _has_doubtful_comma(m: Mismatch) -> bool:
     return any(token.numeral and token.numeral.doubtful for token in formulas)
 
 
+def _has_spaced_comma(m: Mismatch) -> bool:
+    """`12 × 3675 = 44, 100`."""
+    numeral = read_whole("".join(token.text for token in (*m.b.run, *m.right.after[:2])))
+    return is_lone(m.b.run) and numeral is not None and numeral.value == m.a.exact.low
+
+
 def _is_not_decimal(m: Mismatch) -> bool:
     """`0900 - 0130 = 0730`."""
     leaves = (leaf for value in (m.a, m.b) for leaf in subtrees(value.tree))
@@ -191,6 +197,13 @@ def _has_loose_percent(m: Mismatch) -> bool:
             return True
     last = _lone(m.b)
     return last is not None and last.percent and abs(m.a.exact.low - 1 - last.value) < last.step
+
+
+def _adds_percent(m: Mismatch) -> bool:
+    """`3000 + 10% = 3300`, as on a calculator."""
+    amount, share = m.a.run[0].numeral, m.a.run[-1].numeral
+    is_pair = len(m.a.run) == 3 and m.a.run[1].meaning in ("+", "-")
+    return is_pair and bool(amount and share and share.percent and not amount.percent)
 
 
 def _is_last_digit(m: Mismatch) -> bool:
@@ -300,11 +313,13 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_ends_in_unit, "the letter after a number may be a unit"),
     (_has_lettered_number, "the letter after a number may be a name"),
     (_has_doubtful_comma, "a comma in it may or may not part two numbers"),
+    (_has_spaced_comma, "the figures after its comma may belong to it"),
     (_is_not_decimal, "a number that starts with 0 may be a time or in another base"),
     (_is_another_quantity, "what follows the sign may be another quantity"),
     (_starts_with_label, "the number on its left may be a label"),
     (_is_share, A_SHARE),
     (_has_loose_percent, "its percentage may be of another quantity"),
+    (_adds_percent, "its percentage may be of the number before it"),
     (_is_last_digit, "it may give only the last digit"),
     (_is_rough, "it may be a rougher estimate than its digits show"),
     (_ends_with_label, "the number in brackets may be a label"),

@@ -16,7 +16,8 @@ from genfunc.checking.worksheet.values import SideValue, tried, value_of
 from genfunc.expressions.tokens import NAME, Role, TextToken, flattened
 
 _MOST_TRIALS = 40
-_LARGEST_POWER = 99
+_EXPONENTS = 100
+"""Only exponents below this are tried."""
 
 
 def is_garbled(value: SideValue) -> bool:
@@ -46,7 +47,7 @@ def _is_odd(run: Sequence[TextToken], at: int) -> bool:
 def holds_unflattened(left: SideValue, right: SideValue) -> bool:
     """Whether the sides agree once some number is taken apart, as `52` into 5² or 5/2."""
     tokens = [token for token in flattened([*left.run, *right.run]) if not token.in_math]
-    for changes in islice(chain(_unflattened(tokens), _unbracketed(tokens)), _MOST_TRIALS):
+    for changes in islice(chain(_unbracketed(tokens), _unflattened(tokens)), _MOST_TRIALS):
         a, b = tried(left.tree, changes), tried(right.tree, changes)
         if a is not None and a == b:
             return True
@@ -65,11 +66,11 @@ def _unflattened(tokens: list[TextToken]) -> Iterator[dict[TextToken, Fraction]]
                 yield {top: int(top.text[:at]) * bottom.numeral.value + int(top.text[at:])}
     for token in short:
         for at in range(1, len(token.text)):
-            head, tail = token.text[:at], token.text[at:]
-            if tail[0] != "0" and tail != "1":
-                yield {token: Fraction(int(head), int(tail))}
-                if len(tail) < 3:
-                    yield {token: Fraction(head) ** int(tail)}
+            head, tail = int(token.text[:at]), int(token.text[at:])
+            if token.text[at] != "0" and tail > 1:
+                yield {token: Fraction(head, tail)}
+                if tail < _EXPONENTS:
+                    yield {token: Fraction(head) ** tail}
 
 
 def _unbracketed(tokens: list[TextToken]) -> Iterator[dict[TextToken, Fraction]]:
@@ -80,6 +81,6 @@ def _unbracketed(tokens: list[TextToken]) -> Iterator[dict[TextToken, Fraction]]
         if token.numeral and value and (inner := value.exact.low) > 0:
             if inner < 1:
                 yield {token: (token.numeral.value + inner) / inner}
-            elif inner.denominator == 1 and inner <= _LARGEST_POWER and len(token.text) < 5:
+            elif inner.denominator == 1 and inner < _EXPONENTS and len(token.text) < 5:
                 powers[token] = token.numeral.value ** int(inner) / inner
     yield powers

@@ -59,7 +59,6 @@ _MATH = re.compile(
 )
 _SIZE_IN_FORMULA = re.compile(rf"{SET_SIZE}(?= ?=| [-+×·*/] )|(?<=[-+×·*/=] ){SET_SIZE}")
 """Bars that are no edges of a table's cell."""
-_LONGEST_DOUBLE = 100
 _FORMULA = re.compile(f"{MATH_ON}[^{MATH_ON}{MATH_OFF}]*{MATH_OFF}")
 
 
@@ -67,19 +66,6 @@ def plain(original: str) -> TracedText:
     """The text with nothing left but prose, plain notation and marks."""
     text = _without_html(with_cell_marks(plain_characters(TracedText.of(original))))
     return plain_notation(_mark_math(text.map_lines(_LineCleaner().cleaned)))
-
-
-def is_doubled(original: str, sign: int) -> bool:
-    """Whether the equation whose sign is here, or a side of it, is repeated with nothing between.
-
-    Copying a typeset formula from a web page gives that, and loses its fraction bars and powers.
-    """
-    before = original[max(sign - _LONGEST_DOUBLE, 0) : sign]
-    after = original[sign : sign + _LONGEST_DOUBLE]
-    equation = re.split(r"\s", before)[-1] + re.split(r"\s", after)[0]
-    sides = [*before.split()[-1:], *after[1:].split()[:1]]
-    is_side = any(re.fullmatch(r"(.+[×⋅+*].*[\d!])\1", side) for side in sides)
-    return is_side or bool(re.search(r"([^=,;]+=[^,;]+)\1", equation))
 
 
 def _without_html(text: TracedText) -> TracedText:

@@ -11,7 +11,14 @@ from itertools import pairwise
 from genfunc.checking.worksheet import prose
 from genfunc.checking.worksheet.sides import SignSide, TokenRun, is_lone, left_side, right_side
 from genfunc.expressions.notation import OUTPUT
-from genfunc.expressions.tokens import ENDS, STARTS, Role, TextToken, flattened, word_set
+from genfunc.expressions.tokens import (
+    ENDS,
+    STARTS,
+    Role,
+    TextToken,
+    flattened,
+    word_set,
+)
 from genfunc.expressions.words import is_share
 
 A_SHARE = "it is a share of something"
