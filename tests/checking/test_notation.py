@@ -556,6 +556,11 @@ for x = 6 = 3 × 6 + 1
 the sum of 12 prices - 12 × 5 = 60
 Answer : - 90/6 = 15
 2000 + 5% = 2100
+x^3 - 3x^2 + 3x - 1 = 2 + 5(x - 1)
+so (1) = (2)
+100/201 = 1/2 (approx)
+2019-2021 = 3
+3*4 :5*6 = 2*5
 8 × 4050 = 32, 400
 """
 
@@ -625,6 +630,8 @@ def test_what_is_not_read_is_neither_passed_nor_blamed(text):
         ("10 * 10 * 10 * 10 * 10 = 10,000", (1, 1, 0)),
         ("7 × 6 = 43, and the remainder are lands", (1, 1, 0)),
         ("24 × 2 = 44", (1, 1, 0)),
+        ("6c3 = 120", (1, 1, 0)),
+        ("(14)^2 = 116", (1, 1, 0)),
         ("1 - 0.193 = 0.807%", (1, 1, 0)),
         ("1 - 1/3 = 1", (1, 1, 0)),
         ("20% × 50 = 1000", (1, 1, 0)),
@@ -670,6 +677,11 @@ def test_near_marks_of_copying_only_a_likely_slip_is_blamed(mark):
 @pytest.mark.parametrize("near", ["Take Fox x3 and Owl x2.", "(a) 2 lands", "|---|---|", "4 x 3"])
 def test_ordinary_notes_are_no_marks_of_copying(near):
     assert len(check(text=f"{near}\n\nSo 52 × 51 × 50 = 22,100.").slips) == 1
+
+
+def test_a_run_of_factorials_is_not_cut():
+    (slip,) = check(text="ways = 8! / 3! 2! 2! = 210").slips
+    assert slip.left_value == 1680
 
 
 @pytest.mark.parametrize("text", cases(NO_SIGN))

@@ -19,7 +19,7 @@ from genfunc.expressions.tokens import TextToken, flattened
 _MARKS = {
     "a tab after an operator": r"[x×+] ?\t ?\d",
     "a line of denominators": r"=.*\n[ \t(]*\d[\d \t()+x×*]*$",
-    "a power on the line": r"(?<![A-Za-z\\_])[a-z][23] ?[=+-]|\b[ck]?m[23]\b|\)[23]\b",
+    "a power on the line": r"(?<![A-Za-z\\_])[abd-oq-z][23] ?[=+-]|\b[ck]?m[23]\b|\)[23]\b",
     "a formula that stands twice": r"(?P<once>\S{0,40}=\S{1,40})(?P=once)",
     "a rule drawn in dashes": r"\d ?(?:- ?){4}",
     "lines that have run together": r"= ?[\d.,/]+(?:[A-Z][a-z]{3}| \d+ ?[-+*/x×=])",

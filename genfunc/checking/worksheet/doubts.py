@@ -162,8 +162,10 @@ def _is_another_quantity(m: Mismatch) -> bool:
 
 
 def _starts_with_label(m: Mismatch) -> bool:
-    """`4 = 39.9%`, `3 = 2`, `on day 1 * 2 = 20`."""
+    """`4 = 39.9%`, `3 = 2`, `(1) = (2)`, `on day 1 * 2 = 20`."""
     first, second = _lone(m.a), _lone(m.b)
+    if all(len(value.run) == 1 and is_lone(value.run[0].inside) for value in (m.a, m.b)):
+        return True
     if first and second and not m.a.tested:
         return not (_is_chance(first) and _is_chance(second) and first.percent != second.percent)
     if first and first.whole and not m.a.tested and 0 < m.b.exact.low < 1:
@@ -223,6 +225,13 @@ def _is_rough(m: Mismatch) -> bool:
     return is_near and second.value % step == 0 and second.value >= 4 * step
 
 
+def _is_hedged(m: Mismatch) -> bool:
+    """`100/201 = 1/2 (approx)`."""
+    around = " ".join(t.text for t in flattened([*m.left.before[-4:], *m.right.after[:3]]))
+    is_named = re.search(r"(?i)\b(?:approx|roughly|nearly|rounded|rounding)", around)
+    return bool(is_named) and 20 * abs(m.a.exact.low - m.b.exact.low) < abs(m.a.exact.low)
+
+
 def _ends_with_label(m: Mismatch) -> bool:
     """`= 5.5 - (1)`, where (1) numbers the equation."""
     *rest, last = m.b.run
@@ -230,9 +239,12 @@ def _ends_with_label(m: Mismatch) -> bool:
 
 
 def _is_range(m: Mismatch) -> bool:
-    """`2-4 lands = 77%`."""
+    """`2-4 lands = 77%`, `1990-1991 = 2 years`."""
     second = _lone(m.b)
-    return _is_pair(m.a.run, "-") and second is not None and (second.percent or _is_chance(second))
+    if not _is_pair(m.a.run, "-") or second is None:
+        return False
+    is_rising = m.a.exact.low < 0 < second.value and not m.a.run[1].gap
+    return second.percent or _is_chance(second) or (is_rising and second.value == 1 - m.a.exact.low)
 
 
 def _is_probability(m: Mismatch) -> bool:
@@ -322,6 +334,7 @@ _CAUSES: list[tuple[Callable[[Mismatch], bool], str]] = [
     (_adds_percent, "its percentage may be of the number before it"),
     (_is_last_digit, "it may give only the last digit"),
     (_is_rough, "it may be a rougher estimate than its digits show"),
+    (_is_hedged, "the words around it call it an approximation"),
     (_ends_with_label, "the number in brackets may be a label"),
     (_is_range, "the dash on its left may give a range or a score"),
     (_is_probability, "P may be a probability here"),

@@ -104,7 +104,9 @@ def difference(
     if any(is_cut) and (len(names) > 1 or is_listed != is_cut):
         raise Unreadable(HAS_LETTERS)
     listed, true = (b, a) if is_listed[1] else (a, b)
-    is_long = len(listed) >= _LONG_EXPANSION
+    # A formula of a much lower degree than the terms opposite is no source of them.
+    degrees = [max(map(sum, terms), default=0) for terms in (listed, true)]
+    is_long = len(listed) >= _LONG_EXPANSION and degrees[0] <= degrees[1] + 1
     is_near = 2 * len(differing) <= len(a.keys() | b.keys()) and _is_like(a, b)
     is_expansion = (is_near or is_long) if is_listed[0] != is_listed[1] else (is_near and is_long)
     if not is_expansion or all(is_listed) or free_names(trees[0]) != free_names(trees[1]):

@@ -193,6 +193,8 @@ def _is_possible_cut(side: TokenRun, at: int) -> bool:
     if token.role is Role.OPERATOR:
         is_spaced = token.gap > 0 and at + 1 < len(side) and side[at + 1].gap > 0
         return token.text in _LONG_DASHES or (token.text in "-·•" and is_spaced)
+    if side[at - 1].text == "!" and "!" in [each.text for each in side[at + 1 : at + 2]]:
+        return False
     is_apart = token.gap > 0 or token.text == "["
     return token.role in (*STARTS, Role.SYMBOL) and is_apart and not token.in_math
 

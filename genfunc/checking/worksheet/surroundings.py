@@ -26,6 +26,7 @@ WORDS_AROUND = "the words around it may change its meaning"
 IN_PART = "only part of a side could be read"
 UNREAD = (WORDS_AROUND, IN_PART)
 _NOT_THE_INPUT = "the answer may be to more, or to another line"
+_A_RATIO = "it may be part of a ratio"
 _DENIALS = word_set("wrong false impossible contradiction")
 _UNKNOWNS = "a word in it may stand for unknowns"
 _LINKS_AFTER = prose.LINKS - {"of", "from", "against"}
@@ -60,6 +61,9 @@ def _left_doubt(side: TokenRun, before: Sequence[TextToken]) -> str:
         return IN_PART
     if last.text == "." and len(before) > 1 and before[-2].role in (Role.OPERATOR, Role.SIGN):
         return IN_PART
+    is_term = len(before) > 2 and before[-2].role in ENDS and before[-3].role is Role.OPERATOR
+    if last.text == ":" and is_term and last.gap:
+        return _A_RATIO
     if last.role is Role.GROUP and _holds_unknowns(last):
         return _UNKNOWNS
     if last.role is Role.OPEN and len(before) > 1 and before[-2].role not in (Role.WORD, Role.STOP):
@@ -136,7 +140,7 @@ def _right_doubt(side: TokenRun, after: Sequence[TextToken]) -> str:
     if first.role is Role.NUMBER and first.gap == 1 and following == "/" and is_lone(side):
         return "the fraction after it may belong to it"
     if first.text == ":" and len(after) > 1 and after[1].role in STARTS:
-        return "it may be part of a ratio"
+        return _A_RATIO
     if first.role is Role.OPEN and len(after) > 1 and after[1].role in (*STARTS, Role.OPEN):
         return "a bracket after it is never closed"
     if _holds_unknowns(first) or (prose.may_be_unknowns(word) and _ends_in_term(side, first)):
