@@ -31,7 +31,7 @@ _REACH = 300
 _LONGEST_DOUBLE = 100
 _CLOSE = 3
 """Two values are close if neither is more than this many times the other."""
-_MOST_TRIALS = 400
+_MOST_TRIALS = 250
 
 
 def doubt(original: str, sign: TextToken, left: SideValue, right: SideValue) -> str:

@@ -37,7 +37,8 @@ def _is_odd(run: Sequence[TextToken], at: int) -> bool:
     if token.role is Role.GROUP and second.role is Role.NUMBER:
         is_label = is_lone(token.inside) and second.gap > 0
         takes_coefficient = token.text == "[" and any(t.meaning == NAME for t in token.inside[:1])
-        return not (is_label or takes_coefficient or following[-1].text == "!")
+        is_factor = following[-1].text == "!" or (at > 0 and run[at - 1].role is Role.FUNCTION)
+        return not (is_label or takes_coefficient or is_factor)
     if token.role is Role.OPERATOR and second.role is Role.OPERATOR:
         return second.text != "-" or token.meaning == "-"
     # `√64 × 81` has lost the bar that says how far the root reaches.
