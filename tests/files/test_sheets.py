@@ -71,6 +71,8 @@ def test_a_collections_total_is_no_card():
         (["B G R", "W U", "W", "U"], ("B", "G", "R")),
         (["W + U", "W", "U"], ("W", "U")),
         (["Red & Blue", "Red", "Blue"], ("Red", "Blue")),
+        (["W, U & B", "W, U", "W", "U", "B"], ("W", "U", "B")),
+        (["Red/Blue + Green", "Red/Blue", "Red", "Blue", "Green"], ("Red", "Blue", "Green")),
         (["R&D", "HQ"], "R&D"),
         (["+1/+1", "W", "U"], "+1/+1"),
         (["First strike, Flying", "Flying;Haste"], ("First strike", "Flying")),

@@ -192,7 +192,7 @@ def _loose_lists(texts: Iterable[str], alone: set[str]) -> dict[str, tuple[str, 
     >>> _loose_lists(["W, U", "U/W", "n/a", "Draw a card, then discard two of them"], {"W", "U"})
     {'W, U': ('W', 'U'), 'U/W': ('U', 'W')}
     """
-    lists: dict[str, tuple[str, ...]] = {}
+    separators: dict[str, list[str]] = {}
     for separator, enough in _LOOSE_SEPARATORS:
         split = {text: split_list(text, separator) for text in texts if re.search(separator, text)}
         split = {
@@ -201,8 +201,9 @@ def _loose_lists(texts: Iterable[str], alone: set[str]) -> dict[str, tuple[str, 
             if parts and all(map(_is_element, parts)) and text.lower() != "n/a"
         }
         if any(enough(part in alone for part in parts) for parts in split.values()):
-            lists |= split
-    return lists
+            for text in split:
+                separators.setdefault(text, []).append(separator)
+    return {text: split_list(text, "|".join(own)) for text, own in separators.items()}
 
 
 def _run_together(texts: Iterable[str], alone: set[str]) -> tuple[str, Sequence[str]] | None:
