@@ -73,6 +73,8 @@ def test_a_collections_total_is_no_card():
         (["Red & Blue", "Red", "Blue"], ("Red", "Blue")),
         (["W, U & B", "W, U", "W", "U", "B"], ("W", "U", "B")),
         (["Red/Blue + Green", "Red/Blue", "Red", "Blue", "Green"], ("Red", "Blue", "Green")),
+        (["2 W W", "W U", "W", "U"], "2 W W"),
+        (["Starter A B", "A B", "A", "B"], "Starter A B"),
         (["R&D", "HQ"], "R&D"),
         (["+1/+1", "W", "U"], "+1/+1"),
         (["First strike, Flying", "Flying;Haste"], ("First strike", "Flying")),

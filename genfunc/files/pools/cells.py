@@ -22,12 +22,12 @@ _TRUTHS = {
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), False),
 }
 _LOOSE_SEPARATORS = (
-    (",", any),
-    ("/", all),
-    (r"(?<=\w) ?[+&] ?(?=\w)", all),
-    (r"(?<=\b[A-Z]) (?=[A-Z]\b)", all),
+    (",", ",", any),
+    ("/", "/", all),
+    (r"\w ?[+&] ?\w", r"(?<=\w) ?[+&] ?(?=\w)", all),
+    (r"^[A-Z]( [A-Z])+$", " ", all),
 )
-"""What may divide a list, and whether any or all of one cell's parts must also stand alone."""
+"""What marks a list, what divides it, and if any or all of one cell's parts must stand alone."""
 _ELEMENT_WORDS = 3
 _SHORT = 18
 """Plain digits shorter than this go straight to `int`, the common and quick case."""
@@ -193,8 +193,8 @@ def _loose_lists(texts: Iterable[str], alone: set[str]) -> dict[str, tuple[str, 
     {'W, U': ('W', 'U'), 'U/W': ('U', 'W')}
     """
     separators: dict[str, list[str]] = {}
-    for separator, enough in _LOOSE_SEPARATORS:
-        split = {text: split_list(text, separator) for text in texts if re.search(separator, text)}
+    for mark, separator, enough in _LOOSE_SEPARATORS:
+        split = {text: split_list(text, separator) for text in texts if re.search(mark, text)}
         split = {
             text: parts
             for text, parts in split.items()
