@@ -13,7 +13,6 @@ from statistics import median_low
 from typing import NamedTuple, TypeVar
 
 from genfunc import engine, progress, rules, workers
-from genfunc.deckspace.count import after_compiling
 from genfunc.engine.strategy import CountsByKey, admitted
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import magnitude
@@ -53,7 +52,7 @@ def sibling_counts(
     cases: Sequence[rules.Case], limits: Limits, as_family: Callable[[rules.Case], Family]
 ) -> list[list[CountsByKey]]:
     """For each case, the counts of the siblings of its family."""
-    limits = after_compiling(cases, limits)
+    limits = rules.after_compiling(cases, limits)
     refuse_early([case for case in cases if not case.relatives], limits, engine.count_offer)
     as_family = cache(as_family)
     needs = _needs_in_turn(cases, limits, as_family)

@@ -33,7 +33,8 @@ class Catalogue:
         self, format: Format, limits: Limits, cases: list[rules.Case] | None = None
     ) -> None:
         """`cases` are the format's, if it has been compiled already."""
-        self.limits, self.cases = limits, rules.cases(format) if cases is None else cases
+        self.cases = rules.cases(format) if cases is None else cases
+        self.limits = rules.after_compiling(self.cases, limits)
         if self.cases:
             check_names(self.cases[0].inventory)
         self._walking: tuple[int, engine.Walk] | None = None

@@ -27,15 +27,11 @@ def count_format(
     return count_cases(rules.cases(format, (), weighting, without=without), limits)
 
 
-def after_compiling(cases: Sequence[rules.Case], limits: Limits) -> Limits:
-    """The limits, of whose memory the indexes of the cards have taken some."""
-    return limits._replace(held=cases[0].inventory.index_bytes) if cases else limits
-
-
 def count_cases(cases: Sequence[rules.Case], limits: Limits) -> int:
     """The number of legal decks of a format that has been compiled."""
     if len(cases) == 1:
-        return cases[0].weight * engine.count(cases[0].problem, after_compiling(cases, limits))
+        count = engine.count(cases[0].problem, rules.after_compiling(cases, limits))
+        return cases[0].weight * count
     return added_up(cases, _counts(cases, limits)).get((), 0)
 
 
@@ -49,7 +45,7 @@ def count_rows(
 
 def _counts(cases: Sequence[rules.Case], limits: Limits) -> list[CountsByKey]:
     if len(cases) == 1:
-        return [engine.breakdown(cases[0].problem, after_compiling(cases, limits))]
+        return [engine.breakdown(cases[0].problem, rules.after_compiling(cases, limits))]
     from genfunc.deckspace.cases import case_counts
 
     return case_counts(cases, limits)

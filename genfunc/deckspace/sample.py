@@ -31,6 +31,7 @@ def sample_decks(
 ) -> Decks:
     """`n` decks. The same seed and limits give the same decks."""
     catalogue, random = Catalogue(format, limits, cases), Random(seed.encode(errors="replace"))
+    limits = catalogue.limits
     if len(catalogue.cases) == 1 and (drawn := _by_rejection(catalogue, 0, n, limits, random)):
         # One case needs no count, so this reaches formats that cannot be counted.
         picks = [random.randrange(catalogue.cases[0].weight) for _ in drawn]
@@ -84,7 +85,8 @@ def _by_rejection(
         with suppress(LimitError):
             catalogue.walk(at, limits._replace(work=min(limits.work, QUICK_WORK)))
             return None
-    if min(limits.memory, machine_memory() or limits.memory) < REJECTION_MEMORY:
+    room = limits.memory - limits.held
+    if min(room, machine_memory() or room) < REJECTION_MEMORY:
         return None
     from genfunc.deckspace.rejection import RejectionSampler
 

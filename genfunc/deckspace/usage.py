@@ -33,6 +33,7 @@ _Figures = tuple[tuple[Fraction, Fraction], str]
 
 def usage_table(format: Format, cases: Sequence[rules.Case], limits: Limits) -> Table:
     """A row for each card, in the format's order."""
+    limits = rules.after_compiling(cases, limits)
     refuse_early(cases, limits, engine.usage_offer)
     answers = solve((case.problem for case in cases), limits, engine.usage_offer)
     count = sum(case.weight * answers[case.problem].count for case in cases)

@@ -61,4 +61,5 @@ def breakdown(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> CountsByKey:
 def describe(problem: Problem, limits: Limits = DEFAULT_LIMITS) -> PlanSummary:
     """The plan that `breakdown` would choose, with its estimates, even if it passes the limits."""
     chosen = best_offer(STRATEGIES, problem, limits, patience=10**100)
-    return PlanSummary(chosen.steps(), chosen.memory, chosen.work)
+    steps = tuple([step._replace(memory=limits.held + step.memory) for step in chosen.steps()])
+    return PlanSummary(steps, limits.held + chosen.memory, chosen.work)

@@ -19,7 +19,7 @@ problems are equal. `kinship` finds those that are nearly equal, and `swept` the
 sweep that are only bounds. `symmetry` notes plain choices that should be one with a `pick`.
 """
 
-from genfunc.rules.case import Case, cases, check_format, without_empty_zones
+from genfunc.rules.case import Case, after_compiling, cases, check_format, without_empty_zones
 from genfunc.rules.compile import CompiledTexts, ZonedText, compile_zoned
 from genfunc.rules.definitions import written_out
 from genfunc.rules.parser import parse
@@ -29,6 +29,7 @@ __all__ = [
     "Case",
     "CompiledTexts",
     "ZonedText",
+    "after_compiling",
     "cases",
     "check_format",
     "compile_zoned",

@@ -13,6 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from genfunc.errors import InputError, note
+from genfunc.limits import Limits
 from genfunc.model import Format, Number, PickedValue, changed_format, pick_text
 from genfunc.problem.types import Problem, Weighting
 from genfunc.rules import picks
@@ -174,6 +175,11 @@ def cases(
     for rule in format.counting:
         _note_counting(format, rule)
     return found
+
+
+def after_compiling(cases: Sequence[Case], limits: Limits) -> Limits:
+    """The limits, of whose memory the indexes of the cards have taken some."""
+    return limits._replace(held=cases[0].inventory.index_bytes) if cases else limits
 
 
 def without_empty_zones(format: Format) -> Format:

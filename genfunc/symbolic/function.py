@@ -45,9 +45,14 @@ class PickedProblem(NamedTuple):
 
 def problems_of(format: Format) -> list[PickedProblem]:
     """The different problems that the format's picks give."""
+    return problems_among(rules.cases(format))
+
+
+def problems_among(cases: list[rules.Case]) -> list[PickedProblem]:
+    """The different problems of a format that has been compiled."""
     weights: Counter[p.Problem] = Counter()
     words: dict[p.Problem, str] = {}
-    for case in rules.cases(format):
+    for case in cases:
         weights[case.problem] += case.weight
         picks = (f"{k} = {pick_text(v)}" for k, v in case.picks(0).items())
         words.setdefault(case.problem, ", ".join(picks))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from genfunc import engine
+from genfunc import engine, rules
 from genfunc.display.escaping import plain
 from genfunc.display.layout import aligned
 from genfunc.display.numbers import brief_count
@@ -16,7 +16,7 @@ from genfunc.display.result import Result
 from genfunc.limits import Limits, show_bytes
 from genfunc.model import Format
 from genfunc.symbolic.explanation import Explanation
-from genfunc.symbolic.function import ClassProduct, PickedProblem, problems_of
+from genfunc.symbolic.function import ClassProduct, PickedProblem, problems_among
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +83,8 @@ class Plan(Result):
 
 def plan(format: Format, limits: Limits) -> Plan:
     """The engine's steps and estimates for the format."""
-    picked = problems_of(format)
+    cases = rules.cases(format)
+    limits, picked = rules.after_compiling(cases, limits), problems_among(cases)
     parts = tuple((each.picks, engine.describe(each.problem, limits)) for each in picked)
     return Plan(parts, limits, partial(_uncounted, format, picked))
 

@@ -29,11 +29,10 @@ def estimate(format):
     """The bytes that the indexes of the cards and the plans are expected to need."""
     from genfunc import engine
     from genfunc.deckspace.cases import family_of, merged
-    from genfunc.deckspace.count import after_compiling
     from genfunc.limits import Limits
 
     cases = rules.cases(format)
-    limits, families = after_compiling(cases, Limits()), merged([*map(family_of, cases)])
+    limits, families = rules.after_compiling(cases, Limits()), merged([*map(family_of, cases)])
     return limits.held + max(engine.family_offer(each, limits).cost.memory for each in families)
 
 

@@ -136,3 +136,13 @@ def test_the_limit_on_memory_covers_the_indexes():
     assert gf.count(format, max_memory=need) > 0
     with pytest.raises(gf.LimitError, match="--max-memory"):
         gf.count(format, max_memory=need - 1)
+    assert gf.explain(format, plan=True).memory == need
+
+
+@pytest.mark.parametrize("question", [gf.sample, gf.usage, gf.decks])
+def test_the_other_questions_are_charged_for_the_indexes_too(question):
+    format = large_pool("each(not basic) <= 1")
+    (case,) = rules.cases(format)
+    with pytest.raises(gf.LimitError, match="--max-memory"):
+        question(format, max_memory=case.inventory.index_bytes)
+    assert next(iter(question(format, max_memory=10 * case.inventory.index_bytes)))
