@@ -13,7 +13,7 @@ from statistics import median_low
 from typing import NamedTuple, TypeVar
 
 from genfunc import engine, progress, rules, workers
-from genfunc.engine.strategy import CountsByKey, admitted
+from genfunc.engine.strategy import MARGIN, CountsByKey, admitted
 from genfunc.errors import LimitError
 from genfunc.kernels.digits import magnitude
 from genfunc.limits import Limits, machine_memory
@@ -132,7 +132,7 @@ def refuse_early(
         number = min(len(cases), number * number // 2)
     planned = different[:: -(-len(different) // PLANNED)]
     typical = median_low([_need(method, limits, problem).work for problem in planned])
-    if typical * number > 2 * limits.work:
+    if typical * number > MARGIN * limits.work:
         raise _too_much(number, typical * number, limits)
 
 

@@ -162,7 +162,7 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except PlanTooLarge as reason:
-        raise given_up(reason.node) from None
+        raise given_up(reason.node, reason.work) from None
     except OverflowError:  # Bounds mix integers with ±inf, which Python cannot do past 10^308.
         raise LimitError(
             "The rules' numbers, times the numbers of cards, pass 10^308. Use smaller ones."

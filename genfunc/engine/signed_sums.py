@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import inf, prod
+from random import Random
 from typing import NamedTuple
 
 from genfunc import progress, workers
@@ -32,6 +33,8 @@ PLANNING = 2_000_000
 """The work of planning terms, past which only `linear` plans them, and no other choice is tried."""
 LINEAR_PLANNING, GENERAL_PLANNING = 30, 300
 """The work of planning one term by each strategy, for each class."""
+SAMPLED_TERMS = 15
+"""So many terms are planned for a forecast."""
 PLAN_BYTES = 1_000
 """What the plan of a term holds for each class, until all have been run."""
 
@@ -71,9 +74,59 @@ def offer(general: Strategy, linear: Strategy, problem: p.Problem, limits: Limit
         for text, condition in problem.rules
         for part in conjuncts(condition, through_not=True)
     ]
+    choices = list(_choices(problem, rules))
+    finish = partial(_best_choice, general, linear, problem, rules, choices, limits)
+    forecasts = []
+    for expanded in choices:
+        if (forecast := _forecast(linear, problem, rules, expanded, limits)) is None:
+            return finish()
+        forecasts.append(forecast)
+    least = min(forecasts, key=lambda each: each.work, default=None)
+    return least and least._replace(finish=finish)
+
+
+def _forecast(
+    linear: Strategy,
+    problem: p.Problem,
+    rules: list[p.Rule],
+    expanded: dict[int, SignedConditions],
+    limits: Limits,
+) -> Offer | None:
+    """The cost of a sum whose terms take long to plan, from the median of a sample of them.
+
+    `linear` would plan nearly all of them, so it alone is asked. None if it declines one, if the
+    terms are quick to plan, or if so few pass the limit that the plan will soon be given up.
+    """
+    chosen = list(product(*expanded.values()))
+    planning = LINEAR_PLANNING * len(problem.classes) * len(chosen)
+    if len(chosen) <= 4 * SAMPLED_TERMS or planning <= PLANNING:
+        return None
+    sample = []
+    for parts in Random(0).sample(chosen, SAMPLED_TERMS):
+        if (each := linear.offer(_term(problem, rules, expanded, parts), limits)) is None:
+            return None
+        sample.append(each)
+        limits = limits._replace(work=limits.work - each.work + each.imports)
+    typical = sorted(sample, key=lambda each: each.work - each.imports)[SAMPLED_TERMS // 2]
+    work = typical.imports + len(chosen) * (typical.work - typical.imports)
+    return typical._replace(work=work, steps=tuple, run=_unplanned)
+
+
+def _unplanned() -> CountsByKey:
+    raise AssertionError("A forecast is finished or refused, and never run.")
+
+
+def _best_choice(
+    general: Strategy,
+    linear: Strategy,
+    problem: p.Problem,
+    rules: list[p.Rule],
+    choices: list[dict[int, SignedConditions]],
+    limits: Limits,
+) -> Offer | None:
     best: Offer | None = None
     planner = _TermPlanner(general, linear)
-    for expanded in _choices(problem, rules):
+    for expanded in choices:
         within = limits._replace(work=best.work) if best else limits
         if terms := _terms(planner, problem, rules, expanded, within):
             texts = [rules[place].text for place in expanded]
@@ -124,11 +177,9 @@ def _terms(
     limits: Limits,
 ) -> list[_SignedTerm] | None:
     """The terms with their offers; None if some has none, or if together they pass the limit."""
-    kept = [rule for place, rule in enumerate(rules) if place not in expanded]
     terms: list[_SignedTerm] = []
     for parts in product(*expanded.values()):
-        new = [p.Rule(rules[at].text, part) for at, (_, part) in zip(expanded, parts, strict=True)]
-        term = replace(problem, rules=(*kept, *new))
+        term = _term(problem, rules, expanded, parts)
         try:
             each = planner.offer(term, limits)
         except (LimitError, UnboundedError):  # A rule that is left out may have been the limit.
@@ -138,6 +189,18 @@ def _terms(
         if limits.work <= 0:
             return None
     return terms
+
+
+def _term(
+    problem: p.Problem,
+    rules: list[p.Rule],
+    expanded: dict[int, SignedConditions],
+    parts: Sequence[tuple[int, p.Condition]],
+) -> p.Problem:
+    """The problem with each expanded rule replaced by one part of its expansion."""
+    kept = [rule for place, rule in enumerate(rules) if place not in expanded]
+    new = [p.Rule(rules[at].text, part) for at, (_, part) in zip(expanded, parts, strict=True)]
+    return replace(problem, rules=(*kept, *new))
 
 
 def _combined(

@@ -25,6 +25,8 @@ BASE_MEMORY = 600_000
 
 PATIENCE = 30
 """Plans of up to so many times the limit on work are finished, so a refusal can give their cost."""
+MARGIN = 2
+"""Work that is foreseen from a sample is refused only if it is so many times too much."""
 
 Resource = Literal["work", "memory"]
 CountsByKey = dict[tuple[Number, ...], int]
@@ -62,6 +64,9 @@ class Offer(NamedTuple):
     """For a refusal: a sentence on the rules that make the work, or the memory, so large."""
     imports: int = 0
     """The part of the work that is late imports, which several counts pay for only once."""
+    finish: "Callable[[], Offer | None] | None" = None
+    """Set in a *forecast*: an offer costed from a sample, because its whole plan takes seconds to
+    make. This makes that plan, and `best_offer` calls it unless the forecast is hopeless."""
 
 
 NO_DECKS = Offer(work=0, memory=0, steps=tuple, run=dict, cause=lambda _: "")
@@ -86,7 +91,8 @@ def best_offer(
     """The offer of least work among those that fit the limits or, if none fits, among all.
 
     A tie goes to the one asked first. A plan may be given up once it cannot be the best, or needs
-    `patience` times the limit on work. If no strategy makes an offer, the first reason is raised.
+    `patience` times the limit on work. With more than the usual patience, no plan is left as a
+    forecast. If no strategy makes an offer, the first reason is raised.
     """
 
     def rank(offer: Offer) -> tuple[bool, int]:
@@ -105,6 +111,9 @@ def best_offer(
                 break
         try:
             offer = strategy.offer(problem, limits._replace(work=most))
+            if offer and offer.finish:
+                hopeless = offer.work > MARGIN * min(most, limits.work)
+                offer = offer if hopeless and patience <= PATIENCE else offer.finish()
         except LimitError as reason:
             reasons.append(reason)
             continue

@@ -13,6 +13,7 @@ from genfunc.deckspace import bound_sweep, rejection, sample
 from genfunc.deckspace.cases import merged
 from genfunc.deckspace.count import count_cases
 from genfunc.engine.reuse import families
+from genfunc.kernels.costs import NUMPY_IMPORT
 from genfunc.limits import Limits
 from genfunc.rules import aggregates, case, kinship
 from tests.engine.problems import legal_decks, random_problem
@@ -249,13 +250,24 @@ def test_picks_share_the_grouping_of_cards_by_value(selector, monkeypatch):
     assert len(made) == (1 if selector == "all" else 2)
 
 
-def test_the_parts_of_a_family_share_the_patience_of_planning(monkeypatch):
+def test_the_parts_of_a_family_share_the_limit_on_work(monkeypatch):
     asked, offer = [], families.count_offer
-    monkeypatch.setattr(families, "count_offer", lambda *a: asked.append(a[2]) or offer(*a))
+    monkeypatch.setattr(families, "count_offer", lambda *a: asked.append(a[1].work) or offer(*a))
     monkeypatch.setattr(families, "METHODS", (families.in_parts,))
     format = gf.Format([gf.Card("Spell", kinds=40, max=1)], ["size = n"], choices={"n": range(41)})
-    assert gf.count(format) == 2**40
-    assert asked[:2] == [1, 1]
+    assert gf.count(format, max_work=41 * 10**6) == 2**40
+    assert asked[:2] == [2 * 10**6 + NUMPY_IMPORT] * 2
+
+
+def test_a_part_that_is_given_up_says_that_it_had_only_a_share(monkeypatch):
+    def giving_up(problem, limits):
+        raise gf.LimitError("Too tangled.")
+
+    monkeypatch.setattr(families, "count_offer", giving_up)
+    monkeypatch.setattr(families, "METHODS", (families.in_parts,))
+    format = gf.Format([gf.Card("Spell", kinds=40, max=1)], ["size = n"], choices={"n": range(41)})
+    with pytest.raises(gf.LimitError, match=r"(?s)41 counts, which share the limit.*Too tangled"):
+        gf.count(format)
 
 
 def is_uniform(drawn, decks):

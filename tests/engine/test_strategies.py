@@ -1,12 +1,15 @@
 """The choice among strategies, with stand-ins whose costs each test sets."""
 
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 
 import pytest
 
-from genfunc import engine
-from genfunc.engine import elimination, solve
+import genfunc as gf
+from genfunc import engine, rules
+from genfunc.engine import elimination, linear, signed_sums, solve
+from genfunc.engine.plan import orders
 from genfunc.engine.strategy import Offer, PlanStep, Strategy, best_offer
 from genfunc.errors import LimitError
 from genfunc.limits import Limits
@@ -94,3 +97,47 @@ def test_a_forced_strategy_can_be_built_from_offers_for_other_problems(use):
             assert engine.count(problem) == sum(rows(problem, legal_decks(problem, most)).values())
             tried += 1
     assert tried >= 10
+
+
+@pytest.fixture
+def long_sum(monkeypatch, use):
+    """A problem with many terms that are taken as slow to plan, and the terms that get planned."""
+    cards = [gf.Card(f"C{n}", max=1, cost=n % 10) for n in range(20)]
+    (case,) = rules.cases(gf.Format(cards, ["size = 4", "values(cost) <= 3"]))
+    planned, offer = [], linear.offer
+    monkeypatch.setattr(linear, "offer", lambda *given: planned.append(given) or offer(*given))
+    monkeypatch.setattr(signed_sums, "PLANNING", 0)
+    use(solve.SIGNED_SUMS)
+    return case.problem, planned
+
+
+def test_a_sum_far_past_the_limit_is_refused_from_a_sample_of_its_terms(long_sum):
+    problem, planned = long_sum
+    work = engine.describe(problem).work
+    planned.clear()
+    with pytest.raises(LimitError, match="units of work"):
+        engine.count(problem, Limits(work=work // 5))
+    assert len(planned) == signed_sums.SAMPLED_TERMS
+    assert engine.describe(problem, Limits(work=work // 5)).work == work
+
+
+def test_a_sum_that_just_fits_is_counted_whatever_its_forecast(long_sum):
+    problem, _ = long_sum
+    hands = combinations(range(20), 4)
+    expected = sum(len({n % 10 for n in hand}) <= 3 for hand in hands)
+    assert engine.count(problem, Limits(work=engine.describe(problem).work)) == expected
+
+
+def test_elimination_gives_up_once_its_steps_together_pass_the_limit(monkeypatch):
+    cards = [gf.Card(f"C{n}", kinds=n + 1, max=2, cost=n % 30, rare=n // 30) for n in range(90)]
+    texts = ["size = 40", "each(all, by = cost) <= 5", "sum(rare) <= 30"]
+    (case,) = rules.cases(gf.Format(cards, texts))
+    products, combined = [], orders.combined
+    monkeypatch.setattr(orders, "combined", lambda *a: products.append(a) or combined(*a))
+    work = elimination.offer(case.problem, Limits()).work
+    whole = len(products)
+    assert elimination.offer(case.problem, Limits(work=work)).work == work
+    products.clear()
+    with pytest.raises(LimitError, match="A part of this count"):
+        elimination.offer(case.problem, Limits(work=work // 20))
+    assert len(products) < whole - 10

@@ -194,10 +194,10 @@ class Elimination(PlanNode):
 
 
 class PlanTooLarge(Exception):
-    """Planning was given up at a step that is far past the limits."""
+    """Planning was given up at a step that is past the limits, alone or with the `work` so far."""
 
-    def __init__(self, node: PlanNode) -> None:
-        self.node = node
+    def __init__(self, node: PlanNode, work: float = 0) -> None:
+        self.node, self.work = node, max(work, node.spent)
 
 
 def in_order(root: PlanNode, given: Iterable[PlanNode] = ()) -> Iterator[PlanNode]:

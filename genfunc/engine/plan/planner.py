@@ -14,7 +14,7 @@ from typing import NamedTuple
 from genfunc.engine.plan import leaves, orders
 from genfunc.engine.plan.cards import CardType, Twins, card_types, twins_among
 from genfunc.engine.plan.estimates import Estimator, values_of
-from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge
+from genfunc.engine.plan.nodes import PlanNode, PlanTooLarge, in_order
 from genfunc.engine.plan.steps import NodeBuilder
 from genfunc.engine.plan.variables import Variable, variables_of
 from genfunc.engine.tally.bounds import DeckBounds
@@ -189,7 +189,7 @@ class _Planner:
         if len(factors) == 1:
             return factors[0]
         nodes = dict(enumerate(factors))
-        names = count(len(nodes))
+        names, spent = count(len(nodes)), sum([node.spent for node in factors])
         while True:
             holders: dict[Variable, list[int]] = {}
             for name, node in nodes.items():
@@ -210,8 +210,20 @@ class _Planner:
                 ready = [(width, members, list(open_ones))]
             for width, _, held in ready:
                 if width <= ready[0][0] + 1 and all(name in nodes for name in held):
+                    # A kept plan is finished, since `planned` may replace it with a cheaper one.
+                    if spent > self.steps.most_work and not self.steps.keep:
+                        spent = self._checked_work(list(nodes.values()))
                     taken = [nodes.pop(name) for name in held]
-                    nodes[next(names)] = orders.combined(self.steps, taken)
+                    product = nodes[next(names)] = orders.combined(self.steps, taken)
+                    spent += product.spent - sum([node.spent for node in taken])
+
+    def _checked_work(self, nodes: list[PlanNode]) -> float:
+        """The work so far, with shared steps counted once. Gives up if it is past the most."""
+        steps = {step: None for node in nodes for step in in_order(node)}
+        work = sum([step.work for step in steps])
+        if work > self.steps.most_work:
+            raise PlanTooLarge(max(steps, key=lambda step: step.work), work)
+        return work
 
     def _width(self, nodes: list[PlanNode]) -> float:
         """log2 of the exponents that the nodes' variables can have together."""

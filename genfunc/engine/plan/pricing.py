@@ -122,11 +122,11 @@ def abridged(names: list[str], separator: str, most: int = 4) -> str:
     return first_few(names, most if len(names) <= most else most - 1, separator)
 
 
-def given_up(node: nodes.PlanNode) -> LimitError:
+def given_up(node: nodes.PlanNode, work: float) -> LimitError:
     """The refusal of a plan that was not finished, since this part of it is too large already."""
     need = f"{show_bytes(int(clamp(_held(node))))} of memory"
-    if node.spent >= 10:
-        need += f" and {magnitude(int(clamp(node.spent)))} units of work"
+    if work >= 10:
+        need += f" and {magnitude(int(clamp(work)))} units of work"
     return LimitError(
         f"A part of this count alone needs an estimated {need}.\n{_cause(node)}\n"
         "--max-memory and --max-work raise the limits."

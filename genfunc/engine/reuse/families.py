@@ -20,8 +20,9 @@ from functools import partial
 from genfunc import workers
 from genfunc.engine.reuse.offers import Costed, cheapest, count_offer, in_all, repeated
 from genfunc.engine.reuse.ranges import totals_within
-from genfunc.engine.strategy import PATIENCE, CountsByKey, admitted
+from genfunc.engine.strategy import CountsByKey, admitted
 from genfunc.errors import LimitError, UnboundedError
+from genfunc.kernels.costs import NUMPY_IMPORT
 from genfunc.limits import Limits
 from genfunc.problem.family import Family, Sibling
 
@@ -34,10 +35,10 @@ FamilyOffer = Costed[list[CountsByKey]]
 """Its `run` gives the counts of each sibling, in order."""
 
 
-def family_offer(family: Family, limits: Limits, patience: int = PATIENCE) -> FamilyOffer:
-    """The cheapest way to count every sibling. `patience` is that of a lone sibling's plan."""
+def family_offer(family: Family, limits: Limits) -> FamilyOffer:
+    """The cheapest way to count every sibling."""
     if len(set(family.siblings)) == 1:
-        cost, run = count_offer(family.problem_of(family.siblings[0]), limits, patience)
+        cost, run = count_offer(family.problem_of(family.siblings[0]), limits)
         return Costed(cost, lambda: [run()] * len(family.siblings))
     offers: list[FamilyOffer] = []
     reasons: list[LimitError | UnboundedError] = []
@@ -91,9 +92,16 @@ def in_parts(family: Family, limits: Limits) -> FamilyOffer:
         groups.setdefault(each.removed if place is None else each.ranges[place], []).append(each)
     parts = [tuple(siblings) for siblings in groups.values()]
     ends = [parts[-1]] if place is None else [parts[0], parts[-1]]
-    # The parts share the patience, so a hopeless plan for one of many is given up early.
-    patience = max(PATIENCE // len(parts), 1)
-    costs = [family_offer(family._replace(siblings=part), limits, patience).cost for part in ends]
+    # The ends get only their share of the limit, so a hopeless plan is given up early.
+    share = limits.work * len(ends) // len(parts) + NUMPY_IMPORT
+    each_limits = limits._replace(work=min(share, limits.work))
+    try:
+        costs = [family_offer(family._replace(siblings=part), each_limits).cost for part in ends]
+    except LimitError as reason:
+        raise LimitError(
+            f"This question needs {len(parts):,} counts, which share the limit on work. "
+            f"One of them is too large.\n{reason}"
+        ) from None
 
     def run() -> list[CountsByKey]:
         answers = workers.spread(partial(_counts, family._replace(siblings=()), limits), parts)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from genfunc.engine import solve
-from genfunc.engine.strategy import PATIENCE, CountsByKey, Offer, best_offer, refusal
+from genfunc.engine.strategy import CountsByKey, Offer, best_offer, refusal
 from genfunc.limits import Limits
 from genfunc.problem.types import Problem
 
@@ -18,9 +18,9 @@ class Costed(NamedTuple, Generic[_T]):
     run: Callable[[], _T]
 
 
-def count_offer(problem: Problem, limits: Limits, patience: int = PATIENCE) -> Costed[CountsByKey]:
+def count_offer(problem: Problem, limits: Limits) -> Costed[CountsByKey]:
     """The cheapest way to count one problem."""
-    offer = best_offer(solve.STRATEGIES, problem, limits, patience)
+    offer = best_offer(solve.STRATEGIES, problem, limits)
     return Costed(offer, offer.run)
 
 
