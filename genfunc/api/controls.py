@@ -33,7 +33,6 @@ __all__ = [
     "bundled_games",
     "controls",
     "counted",
-    "game_of_size",
     "names_pools",
     "show_bytes",
     "spell",
@@ -69,11 +68,6 @@ class Controls(Result):
 def controls(format: Source = None, **options: Unpack[FormatOptions]) -> Controls:
     """What can be set in a format. The options are those of `load`."""
     return Controls(load(format, **options))
-
-
-def game_of_size(size: int) -> Content:
-    """A game that says only how large a deck is, so that `deck` reads as `odds --size` does."""
-    return Content(f"size = {size}\nhand = 0\ndraws = 0", "--size")
 
 
 def names_pools(format: Content) -> bool:

@@ -25,16 +25,19 @@ def deck(
     r"""A decklist as `odds` and `validate` read it: zones, picks, tags and the lines ignored.
 
     `decklist` is a path, a `Content`, a list's text or a deck code. A format or a `pool` spells
-    the names and settles doubtful lines, and so does the deck size of a `game`.
+    the names and settles doubtful lines, and so does the deck's `size`, or else a `game`'s.
 
     >>> deck("Lands\n20 Fen\n\nSideboard\n2 Owl").deck
     {'main': {'Fen': 20}, 'side': {'Owl': 2}}
     """
     if not isinstance(decklist, str | os.PathLike | Content):
         raise InputError(f"A decklist is a path, a Content or text, not {shown(decklist)}.")
+    size = str(options.get("size"))
+    if format is None and options.get("caps") is None:
+        options.pop("size", None)
     has_format = format is not None or any(options.values())
     loaded = load(format, **options) if has_format else None
-    listed = decklist_given(decklist, loaded, size=_size_of(game))
+    listed = decklist_given(decklist, loaded, size=_size_of(size, game))
     glossary = Glossary(loaded)
     _warn_of_strangers(listed, glossary)
     return DeckReading(
@@ -52,12 +55,14 @@ def is_format_name(name: str) -> bool:
     return name.lower().endswith(".toml") or bundled_path(name) is not None
 
 
-def _size_of(game: InputFile | None) -> int | None:
-    if game is None:
+def _size_of(size: str, game: InputFile | None) -> int | None:
+    """The size that `odds` expects of the main deck."""
+    if not size.isdecimal() and game is None:
         return None
     from genfunc.draws.games import load_game
+    from genfunc.draws.options import number
 
-    return load_game(game).size
+    return number(size, "--size") if size.isdecimal() else load_game(game).size
 
 
 def _warn_of_strangers(listed: Decklist, glossary: Glossary) -> None:

@@ -41,8 +41,6 @@ def answer(question: PageQuestion) -> Result:
         case "check":
             result = check(options.pop("source", format), **options)
         case "deck":
-            if (size := options.pop("size", "")).isdecimal():
-                options["game"] = controls.game_of_size(int(size))
             result = deck(options.pop("decklist", None), **options)
         case "odds":
             result = odds(deck=options.pop("deck", None), **options)

@@ -85,8 +85,6 @@ class PageQuestion(NamedTuple):
 
     def command_line(self) -> str:
         """The command that gives the same result, once the page's texts are saved as files."""
-        if self.command == "deck" and "size" in self.fields:
-            return ""  # There, --size is a rule of a format, and has no bearing on the reading.
         words = ["genfunc", self.command]
         for name, (flag, _) in FIELDS.items():
             if self.fields.get(name) is True:

@@ -292,6 +292,7 @@ def test_the_list_is_read_as_the_odds_read_it(page, agrees):
     expect(reading).to_contain_text("40 cards and 4 to fill up; side 15")
     page.fill("#fill", "55")
     expect(reading).to_have_text("As it was read: 55 cards")
+    assert list(agrees("#as-read", "--size 55")["deck"]) == ["main"]
     expect(page.locator("#as-read table")).to_be_visible()
     page.fill("#event", "Yk")
     expect(page.locator("#event-error")).to_contain_text("Did you mean Yak")

@@ -131,7 +131,7 @@ function footer(reply, question) {
     );
   // A browser would break a line between the dashes and the name of an option.
   const words = reply.command.split(" ").flatMap((word) => [" ", html("span", {}, word)]);
-  const command = reply.command && [html("code", {}, words.slice(1)), copyButton(reply.command)];
+  const command = [html("code", {}, words.slice(1)), copyButton(reply.command)];
   return html("footer", {}, command, save("csv"), save("json"));
 }
 
