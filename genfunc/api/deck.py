@@ -25,16 +25,17 @@ def deck(
     r"""A decklist as `odds` and `validate` read it: zones, picks, tags and the lines ignored.
 
     `decklist` is a path, a `Content`, a list's text or a deck code. A format or a `pool` spells
-    the names and settles doubtful lines, and so does the deck's `size`, or else a `game`'s.
+    the names and settles doubtful lines, and so does the deck size of a `game`. With no format,
+    `size` gives that size, as it does for `odds`.
 
     >>> deck("Lands\n20 Fen\n\nSideboard\n2 Owl").deck
     {'main': {'Fen': 20}, 'side': {'Owl': 2}}
     """
     if not isinstance(decklist, str | os.PathLike | Content):
         raise InputError(f"A decklist is a path, a Content or text, not {shown(decklist)}.")
-    size = str(options.get("size"))
-    if format is None and options.get("caps") is None:
-        options.pop("size", None)
+    # Beside a format, the size is one of its rules, and may be a range.
+    has_rules = format is not None or options.get("caps") is not None
+    size = None if has_rules else options.pop("size", None)
     has_format = format is not None or any(options.values())
     loaded = load(format, **options) if has_format else None
     listed = decklist_given(decklist, loaded, size=_size_of(size, game))
@@ -55,14 +56,14 @@ def is_format_name(name: str) -> bool:
     return name.lower().endswith(".toml") or bundled_path(name) is not None
 
 
-def _size_of(size: str, game: InputFile | None) -> int | None:
+def _size_of(size: object, game: InputFile | None) -> int | None:
     """The size that `odds` expects of the main deck."""
-    if not size.isdecimal() and game is None:
+    if size is None and game is None:
         return None
     from genfunc.draws.games import load_game
     from genfunc.draws.options import number
 
-    return number(size, "--size") if size.isdecimal() else load_game(game).size
+    return load_game(game).size if size is None else number(size, "--size")
 
 
 def _warn_of_strangers(listed: Decklist, glossary: Glossary) -> None:

@@ -5,6 +5,7 @@ factors, a key that says what each variable marks, the conditions on the powers 
 are to be added, and the rules that needed no variable.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -227,7 +228,7 @@ def _html_blocks(product: ClassProduct, name: str) -> Iterator[str]:
     """The paragraphs of one product, as HTML."""
 
     def words(text: str) -> str:
-        return html_text(plain(text))
+        return re.sub("`([^`]+)`", r"<code>\1</code>", html_text(plain(text)))
 
     notation = Html(product.names)
     name = notation.name(name)

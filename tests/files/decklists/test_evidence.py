@@ -357,3 +357,11 @@ def test_marks_around_a_name_come_off(line, warned):
 def test_a_sideboard_of_more_lines_than_the_deck_draws_no_warning(warned):
     found = read("40 [AB:1] Fox\nSB: 2 [AB:2] Owl\nSB: 1 [AB:3] Elk")
     assert (found.zones["side"], warned) == ({"Owl": 2, "Elk": 1}, [])
+
+
+def test_a_size_without_a_format_settles_the_sideboard():
+    text = Content("40 Fen\n\n15 Owl\n")
+    assert deck(text, size=40).deck == {"main": {"Fen": 40}, "side": {"Owl": 15}}
+    assert deck(text, size="55").deck == {"main": {"Fen": 40, "Owl": 15}}
+    with pytest.raises(InputError, match="--size"):
+        deck(text, size="fifty")
