@@ -83,6 +83,11 @@ def number_of(scope: Scope, node: Node, constant: Constant) -> Number | None:
         return constant.value
     if constant.row >= 0:
         text = scope.not_a_number(scope.table.column(constant.attribute), constant.row)
+    elif constant.cells:
+        text = (
+            f"Several cards can be picked as `{constant.choice}`, and then `{scope.written(node)}` "
+            f"is no one number. Start the rule with `picked({constant.choice}) = 1 implies`."
+        )
     else:
         name = scope.written(node)
         text = f"`{name}` is read as a number here, but it is {shown(constant.value)}."

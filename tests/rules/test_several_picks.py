@@ -161,3 +161,11 @@ def test_three_houses_and_two_cards_get_one_note_each():
     choices = {"a": {"from": "all"}, "b": {"from": "not a"}}
     (note,) = notes_of(gf.Format(HEROES.cards, ["size = 2", "count(a or b) = 0"], choices=choices))
     assert "pick = 2" in note
+
+
+def test_a_number_of_several_picks_is_an_error_whose_advice_works():
+    cards = [gf.Card(name, max=1, cost=6) for name in "AB"]
+    format = gf.Format(cards, choices={"lead": {"from": "all", "pick": "1..2"}})
+    with pytest.raises(gf.InputError, match=r"picked\(lead\) = 1 implies"):
+        gf.count(format, rule="only(cost <= lead.cost)")
+    assert gf.count(format, rule="picked(lead) = 1 implies only(cost <= lead.cost)") == 3 * 4
