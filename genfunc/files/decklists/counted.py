@@ -69,6 +69,7 @@ def counted_headings(
     }
     for at in reversed(found):
         _add_up(at, found, lines, others)
+    tiling = _tiling(found)
     _drop_inner(found)
     has_parts = any(line.is_gap for line in lines[1:-1]) or bool(others)
     sure = {at for at, each in found.items() if _stands_alone(each, has_parts=has_parts)}
@@ -81,7 +82,11 @@ def counted_headings(
         if at in sure or (each.line.is_comment in styles and _follows_suit(each)):
             headings[at] = each.heading
         elif not each.line.is_comment:
-            _point_out(each, account, is_sketch=len(lines) <= words()["sketch"])
+            is_sketch = len(lines) <= words()["sketch"]
+            _point_out(each, account, is_sketch=is_sketch, is_tile=at in tiling)
+        elif each.last is not None and any(lines[other].is_comment for other in sure):
+            message = f"took {shown(each.line.text)} as a card that is left out, not as a heading."
+            account.warn(each.line, f"{message} {_advice(each)}")
     return headings
 
 
@@ -105,6 +110,7 @@ def _counted_line(
         word.isupper() and sum(map(str.isalpha, word)) > 2 and not card.isupper(),
         line.is_comment and heading.role != "unknown",
         bool(re.match(_PLAIN, line.text)) and not re.match(_PLAIN, below.text),
+        "\t" in below.written.strip() and "\t" not in line.written.strip(),
     ]
     return _CountedLine(
         line,
@@ -151,6 +157,23 @@ def _add_up(
         each.last, each.is_over_several = index, index > first
 
 
+def _tiling(found: dict[int, _CountedLine]) -> list[int]:
+    """The lines that would divide a whole usual deck among them, from its first line on.
+
+    Single cards pair off by chance, so nearly all of the deck must be in sections of several.
+    """
+    tiles: list[int] = []
+    at, size, in_several = next(iter(found), -1), 0, 0
+    while at in found and (last := found[at].last) is not None:
+        tiles.append(at)
+        size += found[at].count
+        in_several += found[at].count if found[at].is_over_several else 0
+        at = last + 1
+        if (at not in found or found[at].is_named) and is_usual(size):
+            return tiles if 4 * in_several > 3 * size else []
+    return []
+
+
 def _drop_inner(found: dict[int, _CountedLine]) -> None:
     """A line among the cards of a likely heading is a card, and the line after them is a first."""
     last = -2
@@ -182,11 +205,12 @@ def _follows_suit(each: _CountedLine) -> bool:
     return each.is_known and not each.line.is_comment and (each.is_marked or each.is_plural)
 
 
-def _point_out(each: _CountedLine, account: Account, *, is_sketch: bool) -> None:
+def _point_out(each: _CountedLine, account: Account, *, is_sketch: bool, is_tile: bool) -> None:
     """Warn of a line that stays a card. With few signs, a deck of the usual size clears it."""
-    advice = f"A heading is written `{each.heading.name} ({each.count})`."
-    message = f"took {shown(each.line.text)} as cards, not as a heading over those below. {advice}"
-    adds_up, is_over_deck = each.last is not None, each.is_over_several and is_usual(each.count)
+    text = shown(each.line.text)
+    message = f"took {text} as cards, not as a heading over those below. {_advice(each)}"
+    adds_up = each.last is not None
+    is_over_deck = each.is_over_several and (is_tile or is_usual(each.count) or each.is_over_set)
     is_marked = each.is_marked and (each.is_known or each.line.text[-1] == ":" or adds_up)
     # Over a single card, as in `3 Sites` and `3 Fen`, the sum shows little, so other signs must.
     is_noun = adds_up and each.is_plural and " " not in each.heading.name
@@ -195,3 +219,7 @@ def _point_out(each: _CountedLine, account: Account, *, is_sketch: bool) -> None
         account.warn(each.line, message)
     elif each.signs >= _SOME_SIGNS or (is_likely and each.count > 1):
         account.doubt(each.line, message)
+
+
+def _advice(each: _CountedLine) -> str:
+    return f"A heading is written `{each.heading.name} ({each.count})`."

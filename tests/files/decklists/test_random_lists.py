@@ -282,6 +282,11 @@ def misreadings(seeds):
     return outcomes, silent
 
 
+def test_counted_headings_with_almost_no_sign_of_being_headings_are_pointed_out():
+    seeds = (2249, 4895, 6052, 8122, 10963, 12962, 13078, 14046, 15483, 19028, 19186)
+    assert misreadings(seeds)[1] == []
+
+
 def test_no_typed_list_reads_as_another_deck_without_a_warning():
     outcomes, silent = misreadings(range(1200))
     assert silent == []
